@@ -1,0 +1,79 @@
+"""Runs c45py and the peer, C5.0, on one stem, and compares the models that they save."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+HERE = Path(__file__).resolve().parent
+SHARED_DATA = Path(os.environ.get("C45PY_DATA", HERE.parents[1] / "shared" / "data"))
+FIELD = re.compile(r'(\w+)=((?:"(?:\\.|[^"\\])*",?)+)')
+COUNTS = ("freq", "cover", "ok", "lift")
+SINGLES = ("cut",)
+
+
+class Run(NamedTuple):
+    seconds: float
+    report: str
+    model: str
+    peak_megabytes: float = 0
+
+
+def run_peer(stem: Path, options: list[str], scratch: Path) -> Run:
+    """The time is C5.0's own, without R's start-up."""
+    model = scratch / "peer.model"
+    command = [sys.executable, HERE / "c50-peer", "-f", stem, "--model", model, *options]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    return Run(float(done.stderr.split()[-1]), done.stdout, model.read_text())
+
+
+def run_c45py(stem: Path, options: list[str], scratch: Path) -> Run:
+    """The time is the whole process's."""
+    model, report, errors = (scratch / f"c45py.{name}" for name in ("model", "report", "errors"))
+    command = [Path(sys.executable).with_name("c45py"), "-f", stem, "--model", model, *options]
+    with report.open("w") as stdout, errors.open("w") as stderr:
+        started = time.perf_counter()
+        process = subprocess.Popen(command, stdout=stdout, stderr=stderr)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise RuntimeError(f"c45py failed on {stem} {options}: {errors.read_text()}")
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Run(seconds, report.read_text(), model.read_text(), megabytes)
+
+
+def first_difference(ours: str, theirs: str) -> str | None:
+    """Thresholds are compared in single precision, and counts to within 0.1%."""
+    pairs = zip_longest(_model_lines(ours), _model_lines(theirs), fillvalue="")
+    for number, (our_line, their_line) in enumerate(pairs, 2):
+        if our_line != their_line and not _same_fields(our_line, their_line):
+            return f"line {number}:\n  c45py: {our_line[:200]}\n  C5.0:  {their_line[:200]}"
+    return None
+
+
+def _model_lines(model: str) -> list[str]:
+    return model.splitlines()[1:]
+
+
+def _same_fields(our_line: str, their_line: str) -> bool:
+    ours, theirs = FIELD.findall(our_line), FIELD.findall(their_line)
+    return [key for key, _ in ours] == [key for key, _ in theirs] and all(
+        _same_value(key, a, b) for (key, a), (_, b) in zip(ours, theirs, strict=True)
+    )
+
+
+def _same_value(key: str, ours: str, theirs: str) -> bool:
+    if key not in COUNTS + SINGLES:
+        return ours == theirs
+    pairs = zip(*(map(float, text.strip('"').split(",")) for text in (ours, theirs)), strict=True)
+    if key in COUNTS:
+        return all(abs(a - b) <= 1e-3 * abs(b) + 1e-6 for a, b in pairs)
+    # C5.0 writes eight digits, which is one too few for some single-precision numbers.
+    return all(np.float32(a) == np.float32(b) or float(f"{np.float32(a):.8g}") == b for a, b in pairs)

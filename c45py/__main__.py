@@ -1,0 +1,3 @@
+from c45py.cli.main import run
+
+run()

@@ -1,0 +1,96 @@
+"""Writes a run's files all or nothing."""
+
+import contextlib
+import errno
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+
+import click
+
+
+def check_outputs(outputs: Iterable[str], inputs: Iterable[str]) -> None:
+    """Find out before a long run, not after it, that its results would have nowhere to go."""
+    taken = {os.path.realpath(path): f"the input file {path}" for path in inputs}
+    for path in outputs:
+        if _is_stream(path):
+            continue
+        real = os.path.realpath(path)
+        if real in taken:
+            raise click.UsageError(f"writing {path} would overwrite {taken[real]}.")
+        taken[real] = "another output of this run"
+        folder = os.path.dirname(real)
+        if os.path.isdir(real):
+            raise OSError(errno.EISDIR, "it is a folder; name a file", path)
+        if not os.path.isdir(folder):
+            raise OSError(errno.ENOENT, "its folder does not exist", path)
+        if not all(os.access(place, os.W_OK) for place in (folder, real) if os.path.exists(place)):
+            raise OSError(errno.EACCES, "permission denied; --model and -o choose other places", path)
+
+
+def write_outputs(files: dict[str, bytes], standard_output: bytes) -> None:
+    """Replace the files only once everything has been written.
+
+    A reader that closes the pipe early, as `head` does, has not made the run fail.
+    """
+    closed_pipe = None
+    with contextlib.ExitStack() as cleanup:
+        staged = {}
+        for path, content in files.items():
+            if not _is_stream(path):
+                staged[path] = cleanup.enter_context(_staged(path, content))
+        try:
+            for path in files.keys() - staged.keys():
+                with _blaming(path), open(path, "ab") as stream:
+                    stream.write(files[path])
+            _print(standard_output)
+        except BrokenPipeError as error:
+            closed_pipe = error
+        for path, temporary in staged.items():
+            with _blaming(path):
+                os.replace(temporary, os.path.realpath(path))
+    if closed_pipe:
+        raise closed_pipe
+
+
+def _print(content: bytes) -> None:
+    with _blaming("to standard output"):
+        if content and sys.stdout is None:
+            raise OSError(errno.EBADF, "it is closed")
+        rest = memoryview(content)
+        while rest:
+            rest = rest[sys.stdout.buffer.write(rest) :]
+            sys.stdout.buffer.flush()
+
+
+def _is_stream(path: str) -> bool:
+    """A device, pipe or descriptor, which must be written to rather than replaced."""
+    is_special = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+    return is_special or os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
+
+
+@contextlib.contextmanager
+def _blaming(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        error.filename = path
+        raise
+
+
+@contextlib.contextmanager
+def _staged(path: str, content: bytes) -> Iterator[str]:
+    real = os.path.realpath(path)
+    temporary = os.path.join(os.path.dirname(real), f".c45py-{os.urandom(8).hex()}.tmp")
+    try:
+        with _blaming(path), open(temporary, "xb") as file:
+            if os.path.exists(real):
+                os.chmod(temporary, stat.S_IMODE(os.stat(real).st_mode))
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        yield temporary
+    finally:
+        with contextlib.suppress(OSError):
+            os.unlink(temporary)

@@ -1,0 +1,1 @@
+"""Reading an application: the .names grammar, formulas, cases and costs."""

@@ -1,0 +1,131 @@
+"""Computes formulas on whole columns, with C5.0's meaning for each operation.
+
+Every value is a double: texts are numbered, conditions are 1 or 0, NaN is unknown and minus
+infinity is N/A.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from c45py.arrays import Array, Doubles
+from c45py.data.schema import (
+    FIRST_VALUE,
+    NOT_APPLICABLE_NUMBER,
+    UNKNOWN,
+    UNKNOWN_NUMBER,
+    Attribute,
+    Schema,
+)
+
+SIGNIFICANT_DIGITS = 12
+LARGEST = float(np.finfo(np.float32).max)
+
+
+def compute(schema: Schema, attribute: Attribute, columns: dict[int, Array], count: int) -> Array:
+    """A defined attribute's column, from the columns before it."""
+    texts: dict[str, int] = {}
+    stack: list[Doubles] = []
+    with np.errstate(all="ignore"):
+        for operation, operand in attribute.formula:
+            if operation == "attribute":
+                assert isinstance(operand, int)
+                stack.append(_operand(schema.attributes[operand], columns[operand], texts))
+            elif operation in UNARY:
+                stack.append(_tidy(UNARY[operation](_numeric(stack.pop()))))
+            elif operation in ARITHMETIC or operation in ORDERINGS or operation in LOGIC:
+                right = stack.pop()
+                stack.append(_binary(operation, stack.pop(), right))
+            else:
+                if isinstance(operand, str):
+                    operand = texts.setdefault(operand, len(texts))
+                stack.append(np.array([SPECIALS.get(operation, operand)], np.float64))
+    result = np.broadcast_to(stack.pop(), count)
+    if attribute.is_numeric:
+        return result + 0.0  # a copy, and without -0
+    codes = np.where(np.isfinite(result), FIRST_VALUE + 1 - result, UNKNOWN)
+    return codes.astype(np.uint16)
+
+
+def _operand(attribute: Attribute, column: Array, texts: dict[str, int]) -> Doubles:
+    if attribute.is_numeric:
+        return column
+    numbers = [texts.setdefault(value, len(texts)) for value in attribute.values]
+    by_code: Doubles = np.array([UNKNOWN_NUMBER, NOT_APPLICABLE_NUMBER, *numbers])[column]
+    return by_code
+
+
+def _numeric(values: Doubles) -> Doubles:
+    return np.where(values == NOT_APPLICABLE_NUMBER, UNKNOWN_NUMBER, values)
+
+
+def _binary(operation: str, left: Doubles, right: Doubles) -> Doubles:
+    if operation in LOGIC:
+        return LOGIC[operation](left, right).astype(np.float64)
+    left, right = _numeric(left), _numeric(right)
+    unknown = np.isnan(left) | np.isnan(right)
+    if operation in ORDERINGS:
+        return np.where(unknown, UNKNOWN_NUMBER, ORDERINGS[operation](left, right))
+    return np.where(unknown, UNKNOWN_NUMBER, _tidy(ARITHMETIC[operation](left, right)))
+
+
+def _round_to_decimals(values: Doubles, decimals: Doubles) -> Doubles:
+    # Only positive powers of ten are exact.
+    up, down = 10.0 ** np.maximum(decimals, 0), 10.0 ** np.maximum(-decimals, 0)
+    return np.rint(values * up / down) * down / up
+
+
+def _tidy(values: Doubles) -> Doubles:
+    """Round off the noise of binary arithmetic, so that 0.1 + 0.2 equals 0.3."""
+    magnitudes = np.floor(np.log10(np.maximum(np.abs(values), 1e-280)))
+    rounded = _round_to_decimals(values, SIGNIFICANT_DIGITS - 1 - magnitudes)
+    return np.where(np.abs(rounded) <= LARGEST, rounded, UNKNOWN_NUMBER)
+
+
+def _divide(dividend: Doubles, divisor: Doubles) -> Doubles:
+    """C5.0 keeps the dividend's decimals, and one more for each digit of the divisor."""
+    decimals = np.full(dividend.shape, 6.0)
+    for fewer in range(5, -1, -1):
+        error = np.rint(dividend * 10**fewer) / 10**fewer - dividend
+        decimals[np.abs(error) <= 2e-6 * np.abs(dividend)] = fewer
+    digits = np.ceil(np.log10(np.maximum(np.abs(divisor), 1)))
+    return _round_to_decimals(dividend / divisor, decimals + digits)
+
+
+def _equal(left: Doubles, right: Doubles) -> Array:
+    same: Array = (left == right) | (np.isnan(left) & np.isnan(right))
+    return same
+
+
+def _either(left: Doubles, right: Doubles) -> Doubles:
+    return np.where((left == 1) | (right == 1), 1, np.maximum(_numeric(left), _numeric(right)))
+
+
+Binary = dict[str, Callable[[Doubles, Doubles], Array]]
+
+SPECIALS = {"?": UNKNOWN_NUMBER, "N/A": NOT_APPLICABLE_NUMBER}
+UNARY: dict[str, Callable[[Doubles], Doubles]] = {
+    "unary +": np.positive,
+    "unary -": np.negative,
+    "sin": np.sin,
+    "cos": np.cos,
+    "tan": np.tan,
+    "log": np.log,
+    "exp": np.exp,
+    "int": np.rint,
+}
+ARITHMETIC: Binary = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": _divide,
+    "%": np.fmod,
+    "^": np.power,
+}
+ORDERINGS: Binary = {">": np.greater, ">=": np.greater_equal, "<": np.less, "<=": np.less_equal}
+LOGIC: Binary = {
+    "=": _equal,
+    "<>": lambda left, right: ~_equal(left, right),
+    "or": _either,
+    "and": lambda left, right: 1 - _either(1 - _numeric(left), 1 - _numeric(right)),
+}

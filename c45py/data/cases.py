@@ -1,0 +1,174 @@
+"""Reads a file of cases: every token gets a meaning, or the user gets an error."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from c45py._kernels.tokens import LONGEST_TOKEN
+from c45py.arrays import Array
+from c45py.data.arithmetic import compute
+from c45py.data.dialect import detect_dialect
+from c45py.data.fields import Field, fields_of, unquoted
+from c45py.data.parsing import ParsedFile, Stranger
+from c45py.data.schema import FIRST_VALUE, MOST_VALUES, Kind, Schema
+from c45py.data.text import read_text
+from c45py.errors import MOST_SHOWN, InputError, counted, quoted
+from c45py.workers import Workers
+
+
+class Cases(NamedTuple):
+    """Numbers and codes by attribute number, with the class last if it is no attribute."""
+
+    schema: Schema  # with any values that `discrete N` attributes learnt
+    columns: dict[int, Array]
+
+
+def read_cases(
+    path: str,
+    schema: Schema,
+    workers: Workers,
+    warn: Callable[[str], None],
+    *,
+    lenient: bool = False,
+    learn_values: bool = True,
+) -> Cases:
+    reader = _CaseReader(path, schema, workers, warn, lenient, learn_values)
+    reader.interpret_strangers()
+    reader.raise_any_errors()
+    reader.warn_of_unknowns()
+    if reader.taught:
+        reader.parsed.teach(reader.taught)
+    schema, columns = reader.learnt_schema(), reader.parsed.columns()
+    count = len(next(iter(columns.values())))
+    for number, attribute in enumerate(schema.attributes):
+        if attribute.formula:
+            columns[number] = compute(schema, attribute, columns, count)
+    return Cases(schema, columns)
+
+
+class _CaseReader:
+    def __init__(
+        self,
+        path: str,
+        schema: Schema,
+        workers: Workers,
+        warn: Callable[[str], None],
+        lenient: bool,
+        learn_values: bool,
+    ) -> None:
+        self.schema, self.warn, self.lenient = schema, warn, lenient
+        self.learn_values = learn_values
+        self.text = read_text(path)
+        dialect = detect_dialect(self.text, fields_of(schema), warn)
+        self.fields = dialect.fields
+        for field in self.fields:
+            field.decimal_mark = dialect.decimal_mark
+        self.parsed = ParsedFile(self.text, dialect, workers)
+        self.taught: dict[tuple[int, str], float] = {}
+        self.learnt: dict[int, list[str]] = {}
+        self.bad: dict[tuple[int, str], Stranger] = {}
+        self.unknowns: Counter[int] = Counter()  # tokens given up on, by field
+
+    def interpret_strangers(self) -> None:
+        self.settle_date_orders()
+        for stranger in self.parsed.strangers():
+            field, key = self.fields[stranger.field], stranger[:2]
+            meaning = self.taught.get(key)
+            if meaning is None and len(stranger.token.encode()) < LONGEST_TOKEN:
+                meaning = field.meaning(stranger.token)
+                if meaning is None and field.attribute.room and self.learn_values:
+                    meaning = self.learn(field, stranger)
+            if meaning is None:
+                self.unknowns[stranger.field] += stranger.occurrences
+                if self.lenient or (field.attribute.room and not self.learn_values):
+                    continue
+                self.bad.setdefault(key, stranger)
+                if len(self.bad) > MOST_SHOWN:
+                    return
+            elif meaning is not field.unknown:
+                self.taught[key] = meaning
+
+    def settle_date_orders(self) -> None:
+        dated: dict[int, list[str]] = {
+            position: []
+            for position, field in enumerate(self.fields)
+            if field.attribute.kind in (Kind.DATE, Kind.TIMESTAMP)
+        }
+        for stranger in self.parsed.strangers() if dated else ():
+            dated.get(stranger.field, []).append(stranger.token)
+        for position, tokens in dated.items():
+            self.fields[position].settle_date_order(tokens)
+
+    def learn(self, field: Field, stranger: Stranger) -> int:
+        values = self.learnt.setdefault(field.number, list(field.attribute.values))
+        value, name = unquoted(stranger.token), quoted(field.attribute.name)
+        if len(values) == MOST_VALUES:
+            raise InputError(
+                f"{self.text.place(stranger.position)}: attribute {name} has more than"
+                f" {MOST_VALUES} values; declare it as `label` or `ignore`"
+            )
+        if len(values) == field.attribute.room:
+            self.warn(
+                f"{self.text.place(stranger.position)}: attribute {name} has more than its"
+                f" declared {len(values)} values, from {quoted(value)} on; all are kept"
+            )
+        field.meanings[value] = code = FIRST_VALUE + len(values)
+        values.append(value)
+        return code
+
+    def learnt_schema(self) -> Schema:
+        attributes = list(self.schema.attributes)
+        for number, values in self.learnt.items():
+            attributes[number] = attributes[number]._replace(values=tuple(values))
+        return self.schema._replace(attributes=tuple(attributes))
+
+    def raise_any_errors(self) -> None:
+        faults: list[tuple[int, int | Stranger]] = [*self.parsed.misshapen_rows]
+        faults += [(stranger.position, stranger) for stranger in self.bad.values()]
+        if not faults:
+            return
+        faults.sort(key=lambda fault: fault[0])
+        messages = [
+            f"{self.text.place(position)}: "
+            + (self.wrong_length(position, fault) if isinstance(fault, int) else self.wrong(fault))
+            for position, fault in faults[:MOST_SHOWN]
+        ]
+        if len(faults) > MOST_SHOWN:
+            messages.append(f"{self.text.path} has more errors than these")
+        raise InputError(*messages)
+
+    def wrong(self, stranger: Stranger) -> str:
+        field = self.fields[stranger.field]
+        if len(stranger.token.encode()) >= LONGEST_TOKEN:
+            fault = f"is longer than the limit of {LONGEST_TOKEN} bytes"
+        else:
+            fault = field.complaint(stranger.token)
+        return f"{self.title(field)}: {quoted(stranger.token)} {fault}"
+
+    def title(self, field: Field) -> str:
+        is_attribute = field.number < len(self.schema.attributes)
+        return f"attribute {quoted(field.attribute.name)}" if is_attribute else "the class"
+
+    def wrong_length(self, position: int, length: int) -> str:
+        start = self.text.content[position : position + LONGEST_TOKEN]
+        line = re.split(rb"[\r\n]", start)[0].decode(errors="replace")
+        expected = len(self.fields)
+        message = f"{quoted(line)} has {counted(length, 'value')} instead of {expected}"
+        if length > expected:
+            return (
+                f"{message}, running past {self.title(self.fields[-1])};"
+                " declare every column, and quote any value that holds the separator"
+            )
+        message += f", with none for {self.title(self.fields[length])}"
+        if re.search(r"\.\s+[^\s|]", line):
+            return f"{message}; a period before a space ends a case, so write it as \\."
+        if "|" in line:
+            return f"{message}; | starts a comment, so write it as \\| in a value"
+        return f"{message}; write ? for an unknown value"
+
+    def warn_of_unknowns(self) -> None:
+        for position, count in sorted(self.unknowns.items()):
+            field = self.fields[position]
+            values = counted(count, "new value" if field.attribute.room else "bad value")
+            self.warn(f"{self.text.path}: read {values} of {self.title(field)} as unknown")

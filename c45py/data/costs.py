@@ -1,0 +1,58 @@
+"""Reads a .costs file: entries of the form `predicted class, true class: cost`."""
+
+import numpy as np
+
+from c45py._kernels.numerals import Notation, parse_numeral
+from c45py._kernels.tokens import Ending, Scanner
+from c45py.arrays import Singles
+from c45py.data.fields import Field
+from c45py.data.schema import FIRST_VALUE, Attribute, Kind, Schema
+from c45py.data.text import Text
+from c45py.errors import MOST_SHOWN, InputError, quoted
+
+# Beyond these, products and ratios of costs leave single precision.
+LEAST_COST, GREATEST_COST = 1e-12, 1e12
+
+
+def parse_costs(text: Text, schema: Schema) -> "Singles | None":
+    """costs[predicted, true], or None if every error costs 1."""
+    default = 1 - np.eye(len(schema.classes), dtype=np.float32)
+    costs = default.copy()
+    classes = Field(0, Attribute("class", Kind.DISCRETE, schema.classes), True, 0)
+    scanner = Scanner(text.content, declarations=True)
+    problems: list[str] = []
+    while scanner.more() and len(problems) < MOST_SHOWN:
+        start = scanner.position
+        try:
+            predicted, truth, cost = _read_entry(scanner, classes)
+        except ValueError as error:
+            problems.append(f"{text.place(start)}: {error}")
+        else:
+            costs[predicted, truth] = cost if predicted != truth else 0
+    if problems:
+        raise InputError(*problems)
+    return None if np.array_equal(costs, default) else costs
+
+
+def _read_entry(scanner: Scanner, classes: Field) -> tuple[int, int, float]:
+    tokens: list[str] = []
+    ending = Ending.SEPARATOR
+    while ending not in (Ending.LINE_END, Ending.PERIOD) and len(tokens) < 3:
+        token, ending = scanner.next_token()
+        tokens.append(token)
+    if len(tokens) < 3:
+        raise ValueError(
+            f"{quoted(', '.join(tokens))} is not of the form `predicted class, true class: cost`"
+        )
+    numbers = []
+    for token in tokens[:2]:
+        if not (code := classes.meaning(token)):
+            raise ValueError(f"{quoted(token)} {classes.complaint(token)}")
+        numbers.append(int(code) - FIRST_VALUE)
+    cost = parse_numeral(tokens[2], Notation.NUMBER)
+    if cost is None or not (cost == 0 or LEAST_COST <= cost <= GREATEST_COST):
+        raise ValueError(
+            f"the cost {quoted(tokens[2])} must be 0 or a number from {LEAST_COST:g} to"
+            f" {GREATEST_COST:g}"
+        )
+    return numbers[0], numbers[1], cost

@@ -1,0 +1,185 @@
+"""Parses the formula of a defined attribute into postfix steps, checking its types."""
+
+import re
+from collections.abc import Callable, Sequence
+from enum import Enum
+
+from c45py._kernels.numerals import Notation, parse_numeral
+from c45py.data.schema import Attribute, Kind, Step
+from c45py.errors import did_you_mean, quoted
+
+DEEPEST_NESTING = 50
+FUNCTIONS = ("sin", "cos", "tan", "log", "exp", "int")
+COMPARISONS = (">=", "<=", "<>", "!=", ">", "<", "=")
+LITERALS = (
+    (re.compile(r"\d{4}([/-])\d\d\1\d\d", re.ASCII), Notation.DATE),
+    (re.compile(r"\d\d:\d\d:\d\d", re.ASCII), Notation.TIME),
+    (re.compile(r"\d+(\.\d+)?([eE][+-]?\d+)?", re.ASCII), Notation.NUMBER),
+)
+
+
+class FormulaError(Exception):
+    pass
+
+
+class _Type(Enum):
+    NUMBER = "a number"
+    TEXT = "a discrete value"
+    LOGICAL = "a condition"
+
+
+def parse_formula(
+    name: str, source: str, earlier: Sequence[Attribute], warn: Callable[[str], None]
+) -> Attribute:
+    parser = _FormulaParser(source, earlier, warn)
+    result = parser.disjunction()
+    if parser.rest():
+        raise parser.error("expected an operator, or a period at the end of the line")
+    if result is _Type.TEXT:
+        raise FormulaError('the result must be a number or a condition, such as `x = "value"`')
+    if result is _Type.LOGICAL:
+        return Attribute(name, Kind.DISCRETE, ("t", "f"), formula=tuple(parser.steps))
+    return Attribute(name, Kind.CONTINUOUS, formula=tuple(parser.steps))
+
+
+class _FormulaParser:
+    """Recursive descent: one method for each level of precedence, loosest first."""
+
+    def __init__(
+        self, source: str, earlier: Sequence[Attribute], warn: Callable[[str], None]
+    ) -> None:
+        self.source = source
+        self.position = 0
+        self.earlier = earlier
+        self.numbers = {a.name: number for number, a in enumerate(earlier) if not a.is_discarded}
+        self.name_lengths = sorted({len(name) for name in self.numbers}, reverse=True)
+        self.warn = warn
+        self.steps: list[Step] = []
+        self.depth = 0
+        self.last_type = _Type.NUMBER
+
+    def rest(self) -> str:
+        return self.source[self.position :].lstrip()
+
+    def error(self, message: str) -> FormulaError:
+        return FormulaError(f"at {quoted(self.rest()) if self.rest() else 'the end'}: {message}")
+
+    def take(self, *words: str) -> str:
+        self.position += self.source.startswith(" ", self.position)
+        for word in words:
+            if self.source.startswith(word, self.position):
+                self.position += len(word)
+                return word
+        return ""
+
+    def apply(self, operation: str, needs: _Type, *operands: _Type) -> None:
+        for operand in operands:
+            if operand is not needs:
+                raise FormulaError(f"`{operation}` needs {needs.value}, not {operand.value}")
+        self.steps.append(Step(operation))
+
+    def chain(
+        self, first: _Type, operand: Callable[[], _Type], needs: _Type, *operators: str
+    ) -> _Type:
+        while operator := self.take(*operators):
+            self.apply(operator, needs, first, operand())
+        return first
+
+    def disjunction(self) -> _Type:
+        return self.chain(self.conjunction(), self.conjunction, _Type.LOGICAL, "or")
+
+    def conjunction(self) -> _Type:
+        return self.chain(self.comparison(), self.comparison, _Type.LOGICAL, "and")
+
+    def comparison(self) -> _Type:
+        left = self.sum()
+        if not (operator := self.take(*COMPARISONS)):
+            return left
+        right = self.sum()
+        operator = operator.replace("!=", "<>")
+        if left is right is _Type.TEXT:
+            self.warn_of_stray_value(*self.steps[-2:])
+        self.apply(operator, left if operator in ("=", "<>") else _Type.NUMBER, left, right)
+        return _Type.LOGICAL
+
+    def warn_of_stray_value(self, *operands: Step) -> None:
+        named = {step.operation: step.operand for step in operands}
+        number, text = named.get("attribute"), named.get("text")
+        if isinstance(number, int) and isinstance(text, str):
+            attribute = self.earlier[number]
+            if not attribute.room and text not in attribute.values:
+                self.warn(
+                    f"attribute {quoted(attribute.name)} never equals {quoted(text)}"
+                    + did_you_mean(text, attribute.values)
+                )
+
+    def sum(self) -> _Type:
+        sign = self.take("+", "-")
+        first = self.product()
+        if sign:
+            self.apply(f"unary {sign}", _Type.NUMBER, first)
+        return self.chain(first, self.product, _Type.NUMBER, "+", "-")
+
+    def product(self) -> _Type:
+        return self.chain(self.power(), self.power, _Type.NUMBER, "*", "/", "%")
+
+    def power(self) -> _Type:
+        return self.chain(self.operand(), self.operand, _Type.NUMBER, "^")
+
+    def operand(self) -> _Type:
+        self.last_type = self.text() or self.attribute() or self.literal() or self.compound()
+        return self.last_type
+
+    def text(self) -> _Type | None:
+        if not self.take('"'):
+            return None
+        end = self.source.find('"', self.position)
+        if end < 0:
+            raise self.error("the closing quote is missing")
+        text, self.position = self.source[self.position : end], end + 1
+        self.steps.append(Step("N/A") if text == "N/A" else Step("text", text))
+        return _Type.TEXT
+
+    def attribute(self) -> _Type | None:
+        for length in self.name_lengths:
+            name = self.source[self.position : self.position + length]
+            if name in self.numbers:
+                self.position += len(name)
+                self.steps.append(Step("attribute", self.numbers[name]))
+                return _Type.NUMBER if self.earlier[self.numbers[name]].is_numeric else _Type.TEXT
+        return None
+
+    def literal(self) -> _Type | None:
+        for pattern, notation in LITERALS:
+            if match := pattern.match(self.source, self.position):
+                value = parse_numeral(match[0], notation)
+                if value is None:
+                    raise self.error(f"this is not a valid {notation.name.lower()}")
+                self.position = match.end()
+                self.steps.append(Step("number", value))
+                return _Type.NUMBER
+        if special := self.take("?", "N/A"):
+            self.steps.append(Step(special))
+            return self.last_type
+        return None
+
+    def compound(self) -> _Type:
+        start = self.position
+        function = self.take(*FUNCTIONS)
+        if not self.take("("):
+            self.position = start
+            word = re.split(r"[-+*/%^()<>=!]| and | or ", self.rest())[0].strip()
+            raise self.error(
+                "expected an attribute declared above, a value or `(`"
+                + did_you_mean(word, self.numbers)
+            )
+        self.depth += 1
+        if self.depth > DEEPEST_NESTING:
+            raise FormulaError(f"parentheses are nested more than {DEEPEST_NESTING} deep")
+        result = self.disjunction()
+        self.depth -= 1
+        if not self.take(")"):
+            raise self.error("expected `)`")
+        if function:
+            self.apply(function, _Type.NUMBER, result)
+        return result

@@ -1,0 +1,245 @@
+"""The grammar of a .names file."""
+
+import datetime
+import re
+from collections import Counter
+from collections.abc import Callable
+from itertools import pairwise
+
+from c45py._kernels.numerals import Notation, parse_numeral
+from c45py._kernels.tokens import LONGEST_TOKEN, Ending, Scanner
+from c45py.data.formula import FormulaError, parse_formula
+from c45py.data.schema import MOST_CLASSES, MOST_VALUES, Attribute, Kind, Listing, Schema
+from c45py.data.text import Text
+from c45py.data.values import spell_number
+from c45py.errors import MOST_SHOWN, InputError, did_you_mean, quoted
+
+BANNER = re.compile(rb"(?:\s*[;|][^\r\n]*)*")
+# Up to the first line that ends, but for a comment, in an unescaped period.
+FORMULA = re.compile(rb"(?:\\.|\|[^\r\n]*|(?!\.[ \t]*(?:[|\r\n]|\Z))[^\\|])*+\.?", re.DOTALL)
+COMMENT_OR_ESCAPE = re.compile(r"\\(.)|\|[^\r\n]*", re.DOTALL)
+TYPES = {kind.value: kind for kind in Kind if kind is not Kind.DISCRETE}
+
+
+def parse_names(text: Text, warn: Callable[[str], None]) -> Schema:
+    return _NamesParser(text, warn).parse()
+
+
+class _EntryError(Exception):
+    pass
+
+
+class _NamesParser:
+    def __init__(self, text: Text, warn: Callable[[str], None]) -> None:
+        self.text = text
+        self.report_warning = warn
+        self.scanner = Scanner(text.content, declarations=True)
+        self.entry_start = 0
+        self.attributes: list[Attribute] = []
+        self.numbers: dict[str, int] = {}
+        self.listing: Listing | None = None
+        self.problems: list[str] = []
+
+    def parse(self) -> Schema:
+        banner = BANNER.match(self.text.content)
+        self.scanner.position = banner.end() if banner else 0
+        if not self.scanner.more():
+            raise InputError(f"{self.text.path} is empty; it must list the classes and attributes")
+        first_start = self.entry_start = self.scanner.position
+        try:
+            heading, thresholds = self.read_first_entry()
+            self.read_entries()
+            self.entry_start = first_start
+            if not self.problems:
+                return self.checked(self.make_schema(heading, thresholds))
+        except _EntryError as error:
+            self.complain(str(error))
+        raise InputError(*self.problems)
+
+    def complain(self, message: str) -> None:
+        self.problems.append(f"{self.text.place(self.entry_start)}: {message}")
+
+    def warn(self, message: str) -> None:
+        self.report_warning(f"{self.text.place(self.entry_start)}: {message}")
+
+    def read_token(self) -> tuple[str, Ending]:
+        token, ending = self.scanner.next_token()
+        if len(token.encode()) >= LONGEST_TOKEN:
+            raise _EntryError(f"{quoted(token)} is longer than the limit of {LONGEST_TOKEN} bytes")
+        return token, ending
+
+    def read_list(self, owner: str) -> list[str]:
+        tokens: list[str] = []
+        ending = Ending.SEPARATOR
+        while ending == Ending.SEPARATOR:
+            token, ending = self.read_token()
+            tokens.append(token)
+        if ending in (Ending.COLON, Ending.DEFINITION):
+            raise _EntryError(
+                f"{owner} runs into a colon after {quoted(tokens[-1])};"
+                " end the list with a period, or write a colon in a value as \\:"
+            )
+        if "" in tokens:
+            raise _EntryError(f"{owner} has an empty entry; remove the spare comma or fill it in")
+        return tokens
+
+    def read_first_entry(self) -> tuple[list[str], list[str]]:
+        """The classes or the target's name, and the target's thresholds if it has any."""
+        name, ending = self.read_token()
+        if ending == Ending.COLON:
+            return [name], self.read_list(f"the list of thresholds for {quoted(name)}")
+        self.scanner.position = self.entry_start
+        return self.read_list("the list of classes"), []
+
+    def read_entries(self) -> None:
+        while self.scanner.more() and len(self.problems) < MOST_SHOWN:
+            self.entry_start = self.scanner.position
+            try:
+                self.read_entry()
+            except _EntryError as error:
+                self.complain(str(error))
+                self.skip_line()
+
+    def skip_line(self) -> None:
+        line_end = re.compile(rb"[\r\n]|\Z").search(self.text.content, self.scanner.position - 1)
+        self.scanner.position = max(line_end.end() if line_end else 0, self.entry_start + 1)
+
+    def read_entry(self) -> None:
+        name, ending = self.read_token()
+        if not name and ending == Ending.PERIOD:
+            return
+        if not name or ending not in (Ending.COLON, Ending.DEFINITION):
+            raise _EntryError(
+                f"expected `name: type.` or `name := formula.` but found {quoted(name)};"
+                " start a comment with |, and write a period before a space as \\."
+            )
+        if listing := re.fullmatch("[Aa]ttributes (in|ex)cluded", name):
+            self.read_listing(included=listing[1] == "in")
+            return
+        # Even a faulty attribute is entered, so that later mentions of it are not errors too.
+        duplicate = name in self.numbers
+        attribute = Attribute(name, Kind.CONTINUOUS)
+        try:
+            is_formula = ending == Ending.DEFINITION
+            attribute = self.read_formula(name) if is_formula else self.read_type(name)
+        finally:
+            self.numbers[name] = len(self.attributes)
+            self.attributes.append(attribute)
+        if duplicate:
+            self.complain(f"there is already an attribute named {quoted(name)}; rename one")
+        if name == "case weight" and attribute.kind is Kind.DISCRETE:
+            self.complain("attribute 'case weight' must be continuous")
+
+    def read_type(self, name: str) -> Attribute:
+        values = self.read_list(f"the declaration of attribute {quoted(name)}")
+        keyword = values[0].lower() if len(values) == 1 else ""
+        if keyword in TYPES:
+            return Attribute(name, TYPES[keyword])
+        if room := re.fullmatch(r"discrete(?: (.*)|([0-9]*))", keyword):
+            if not re.fullmatch("0*([2-9]|[1-9][0-9]{1,15})", size := room[1] or room[2] or ""):
+                raise _EntryError(
+                    f"attribute {quoted(name)} needs the most values it can have, at least 2,"
+                    " as in `discrete 20`"
+                )
+            return Attribute(name, Kind.DISCRETE, room=int(size))
+        ordered = values[0].startswith("[ordered]")
+        values[0] = values[0].removeprefix("[ordered]").strip()
+        if len(values) > MOST_VALUES:
+            raise _EntryError(
+                f"attribute {quoted(name)} has more than {MOST_VALUES} values;"
+                " declare it as `label` or `ignore`"
+            )
+        self.warn_of_dead_values(values, f"attribute {quoted(name)}")
+        return Attribute(name, Kind.DISCRETE, tuple(values), ordered and len(values) > 2)
+
+    def warn_of_dead_values(self, values: list[str], owner: str) -> None:
+        for value, count in Counter(values).items():
+            if count > 1:
+                self.warn(f"{owner} lists {quoted(value)} more than once; the first is used")
+            if value == "?":
+                self.warn(f"{owner} lists '?', which always means an unknown value")
+
+    def read_formula(self, name: str) -> Attribute:
+        match = FORMULA.match(self.text.content, self.scanner.position)
+        assert match
+        self.scanner.position = match.end()
+        source = COMMENT_OR_ESCAPE.sub(lambda found: found[1] or "", match[0].decode())
+        source = re.sub(r"[ \t\r\n]+", " ", source).strip().removesuffix(".")
+        try:
+            return parse_formula(name, source, self.attributes, self.warn)
+        except FormulaError as error:
+            raise _EntryError(f"in the formula for {quoted(name)}, {error}") from None
+
+    def read_listing(self, included: bool) -> None:
+        listed = set()
+        while self.scanner.more() and len(self.problems) < MOST_SHOWN:
+            self.entry_start = self.scanner.position
+            name, _ = self.read_token()
+            if name in self.numbers:
+                listed.add(self.numbers[name])
+            elif name:
+                self.complain(
+                    f"no attribute named {quoted(name)} is declared above this list, which must"
+                    f" be the last entry{did_you_mean(name, self.numbers)}"
+                )
+        self.listing = Listing(included, frozenset(listed))
+        if included and self.numbers.get("case weight", -1) not in {-1, *listed}:
+            self.warn("'case weight' is not among the attributes included, so cases are unweighted")
+
+    def make_schema(self, heading: list[str], thresholds: list[str]) -> Schema:
+        schema = Schema(tuple(self.attributes), (), datetime.date.today(), listing=self.listing)
+        if len(heading) > 1:
+            self.warn_of_dead_values(heading, "the list of classes")
+            return schema._replace(classes=tuple(heading))
+        name = heading[0]
+        cuts = self.read_thresholds(name, thresholds)
+        if name not in self.numbers:
+            raise _EntryError(
+                "the first entry must list the classes or name the target, but no attribute"
+                f" is named {quoted(name)}{did_you_mean(name, self.numbers)}"
+            )
+        target = self.attributes[self.numbers[name]]
+        if target.formula or not (target.kind is Kind.CONTINUOUS if cuts else target.values):
+            raise _EntryError(
+                f"the target {quoted(name)} must be declared with a list of values, or be"
+                f" `continuous` and cut into classes, as in `{name}: 10, 20.`"
+            )
+        classes = _interval_names(name, cuts) if cuts else target.values
+        return schema._replace(classes=classes, target=self.numbers[name], class_thresholds=cuts)
+
+    def read_thresholds(self, name: str, tokens: list[str]) -> tuple[float, ...]:
+        cuts: list[float] = []
+        for token in tokens:
+            cut = parse_numeral(token, Notation.NUMBER)
+            if cut is None:
+                raise _EntryError(
+                    f"{quoted(token)} is not a class threshold for {quoted(name)};"
+                    " the first entry must list the classes or name the target"
+                )
+            if cuts and cut <= cuts[-1]:
+                raise _EntryError(f"class threshold {token} must be greater than the one before it")
+            if float(f"{cut:g}") != cut:
+                self.warn(f"C5.0 cannot read models with class threshold {token}: too many digits")
+            cuts.append(cut)
+        return tuple(cuts)
+
+    def checked(self, schema: Schema) -> Schema:
+        if len(schema.classes) > MOST_CLASSES:
+            raise _EntryError(f"there are more than {MOST_CLASSES} classes; merge some")
+        if not schema.attributes:
+            raise _EntryError("no attributes follow the classes; declare one for each column")
+        for number, attribute in enumerate(schema.attributes):
+            if schema.target in attribute.inputs and schema.allows(number):
+                self.warn(f"the formula for {quoted(attribute.name)} gives away the target")
+            if "N/A" in attribute.values and number != schema.target:
+                self.report_warning(
+                    f"{self.text.path}: attribute {quoted(attribute.name)} lists 'N/A',"
+                    " which every attribute has already"
+                )
+        return schema
+
+
+def _interval_names(name: str, cuts: tuple[float, ...]) -> tuple[str, ...]:
+    words = [spell_number(cut, digits=6) for cut in cuts]
+    inner = [f"{low} < {name} <= {high}" for low, high in pairwise(words)]
+    return (f"{name} <= {words[0]}", *inner, f"{name} > {words[-1]}")

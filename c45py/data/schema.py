@@ -1,0 +1,99 @@
+"""What a .names file declares."""
+
+import datetime
+from enum import Enum
+from typing import NamedTuple
+
+# Every column is coded alike: these two, then the values in declared or ascending order.
+UNKNOWN, NOT_APPLICABLE, FIRST_VALUE = 0, 1, 2
+
+# Before they are coded, numeric columns hold these.
+UNKNOWN_NUMBER, NOT_APPLICABLE_NUMBER = float("nan"), float("-inf")
+
+MOST_VALUES = 65_000
+MOST_CLASSES = 4096
+MOST_CASES = 1_000_000_000
+
+DAYS_BEFORE_ORDINALS = 306  # C5.0's day 1 is 1 March of year 0
+
+
+class Kind(Enum):
+    CONTINUOUS = "continuous"
+    DATE = "date"
+    TIME = "time"
+    TIMESTAMP = "timestamp"
+    DISCRETE = "discrete"
+    IGNORE = "ignore"
+    LABEL = "label"
+
+
+class Step(NamedTuple):
+    """One instruction of a formula in postfix order: an operand, or an operator on the stack."""
+
+    operation: str
+    operand: float | int | str | None = None
+
+
+class Attribute(NamedTuple):
+    name: str
+    kind: Kind
+    values: tuple[str, ...] = ()
+    ordered: bool = False
+    room: int = 0  # the N of `discrete N`, whose values are those met in training
+    formula: tuple[Step, ...] = ()
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in (Kind.CONTINUOUS, Kind.DATE, Kind.TIME, Kind.TIMESTAMP)
+
+    @property
+    def is_discarded(self) -> bool:
+        return self.kind in (Kind.IGNORE, Kind.LABEL)
+
+    @property
+    def inputs(self) -> list[int]:
+        """The attributes that its formula names."""
+        return [int(step.operand or 0) for step in self.formula if step.operation == "attribute"]
+
+
+class Listing(NamedTuple):
+    """An `attributes included` or `attributes excluded` entry."""
+
+    included: bool
+    attributes: frozenset[int]
+
+
+class Schema(NamedTuple):
+    attributes: tuple[Attribute, ...]
+    classes: tuple[str, ...]
+    today: datetime.date
+    target: int | None = None  # otherwise the class is an extra, last field
+    class_thresholds: tuple[float, ...] = ()
+    listing: Listing | None = None
+
+    def allows(self, number: int) -> bool:
+        listing = self.listing
+        return listing is None or (number in listing.attributes) == listing.included
+
+    @property
+    def case_weight(self) -> int | None:
+        for number, attribute in enumerate(self.attributes):
+            if attribute.name == "case weight" and attribute.is_numeric and number != self.target:
+                return number if self.allows(number) else None
+        return None
+
+    @property
+    def testable(self) -> tuple[int, ...]:
+        return tuple(
+            number
+            for number, attribute in enumerate(self.attributes)
+            if (attribute.is_numeric or attribute.room or len(attribute.values) > 1)
+            and attribute.name != "case weight"
+            and number != self.target
+            and self.allows(number)
+        )
+
+    @property
+    def epoch_day(self) -> int:
+        """Timestamps count minutes from this day, which C5.0 derives from the model's date."""
+        return datetime.date(self.today.year - 15, 6, 1).toordinal() + DAYS_BEFORE_ORDINALS

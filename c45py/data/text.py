@@ -1,0 +1,40 @@
+"""An input file as UTF-8, and places in it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from c45py.errors import InputError
+
+
+class Text(NamedTuple):
+    path: str
+    content: bytes
+
+    def line_at(self, position: int) -> int:
+        content = self.content
+        ends = content.count(b"\n", 0, position) + content.count(b"\r", 0, position)
+        return 1 + ends - content.count(b"\r\n", 0, position)
+
+    def place(self, position: int) -> str:
+        return f"{self.path}, line {self.line_at(position)}"
+
+
+def read_text(path: str) -> Text:
+    try:
+        content = Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    text = Text(path, content if content.isascii() else _as_utf8(content))
+    if (position := text.content.find(b"\0")) >= 0:
+        raise InputError(
+            f"{text.place(position)}: found a NUL byte, so this is not plain text;"
+            " save it as CSV or text, in UTF-8"
+        )
+    return text
+
+
+def _as_utf8(content: bytes) -> bytes:
+    from bs4.dammit import UnicodeDammit
+
+    encodings = ["utf-8", "windows-1252", "latin-1"]
+    return (UnicodeDammit(content, user_encodings=encodings).unicode_markup or "").encode()

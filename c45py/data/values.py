@@ -1,0 +1,32 @@
+"""Spells the values of numeric attributes."""
+
+import datetime
+
+from c45py.data.schema import DAYS_BEFORE_ORDINALS, Kind, Schema
+
+
+def spell_number(number: float, digits: int = 7) -> str:
+    """As C5.0 prints it if that reads back as the same number, otherwise in full."""
+    short = f"{number:.{digits}g}"
+    return short if float(short) == number else repr(number).removesuffix(".0")
+
+
+def spell_value(schema: Schema, attribute: int, number: float) -> str:
+    kind = schema.attributes[attribute].kind
+    if kind is Kind.CONTINUOUS:
+        return spell_number(number)
+    if kind is Kind.DATE:
+        return _date(int(number))
+    if kind is Kind.TIME:
+        return _time(int(number))
+    days, minutes = divmod(round(number), 24 * 60)
+    return f"{_date(schema.epoch_day + days)} {_time(60 * minutes)}"
+
+
+def _date(day: int) -> str:
+    ordinal = min(day - DAYS_BEFORE_ORDINALS, datetime.date.max.toordinal())
+    return datetime.date.fromordinal(ordinal).isoformat().replace("-", "/")
+
+
+def _time(seconds: int) -> str:
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"

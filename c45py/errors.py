@@ -1,0 +1,35 @@
+"""Failures that are the user's to mend, and the wording they share."""
+
+from collections.abc import Iterable
+
+MOST_SHOWN = 10
+
+
+class InputError(Exception):
+    """One message for each problem, each saying where it is and what to do."""
+
+    def __init__(self, *messages: str) -> None:
+        super().__init__("\n".join(messages))
+        self.messages = messages
+
+
+def quoted(text: str) -> str:
+    """Users' text for a message: short, and with control characters spelled out."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    import difflib
+
+    folded = {choice.casefold(): choice for choice in choices}
+    matches = difflib.get_close_matches(word.casefold()[:200], folded, n=1)
+    return folded[matches[0]] if matches else None
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    match = nearest(word, choices)
+    return "" if match is None else f" (did you mean {quoted(match)}?)"

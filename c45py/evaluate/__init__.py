@@ -1,0 +1,1 @@
+"""Measuring classifiers. Results are plain records, which the reports render."""

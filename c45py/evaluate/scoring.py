@@ -1,0 +1,73 @@
+"""How a classifier does on some cases. Cases count equally here, whatever their weights."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.arrays import Array, Labels, Singles
+from c45py.data.dataset import View
+from c45py.data.schema import UNKNOWN
+from c45py.models.classifier import Classifier, Consultations, Predictions
+from c45py.models.ensemble import Ensemble
+from c45py.workers import Workers
+
+
+class Score(NamedTuple):
+    size: int | None  # none for a boosted classifier
+    errors: int
+    mean_cost: float | None
+
+
+class Evaluation(NamedTuple):
+    n_cases: int
+    score: Score
+    trials: tuple[Score, ...]  # of each member of a boosted classifier
+    confusion: Array  # confusion[true, predicted]
+    usage: dict[int, int] | None  # cases by attribute, the most consulted first
+
+
+def evaluate(
+    classifier: Classifier,
+    view: View,
+    costs: "Singles | None",
+    workers: Workers,
+    *,
+    with_usage: bool = False,
+) -> Evaluation:
+    truth, n_classes = view.labels, len(view.schema.classes)
+    consulted = Consultations(view) if with_usage else None
+    trials: list[Score] = []
+
+    def score(size: int | None, predicted: Labels) -> Score:
+        cost = None if costs is None else float(costs[predicted, truth].mean(dtype=np.float64))
+        return Score(size, int(np.count_nonzero(predicted != truth)), cost)
+
+    def score_members(ensemble: Ensemble) -> Iterator[Predictions]:
+        for member in ensemble.members:
+            predictions = member.predict(view, workers, consulted)
+            trials.append(score(member.size, predictions.labels))
+            yield predictions
+
+    if isinstance(classifier, Ensemble):
+        size, predicted = None, classifier.combine(view, score_members(classifier)).labels
+    else:
+        size, predicted = classifier.size, classifier.predict(view, workers, consulted).labels
+    cells = np.bincount(truth.astype(np.intp) * n_classes + predicted, minlength=n_classes**2)
+    return Evaluation(
+        len(truth),
+        score(size, predicted),
+        tuple(trials),
+        cells.reshape(n_classes, n_classes),
+        _usage(view, consulted) if consulted else None,
+    )
+
+
+def _usage(view: View, consulted: Consultations) -> dict[int, int]:
+    """Consulting a defined attribute consults the known values in its formula too."""
+    for number, attribute in reversed(list(enumerate(view.schema.attributes))):
+        for source in attribute.inputs:
+            known = view.dataset.columns[source].codes[view.rows] != UNKNOWN
+            consulted.add(source, consulted.cases(number) & known)
+    counts = {a: int(np.count_nonzero(consulted.cases(a))) for a in consulted.attributes()}
+    return dict(sorted(counts.items(), key=lambda item: -item[1]))

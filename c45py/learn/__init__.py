@@ -1,0 +1,1 @@
+"""Learners: functions from a view of the training cases to a classifier."""

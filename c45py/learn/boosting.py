@@ -1,0 +1,85 @@
+"""C5.0's boosting. Each trial shifts weight to the cases that the last member got wrong."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from c45py.arrays import Labels, Mask, Singles
+from c45py.data.dataset import View
+from c45py.errors import counted
+from c45py.learn.settings import EarlyStop, Settings, Training, Trial
+from c45py.learn.weights import initial_weights
+from c45py.models.classifier import Classifier
+from c45py.models.ensemble import Ensemble, Votes
+from c45py.workers import Workers
+
+LEAST_WEIGHT = np.float32(0.001)
+FEWEST_MEMBERS = 3
+FEWEST_CASES_TO_REST = 4002
+
+
+def boost(
+    view: View, settings: Settings, build: Callable[[Trial], Classifier], workers: Workers
+) -> Training:
+    labels, n_trials = view.labels, settings.trials
+    trial = Trial(0, initial_weights(view, settings.costs))
+    votes = Votes(view)
+    active = np.ones(len(labels), bool)
+    easy_weight = min(1.0, settings.costs.least_factor)  # of a case that is always right
+    built: list[Classifier] = []
+    for number in range(n_trials):
+        workers.progress("Boosting", number, n_trials)
+        built.append(member := build(trial))
+        if number == n_trials - 1:
+            break
+        predictions = member.predict(view, workers)
+        votes.add(predictions)
+        if number + 1 > n_trials / 2:
+            active &= _can_be_rescued(votes, labels, number, n_trials)
+        wrong = active & (predictions.labels != labels)
+        right = active & ~wrong
+        wrong_weight = float(trial.weights[wrong].sum(dtype=np.float64))
+        if wrong_weight < 0.1:
+            return _stop_early(built, number + 1, "made no errors on the training cases")
+        if wrong_weight / np.count_nonzero(active) >= 0.49:
+            return _stop_early(built, number, "misclassified half of the weighted cases")
+        if number and member.is_trivial:
+            return _stop_early(built, number, "found nothing more to test")
+        weights, easing = _reweight(trial.weights, right, wrong, wrong_weight)
+        easy_weight *= easing
+        resting = None
+        if len(labels) >= FEWEST_CASES_TO_REST and easy_weight <= 0.2:
+            resting = weights <= np.float64(easy_weight + 0.001)
+        trial = Trial(number + 1, weights, resting)
+    return Training(Ensemble(tuple(built)), tuple(built), boosted=True)
+
+
+def _can_be_rescued(votes: Votes, labels: Labels, number: int, n_trials: int) -> Mask:
+    """Whether the remaining members could still give each case's own class the lead."""
+    own = votes.by_class[labels, np.arange(len(labels))]
+    rescuable: Mask = votes.by_class.max(axis=0) <= (own + np.float32(n_trials - 1)) - number
+    return rescuable
+
+
+def _reweight(
+    weights: Singles, right: Mask, wrong: Mask, wrong_weight: float
+) -> tuple[Singles, float]:
+    """Move the errors' total halfway to one half. Also return the factor of the right cases."""
+    old = weights.astype(np.float64)
+    right_weight = float(old[right].sum())
+    shift = 0.25 * (right_weight - wrong_weight)
+    scale = np.count_nonzero(right | wrong) / (right_weight + wrong_weight)
+    easing = scale * ((right_weight - shift) / right_weight) if right_weight else scale
+    new = np.where(wrong, scale * (old + shift / np.count_nonzero(wrong)), old * easing)
+    return np.maximum(new.astype(np.float32), LEAST_WEIGHT) * (right | wrong), easing
+
+
+def _stop_early(built: list[Classifier], n_useful: int, reason: str) -> Training:
+    stop = EarlyStop(max(1, n_useful), n_useful == len(built), n_useful < FEWEST_MEMBERS)
+    if stop.abandoned:
+        classifier, outcome = built[0], "only trial 0 is used"
+    else:
+        classifier = Ensemble(tuple(built[:n_useful]))
+        outcome = f"{counted(n_useful, 'trial')} are used"
+    remark = f"boosting stopped early: trial {len(built) - 1} {reason}, so {outcome}"
+    return Training(classifier, tuple(built), True, stop, (remark,))

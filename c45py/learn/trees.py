@@ -1,0 +1,119 @@
+"""Builds C5.0's trees: grow, prune locally, prune globally, tidy."""
+
+import math
+
+import numpy as np
+
+from c45py._kernels.builder import TreeBuilder
+from c45py._kernels.global_pruning import GlobalPruner
+from c45py._kernels.layout import Layout
+from c45py._kernels.tidying import Grouping, tidy
+from c45py.arrays import Singles
+from c45py.data.dataset import View
+from c45py.data.schema import FIRST_VALUE
+from c45py.errors import quoted
+from c45py.learn.policy import growth_policy, least_cases, many_valued
+from c45py.learn.settings import Settings, Trial
+from c45py.learn.weights import Costs
+from c45py.models.tree import NODE, NodeKind, Tree
+from c45py.workers import Workers
+
+
+class TreeLearner:
+    """Builds one tree for each trial. The first sets a limit on the size of the others."""
+
+    def __init__(self, view: View, settings: Settings, workers: Workers) -> None:
+        self.view, self.settings, self.workers = view, settings, workers
+        self.banned = many_valued(view, settings)
+        self.usable = [number for number in view.attributes if number not in self.banned]
+        self.layout = Layout(view.dataset.table, self.usable, workers)
+        self.policy = growth_policy(view, settings)
+        self.remarks: list[str] = []
+
+    def build(self, trial: Trial) -> Tree:
+        view, settings, weights = self.view, self.settings, trial.weights
+        builder = TreeBuilder(self.layout, self.policy, weights.sum(dtype=np.float64))
+        growing = weights if trial.resting is None else np.where(trial.resting, 0, weights)
+        grew = builder.grow(view.rows, growing, self.workers)
+        builder.prune(view.rows, weights, self.workers)
+        tree = Tree(*builder.arrays(NODE), settings.costs.matrix)
+        if tree.costs is not None:
+            _label_by_cost(tree, settings.costs)
+        elif settings.global_pruning:
+            self._prune_globally(tree, weights)
+        grouping = Grouping.EMPTY_LEAVES if trial.number else Grouping.SAME_CLASS
+        tree = Tree(
+            *tidy(tree, view.dataset.table, Grouping.NO_GROUPING if settings.subsets else grouping),
+            tree.costs,
+        )
+        _snap_thresholds(tree, view)
+        if trial.number == 0:
+            leaves = _count_values_at_leaves(tree) if not settings.subsets else tree.size
+            self.policy |= {"regrow": False, "leaves_per_case": 1.1 * leaves / len(view.rows)}
+            if tree.is_trivial:
+                self.remarks.append(f"the tree is a single leaf: {self._why_a_leaf(tree, grew)}")
+        return tree
+
+    def _prune_globally(self, tree: Tree, weights: Singles) -> None:
+        """Spend up to one standard error of the training errors on a smaller tree."""
+        view = self.view
+        pruner = GlobalPruner(tree.nodes, tree.frequencies)
+        errors = pruner.leaf_errors
+        if any(view.dataset.columns[number].has_unknown for number in tree.tested_attributes):
+            wrong = tree.predict(view, self.workers).labels != view.labels
+            errors = float(weights[wrong].sum(dtype=np.float64))
+        budget = math.sqrt(max(0, errors * (1 - errors / len(view.rows))))
+        self.workers.map(lambda stop: pruner.spend(budget, stop), [self.workers.stop])
+
+    def _why_a_leaf(self, tree: Tree, grew: bool) -> str:
+        weights = tree.frequencies[0]
+        name = quoted(self.view.schema.classes[int(weights.argmax())])
+        if np.count_nonzero(weights) == 1:
+            return f"every case is of class {name}"
+        if grew:
+            return "pruning found no test worth keeping (-g, or a higher -c, prunes less)"
+        if weights.max() >= 0.999 * weights.sum():
+            return f"99.9% of the cases are of class {name} (a .costs file can favour rare classes)"
+        if weights.sum() < 2 * least_cases(self.settings):
+            return f"a test needs two branches of {self.settings.min_cases:g} cases (-m lowers it)"
+        if self.banned:
+            name = quoted(self.view.schema.attributes[min(self.banned)].name)
+            return f"no test helps, and {name} has too many values for so few cases (-s allows it)"
+        if not self.usable:
+            return "no attribute is available for testing"
+        return "no test on one attribute reduces the errors"
+
+
+def _label_by_cost(tree: Tree, costs: Costs) -> None:
+    assert costs.matrix is not None
+    occupied = tree.nodes["weight"] >= 0.05
+    if costs.class_factors is not None:
+        tree.frequencies[occupied] /= costs.class_factors
+        tree.nodes["weight"][occupied] = tree.frequencies[occupied].sum(axis=1)
+    frequencies = tree.frequencies[occupied].astype(np.float64)
+    risks = np.stack([(frequencies * row).sum(axis=1) for row in costs.matrix])
+    tree.nodes["label"][occupied] = risks.argmin(axis=0)
+
+
+def _snap_thresholds(tree: Tree, view: View) -> None:
+    """Lower each threshold to a value of the view's own cases, so none from outside shows."""
+    if len(view.rows) == len(view.dataset) and not view.dataset.n_classless:
+        return
+    for attribute in tree.tested_attributes:
+        column = view.dataset.columns[attribute]
+        if column.values is not None:
+            present = np.zeros(FIRST_VALUE + len(column.values), bool)
+            present[column.codes[view.rows]] = True
+            values = column.values[present[FIRST_VALUE:]]
+            tests = (tree.nodes["kind"] != NodeKind.LEAF) & (tree.nodes["attribute"] == attribute)
+            places = np.searchsorted(values, tree.nodes["threshold"][tests], side="right")
+            tree.nodes["threshold"][tests] = values[places - 1]
+
+
+def _count_values_at_leaves(tree: Tree) -> int:
+    """The size of the tree if every value in a group had its own leaf."""
+    groups = tree.nodes[tree.nodes["kind"] == NodeKind.GROUPS]
+    lengths = np.diff(groups["first_route"], append=len(tree.routes))
+    children = (np.repeat(groups["first_child"], lengths) + tree.routes)[tree.routes >= 0]
+    n_values = np.bincount(children, minlength=len(tree.nodes))
+    return int(np.maximum(n_values, 1)[tree.occupied_leaves].sum())

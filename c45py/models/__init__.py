@@ -1,0 +1,1 @@
+"""Finished classifiers: how they predict, and their files."""

@@ -1,0 +1,51 @@
+"""What every classifier can do."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from c45py.arrays import Array, Labels, Mask, Singles
+from c45py.data.dataset import View
+from c45py.workers import Workers
+
+
+class Predictions(NamedTuple):
+    labels: Labels
+    confidences: Singles
+
+
+class Consultations:
+    """For each case, the attributes whose known values a classifier looked at."""
+
+    def __init__(self, view: View) -> None:
+        n_attributes = len(view.schema.attributes)
+        self.bits: Array = np.zeros(((n_attributes + 7) // 8, len(view.rows)), np.uint8)
+
+    def cases(self, attribute: int) -> Mask:
+        consulted: Mask = (self.bits[attribute // 8] & (1 << attribute % 8)) != 0
+        return consulted
+
+    def add(self, attribute: int, cases: Mask) -> None:
+        self.bits[attribute // 8] |= cases.view(np.uint8) << attribute % 8
+
+    def attributes(self) -> list[int]:
+        """Those consulted for any case."""
+        anywhere = np.unpackbits(np.bitwise_or.reduce(self.bits, axis=1), bitorder="little")
+        return np.flatnonzero(anywhere).tolist()
+
+
+class Classifier(Protocol):
+    @property
+    def size(self) -> int:
+        """Leaves or rules."""
+
+    @property
+    def is_trivial(self) -> bool:
+        """Whether it gives every case the same class without a test."""
+
+    @property
+    def default_class(self) -> int: ...
+
+    def predict(
+        self, view: View, workers: Workers, consulted: Consultations | None = None
+    ) -> Predictions: ...

@@ -1,0 +1,1 @@
+"""Renders results and classifiers for people and programs."""

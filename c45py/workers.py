@@ -1,0 +1,97 @@
+"""The threads of one job, and the flag that stops them."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import pairwise
+from types import TracebackType
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Called with what is being done, how many steps of it are complete, and how many there are.
+Progress = Callable[[str, int, int], None]
+
+LEAST_ROWS_PER_PART = 16384
+MOST_ROWS_PER_PART = 262144  # so that a stop is noticed soon
+
+
+class Stopped(Exception):
+    """The job was stopped from elsewhere, so this part of it has no result."""
+
+
+def available_cpus() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _ignore_progress(stage: str, done: int, total: int) -> None:
+    pass
+
+
+class Workers:
+    """Runs kernels on a pool, which leaves the main thread free to take signals.
+
+    Kernels poll `stop[0]`. Any failure or interrupt sets it, for good.
+    """
+
+    def __init__(self, count: int = 1, progress: Progress = _ignore_progress) -> None:
+        self.count = count
+        self.progress = progress
+        self.stop = bytearray(1)
+        self._pool: ThreadPoolExecutor | None = ThreadPoolExecutor(count)
+
+    def __enter__(self) -> "Workers":
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        if self._pool:
+            self._pool.shutdown()
+
+    def alone(self) -> "Workers":
+        """For a job that is itself one of several running in the pool."""
+        single = Workers()
+        single.stop, single._pool = self.stop, None
+        return single
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        """No call is still running when this returns or raises."""
+        failures: list[BaseException] = []
+
+        def call(item: Item) -> Result | None:
+            try:
+                return None if self.stop[0] else function(item)
+            except BaseException as failure:
+                failures.append(failure)
+                self.stop[0] = 1
+                return None
+
+        if self._pool is None:
+            results = [call(item) for item in items]
+        else:
+            try:
+                futures = [self._pool.submit(call, item) for item in items]
+                wait(futures)
+            except BaseException as failure:
+                self.stop[0] = 1
+                self._pool.shutdown()
+                if isinstance(failure, RuntimeError):  # no room for another thread
+                    raise MemoryError from failure
+                raise
+            results = [future.result() for future in futures]
+        if self.stop[0]:
+            raise next((f for f in failures if not isinstance(f, Stopped)), Stopped())
+        return results  # type: ignore[return-value]
+
+    def map_ranges(self, function: Callable[[int, int], object], rows: int) -> None:
+        """Call `function(start, stop)` on ranges that cover 0..rows."""
+        parts = max(min(2 * self.count, rows // LEAST_ROWS_PER_PART), rows // MOST_ROWS_PER_PART)
+        if parts > 1:
+            bounds = [rows * part // parts for part in range(parts + 1)]
+            self.map(lambda span: function(*span), pairwise(bounds))
+        elif rows:
+            function(0, rows)

@@ -1,0 +1,293 @@
+"""Parses a stretch of a case file into columns.
+
+The parser knows numerals and a vocabulary. Any other token is a "stranger": it is stored as
+unknown and listed, so that Python can decide once what each one means.
+"""
+
+from libc.math cimport NAN
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
+from libc.stdlib cimport free
+
+from .intrinsics cimport load_word, peek, trailing_zeros
+from .memory cimport allocate
+from .numerals cimport NUMBER, Conventions, Notation, read_numeral, read_plain_number
+from .table cimport UNKNOWN
+from .tokens cimport (
+    LINE_END,
+    LONGEST_TOKEN,
+    SEPARATOR,
+    Cursor,
+    Ending,
+    open_cursor,
+    read_field,
+    skip_empty_fields,
+    skip_gap,
+)
+from .vocabulary cimport Vocabulary, Word, Words, close_words, find_slot, intern, open_words
+
+
+# What a field holds, besides the Notations.
+cpdef enum:
+    CATEGORY = -1
+    SKIPPED = -2
+
+cdef enum:
+    FAULTS_KEPT = 20
+
+cdef struct Field:
+    int holds
+    void* column
+
+cdef struct Stranger:
+    Py_ssize_t field
+    const uint8_t* start
+
+cdef uint64_t EACH_BYTE = 0x0101010101010101
+
+
+cdef inline const uint8_t* find_break(
+    const uint8_t* at, const uint8_t* last_word, uint64_t separators
+) noexcept nogil:
+    """The next separator or control character, or NULL if the text ends too soon to tell."""
+    cdef uint64_t word, other, hits
+    while at <= last_word:
+        word = load_word(at)
+        other = word ^ separators
+        hits = ((other - EACH_BYTE) & ~other) | ((word - 14 * EACH_BYTE) & ~word)
+        hits &= 0x80 * EACH_BYTE
+        if hits:
+            return at + (trailing_zeros(hits) >> 3)
+        at += 8
+    return NULL
+
+
+cdef class CaseParser:
+    cdef bytes text
+    cdef const uint8_t* start
+    cdef Vocabulary vocabulary
+    cdef Conventions conventions
+    cdef Cursor cursor
+    cdef Field* fields
+    cdef Py_ssize_t n_fields
+    cdef object columns
+    cdef Stranger* pending  # of the case in hand; they count only if it is well formed
+    cdef Py_ssize_t n_pending
+    cdef Words seen
+    cdef readonly list faults  # where the first rows of the wrong length start, with their lengths
+    cdef readonly Py_ssize_t n_faults, n_cases, first_position, end_position
+
+    def __cinit__(
+        self,
+        bytes text,
+        Vocabulary vocabulary,
+        str decimal_mark,
+        int64_t epoch_day,
+        const int32_t[::1] holds,
+        double[:, ::1] numbers,
+        uint16_t[:, ::1] codes,
+    ):
+        """The numeric fields go in order to the rows of `numbers`, the categories to `codes`."""
+        cdef Py_ssize_t i, n_numeric = 0, n_categories = 0
+        self.text, self.start, self.vocabulary = text, text, vocabulary
+        self.conventions = Conventions(ord(decimal_mark), epoch_day)
+        self.columns, self.faults, self.n_fields = (numbers, codes), [], holds.shape[0]
+        open_words(&self.seen)
+        self.pending = <Stranger*>allocate(self.n_fields * sizeof(Stranger))
+        self.fields = <Field*>allocate(self.n_fields * sizeof(Field))
+        for i in range(self.n_fields):
+            self.fields[i] = Field(holds[i], NULL)
+            if holds[i] == CATEGORY:
+                self.fields[i].column = &codes[n_categories, 0]
+                n_categories += 1
+            elif holds[i] != SKIPPED:
+                self.fields[i].column = &numbers[n_numeric, 0]
+                n_numeric += 1
+
+    def __dealloc__(self):
+        close_words(&self.seen)
+        free(self.pending)
+        free(self.fields)
+
+    def parse(
+        self,
+        Py_ssize_t start,
+        Py_ssize_t stop,
+        Py_ssize_t first_row,
+        Py_ssize_t room,
+        const uint8_t[::1] halt,
+    ):
+        """Read the cases that begin in start..stop, until there is no more room."""
+        cdef Cursor* cursor = &self.cursor
+        cdef const uint8_t* last_word = self.start + len(self.text) - 8
+        cdef const uint8_t* case
+        cdef Py_ssize_t length
+        open_cursor(cursor, self.start + start, self.vocabulary.separator, False)
+        with nogil:
+            self.find_case()
+            self.first_position = cursor.at - self.start
+            while cursor.at < self.start + stop and cursor.at[0] and self.n_cases < room:
+                if peek(&halt[0]):
+                    break
+                case, self.n_pending = cursor.at, 0
+                length = self.read_case(first_row + self.n_cases, last_word)
+                if length == self.n_fields:
+                    self.n_cases += 1
+                    if self.n_pending:
+                        self.record_strangers()
+                else:
+                    self.n_faults += 1
+                    if self.n_faults <= FAULTS_KEPT:
+                        with gil:
+                            self.faults.append((case - self.start, length))
+                self.find_case()
+            self.end_position = cursor.at - self.start
+
+    def strangers(self):
+        """Each distinct stranger's field, token, first position and count, in order of arrival."""
+        cdef Py_ssize_t i
+        cdef const Word* word
+        for i in range(self.seen.count):
+            word = &self.seen.words[i]
+            token = word.text[:word.length].decode("utf-8", "replace")
+            yield word.field, token, word.first_seen, word.count
+
+    cdef inline void find_case(self) noexcept nogil:
+        skip_gap(&self.cursor)
+        while self.cursor.at[0] and skip_empty_fields(&self.cursor):
+            skip_gap(&self.cursor)
+
+    cdef Py_ssize_t read_case(self, Py_ssize_t row, const uint8_t* last_word) noexcept nogil:
+        """Read one case and return its number of fields."""
+        cdef const uint8_t* at = self.cursor.at
+        cdef const uint8_t* end
+        cdef const Field* fields = self.fields
+        cdef Words known = self.vocabulary.table
+        cdef uint8_t separator = self.vocabulary.separator, mark = self.conventions.decimal_mark
+        cdef Py_ssize_t i, n_separators
+        cdef int32_t number
+        cdef double value = 0
+        if mark == separator:  # then decimals are quoted
+            mark = 0xFF
+        for i in range(self.n_fields):
+            # Most fields are plain numbers or known words, and need no tokenizing.
+            while at[0] == ord(" "):
+                at += 1
+            end = NULL
+            if fields[i].holds == NUMBER:
+                end = read_plain_number(at, mark, &value)
+                (<double*>fields[i].column)[row] = value
+            elif fields[i].holds == CATEGORY:
+                end = find_break(at, last_word, separator * EACH_BYTE)
+                number = find_slot(&known, i, at, end - at)[0] if end != NULL else -1
+                if number >= 0 and known.words[number].plain:
+                    (<uint16_t*>fields[i].column)[row] = <uint16_t>known.words[number].meaning
+                else:
+                    end = NULL
+            if end != NULL and end[0] == separator:
+                at = end + 1
+            elif end != NULL and (end[0] == ord("\n") or end[0] == ord("\r")):
+                self.cursor.at = end
+                return i + 1
+            else:
+                self.cursor.at = at
+                if self.read_carefully(i, row) != SEPARATOR:
+                    return i + 1
+                at = self.cursor.at
+        self.cursor.at = at
+        return self.n_fields + self.count_fields(&n_separators)
+
+    cdef Py_ssize_t count_fields(self, Py_ssize_t* n_separators) noexcept nogil:
+        """Pass over the fields up to a line end or closing period. Empty last ones do not count."""
+        cdef Cursor* cursor = &self.cursor
+        cdef Py_ssize_t count = 0
+        cdef Ending ending = SEPARATOR
+        n_separators[0] = -1
+        while ending == SEPARATOR:
+            ending = read_field(cursor, 0)
+            n_separators[0] += 1
+            if cursor.length and not (cursor.length == 2 and cursor.token[0] == cursor.token[1] == ord('"')):
+                count = n_separators[0] + 1
+        return count
+
+    cdef Ending read_below(self, Py_ssize_t i, const uint8_t** start) noexcept nogil:
+        """After a separator that ends a line, the case goes on if the next line fits the rest of it
+        and is not shaped like a case itself. Otherwise this field is empty."""
+        cdef Cursor* cursor = &self.cursor
+        cdef Py_ssize_t n_separators
+        skip_gap(cursor)
+        cdef const uint8_t* below = cursor.at
+        cdef Py_ssize_t count = self.count_fields(&n_separators)
+        if 1 <= count <= self.n_fields - i:
+            if n_separators < self.n_fields - 1 or (n_separators == count > 1):
+                start[0] = below
+        cursor.at = start[0]
+        return read_field(cursor, self.n_fields - 1 - i)
+
+    cdef Ending read_carefully(self, Py_ssize_t i, Py_ssize_t row) noexcept nogil:
+        cdef const uint8_t* start = self.cursor.at
+        cdef Ending ending = read_field(&self.cursor, self.n_fields - 1 - i)
+        if self.cursor.length == 0 and ending == LINE_END:
+            ending = self.read_below(i, &start)
+        cdef int holds = self.fields[i].holds
+        cdef double value
+        if holds == SKIPPED:
+            return ending
+        if not self.interpret(i, &value):
+            value = <double>UNKNOWN if holds == CATEGORY else NAN
+            self.pending[self.n_pending] = Stranger(i, start)
+            self.n_pending += 1
+        if holds == CATEGORY:
+            (<uint16_t*>self.fields[i].column)[row] = <uint16_t>value
+        else:
+            (<double*>self.fields[i].column)[row] = value
+        return ending
+
+    cdef bint interpret(self, Py_ssize_t i, double* value) noexcept nogil:
+        cdef uint8_t* token = self.cursor.token
+        cdef Py_ssize_t length = self.cursor.length
+        cdef const Words* known = &self.vocabulary.table
+        if length >= LONGEST_TOKEN:
+            return False
+        cdef int32_t number = find_slot(known, i, token, length)[0]
+        if number >= 0:
+            value[0] = known.words[number].meaning
+            return True
+        if self.fields[i].holds == CATEGORY or length == 0:
+            return False
+        if length > 2 and token[0] == token[length - 1] == ord('"'):
+            token[length - 1] = 0
+            token += 1
+        return read_numeral(token, <Notation>self.fields[i].holds, self.conventions, value)
+
+    cdef int record_strangers(self) except -1 nogil:
+        cdef Cursor* cursor = &self.cursor
+        cdef const uint8_t* resume = cursor.at
+        cdef Stranger stranger
+        cdef Word* word
+        cdef Py_ssize_t i
+        for i in range(self.n_pending):
+            stranger = self.pending[i]
+            cursor.at = stranger.start
+            read_field(cursor, self.n_fields - 1 - stranger.field)
+            word = intern(&self.seen, stranger.field, cursor.token, min(cursor.length, LONGEST_TOKEN))
+            if word.count == 0:
+                word.first_seen = stranger.start - self.start
+            word.count += 1
+        cursor.at = resume
+        return 0
+
+
+def count_lines(bytes text, Py_ssize_t start, Py_ssize_t stop, uint8_t line_end):
+    """As bytes.count, but many times quicker and without the GIL."""
+    cdef const uint8_t* at = <const uint8_t*>text + start
+    cdef Py_ssize_t i, size, left = stop - start, count = 0
+    cdef uint8_t hits
+    with nogil:
+        while left > 0:
+            size, hits = min(left, 240), 0
+            for i in range(size):
+                hits += at[i] == line_end
+            count += hits
+            at += size
+            left -= size
+    return count

@@ -1,0 +1,44 @@
+from .memory cimport Arena
+
+
+cdef extern from "<pthread.h>" nogil:
+    ctypedef struct pthread_mutex_t:
+        pass
+    ctypedef struct pthread_cond_t:
+        pass
+
+
+cdef struct Task
+cdef struct Hand
+
+ctypedef int (*Step)(Task* task, Hand* hand) except -1 nogil
+ctypedef void (*Release)(Task* task) noexcept nogil
+
+# The first member of each kind of task. A step may spawn children and name a further step,
+# which runs once they are all done. `release` always runs, even after a failure.
+cdef struct Task:
+    Step step
+    Release release
+    Task* parent
+    Task* below
+    int unfinished
+
+cdef struct Board:
+    pthread_mutex_t lock
+    pthread_cond_t changed
+    Task* top
+    int idle_hands
+    bint done
+    unsigned char* stop
+
+# One thread's state. Scratch space lasts for one step.
+cdef struct Hand:
+    Board* board
+    Task* top
+    Task* current
+    Arena scratch
+
+cdef Task* new_task(size_t size, Step step, Release release) except NULL nogil
+cdef void spawn(Hand* hand, Task* parent, Task* child, Py_ssize_t effort) noexcept nogil
+cdef int hands_for(Hand* hand, Py_ssize_t effort) noexcept nogil
+cdef int run_tasks(Task* root, object workers) except -1

@@ -1,0 +1,24 @@
+from .memory cimport Arena
+from .problem cimport Case, Mass, Site
+from .sorting cimport Entry
+
+
+# Cut i lies between entries i and i + 1, and is real only where their keys differ.
+cdef struct Cut:
+    Py_ssize_t position
+    Mass below
+    double bits  # I(below) + I(above)
+
+# The real cut in first..last with the fewest bits, the lowest of equals. One must exist.
+cdef int best_cut(
+    const Site* site,
+    const Entry* entries,
+    const Case* cases,
+    const Mass* totals,
+    Py_ssize_t first,
+    Py_ssize_t last,
+    Arena* scratch,
+    Cut* best,
+) except -1 nogil
+
+cdef double exact_bits(const Site* site, const Mass* masses) noexcept nogil

@@ -1,0 +1,102 @@
+"""Sends cases down the branches of a test, those with an unknown value in fractions."""
+
+from libc.string cimport memset
+
+from .memory cimport borrow
+from .nodes cimport EVERY_BRANCH, branch_of
+from .problem cimport fraction_of, weight_of
+from .table cimport Column, code_at
+
+
+cdef int divide(
+    const Problem* problem,
+    const Test* test,
+    const Case* cases,
+    Py_ssize_t count,
+    Arena* scratch,
+    Division* division,
+) except -1 nogil:
+    cdef Py_ssize_t i, n_classes = problem.n_classes, slots = test.n_branches + 1
+    cdef size_t size = slots * (n_classes * sizeof(Mass) + sizeof(Py_ssize_t))
+    cdef Mass* masses = <Mass*>memset(borrow(scratch, size), 0, size) + n_classes
+    cdef Py_ssize_t* counts = <Py_ssize_t*>(masses + test.n_branches * n_classes) + 1
+    cdef int32_t* branches = <int32_t*>borrow(scratch, count * sizeof(int32_t))
+    cdef float* shares = <float*>borrow(scratch, 2 * slots * sizeof(float))
+    cdef Column column = problem.columns[test.attribute]
+    cdef Test local = test[0]
+    cdef int32_t branch
+    # Two loops, so that the cache misses of the first overlap.
+    for i in range(count):
+        branches[i] = branch_of(&local, code_at(&column, cases[i].row))
+    for i in range(count):
+        branch = branches[i]
+        counts[branch] += 1
+        masses[branch * n_classes + cases[i].label] += cases[i].mass
+    division[0] = Division(test.n_branches, branches, counts, masses, shares, shares + slots)
+    return 0
+
+
+cdef inline double branch_weight(
+    const Problem* problem, const Division* division, int branch, bint plain
+) noexcept nogil:
+    """The weight of the cases that take only this branch; if plain, without the cost factors."""
+    cdef const Mass* masses = division.masses + <Py_ssize_t>branch * problem.n_classes
+    cdef Mass total = 0
+    cdef int label
+    if plain and problem.policy.cost_weighted:
+        return (
+            weight_of(problem, masses[0]) / problem.policy.class_factors[0]
+            + weight_of(problem, masses[1]) / problem.policy.class_factors[1]
+        )
+    for label in range(problem.n_classes):
+        total += masses[label]
+    return weight_of(problem, total)
+
+
+cdef void share_out(const Problem* problem, Division* division, float weight) noexcept nogil:
+    """Give each branch the share of the unknown cases that it has of the known ones."""
+    cdef int branch
+    cdef double exact = 0, part
+    if division.counts[EVERY_BRANCH] == 0:
+        memset(division.shares, 0, division.n_branches * sizeof(float))
+        return
+    for branch in range(division.n_branches):
+        part = branch_weight(problem, division, branch, True)
+        division.shares[branch] = part
+        exact += part
+    cdef float known = weight - <float>branch_weight(problem, division, EVERY_BRANCH, False)
+    # The second case: so little is known that rounding has swallowed it.
+    if problem.policy.cost_weighted or known < 0.99 * exact:
+        known = exact
+    for branch in range(division.n_branches):
+        if division.shares[branch] > 0:
+            division.shares[branch] /= known
+
+
+cdef void weigh_branches(const Problem* problem, Division* division, bint plain) noexcept nogil:
+    cdef float unknown = branch_weight(problem, division, EVERY_BRANCH, plain)
+    cdef int branch
+    for branch in range(division.n_branches):
+        division.weights[branch] = (
+            <float>branch_weight(problem, division, branch, False)
+            + division.shares[branch] * unknown
+        )
+
+
+cdef Mass* complete_masses(
+    const Problem* problem, Division* division, int branch, const Case* unknown
+) noexcept nogil:
+    cdef Mass* masses = division.masses + <Py_ssize_t>branch * problem.n_classes
+    cdef float share = division.shares[branch]
+    cdef Py_ssize_t i
+    for i in range(division.counts[EVERY_BRANCH]):
+        masses[unknown[i].label] += fraction_of(problem, unknown[i].mass, share)
+    return masses
+
+
+cdef void copy_fractions(
+    const Problem* problem, const Case* cases, Py_ssize_t count, float share, Case* fractions
+) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        fractions[i] = Case(fraction_of(problem, cases[i].mass, share), cases[i].row, cases[i].label)

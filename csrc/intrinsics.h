@@ -1,0 +1,25 @@
+/* Compiler intrinsics that Cython cannot spell. */
+#ifndef C45PY_INTRINSICS_H
+#define C45PY_INTRINSICS_H
+
+#include <stdint.h>
+#include <string.h>
+
+#define add_atomically(place, amount) __atomic_add_fetch(place, amount, __ATOMIC_ACQ_REL)
+#define peek(place) __atomic_load_n(place, __ATOMIC_RELAXED)
+#define poke(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
+#define prefetch(address) __builtin_prefetch(address)
+#define trailing_zeros(word) __builtin_ctzll(word)
+#define leading_zeros(word) __builtin_clzll(word)
+
+/* Eight bytes from any address, the first of them lowest. */
+static inline uint64_t load_word(const void *address) {
+    uint64_t word;
+    memcpy(&word, address, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
+}
+
+#endif

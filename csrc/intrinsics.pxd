@@ -1,0 +1,11 @@
+from libc.stdint cimport uint64_t
+
+
+cdef extern from "intrinsics.h" nogil:
+    int add_atomically(int* place, int amount)
+    int peek(const void* place)
+    void poke(void* place, int value)
+    void prefetch(const void* address)
+    int trailing_zeros(uint64_t word)
+    int leading_zeros(uint64_t word)
+    uint64_t load_word(const void* address)

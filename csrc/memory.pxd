@@ -1,0 +1,69 @@
+"""Allocation that raises MemoryError, and an arena for short-lived scratch space."""
+
+from libc.stdlib cimport calloc, free, malloc, realloc
+
+
+cdef inline void* checked(void* block) except NULL nogil:
+    if block == NULL:
+        with gil:
+            raise MemoryError()
+    return block
+
+
+cdef inline void* allocate(size_t size) except NULL nogil:
+    return checked(malloc(size + 1))
+
+
+cdef inline void* allocate_zeros(size_t size) except NULL nogil:
+    return checked(calloc(size + 1, 1))
+
+
+cdef inline void* reallocate(void* block, size_t size) except NULL nogil:
+    return checked(realloc(block, size + 1))
+
+
+cdef enum:
+    ALIGNMENT = 16
+
+
+# Each block starts with a pointer to the block it replaced, whose loans stay valid.
+cdef struct Arena:
+    char* block
+    size_t used
+    size_t size
+
+
+cdef inline void* borrow(Arena* arena, size_t size) except NULL nogil:
+    """Uninitialised space, valid until the arena is rewound past it."""
+    cdef char* larger
+    size = (size // ALIGNMENT + 1) * ALIGNMENT
+    if arena.used + size > arena.size:
+        larger = <char*>allocate(2 * arena.size + size + 4096)
+        (<char**>larger)[0] = arena.block
+        arena[0] = Arena(larger, ALIGNMENT, 2 * arena.size + size + 4096)
+    arena.used += size
+    return arena.block + arena.used - size
+
+
+cdef inline void rewind(Arena* arena, Arena mark) noexcept nogil:
+    """Take back what was borrowed since `mark` was copied from the arena."""
+    arena.used = mark.used if arena.block == mark.block else <size_t>ALIGNMENT
+
+
+cdef inline void free_blocks(char* block) noexcept nogil:
+    cdef char* older
+    while block != NULL:
+        older = (<char**>block)[0]
+        free(block)
+        block = older
+
+
+cdef inline void empty_arena(Arena* arena, size_t keep) noexcept nogil:
+    """End every loan. The newest block is kept for reuse unless it is larger than `keep`."""
+    if arena.size > keep:
+        free_blocks(arena.block)
+        arena[0] = Arena(NULL, 0, 0)
+    elif arena.block != NULL:
+        free_blocks((<char**>arena.block)[0])
+        (<char**>arena.block)[0] = NULL
+        arena.used = ALIGNMENT

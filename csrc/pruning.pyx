@@ -1,0 +1,371 @@
+"""Local pruning. Children first, each test is kept, made a leaf, or replaced by its largest
+subtree ("raising"), whichever has the lowest estimate of errors.
+
+A visit sends cases through one node and sums its branches' estimates. The same visit, storing
+nothing, is the trial of a subtree that might be raised.
+"""
+
+from libc.math cimport INFINITY
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
+
+from .crew cimport Hand, new_task, spawn
+from .division cimport (
+    Division,
+    complete_masses,
+    copy_fractions,
+    divide,
+    is_empty,
+    share_out,
+    weigh_branches,
+)
+from .estimates cimport estimate_leaf
+from .growth cimport growth_task
+from .memory cimport Arena, allocate, allocate_zeros, borrow
+from .nodes cimport EVERY_BRANCH, Summary, make_leaf, summarise, weigh
+from .problem cimport Mass
+from .table cimport CONTINUOUS, UNKNOWN, Column, code_at
+
+
+cdef enum Purpose:
+    PRUNE
+    PRUNE_AGAIN  # after raising, where each node has gained cases or is as it was
+    TRY
+    TRY_ADDING  # a trial given only the cases that the subtree's masses do not yet count
+
+cdef enum:
+    EFFORT_PER_CASE = 8  # a visit leads to several more
+
+cdef struct Limb:
+    Py_ssize_t start  # of its known cases
+    Py_ssize_t count
+    float share
+    float estimate
+    bint reached
+    bint pooled
+
+cdef struct Visit:
+    Task task
+    const Problem* problem
+    Node* node
+    Purpose purpose
+    bint may_regrow
+    float* estimate
+    Case* cases
+    Py_ssize_t count
+    Case* own_cases  # if not a slice of the parent's
+    Limb* limbs
+    int largest  # its cases come last, next to the unknown ones, and it works on both in place
+    Case* unknown  # at their full weights
+    Py_ssize_t n_unknown
+    float pool_estimate
+    float subtree_estimate
+    float raised_estimate
+    int raisable
+
+
+cdef void free_workings(Visit* visit) noexcept nogil:
+    free(visit.limbs)
+    free(visit.unknown)
+    visit.limbs, visit.unknown = NULL, NULL
+
+
+cdef void release_visit(Task* task) noexcept nogil:
+    free_workings(<Visit*>task)
+    free((<Visit*>task).own_cases)
+    free(task)
+
+
+cdef Visit* new_visit(
+    const Problem* problem, Node* node, Purpose purpose, Py_ssize_t count, float* estimate
+) except NULL nogil:
+    cdef Visit* visit = <Visit*>new_task(sizeof(Visit), enter, release_visit)
+    visit.problem, visit.node, visit.purpose = problem, node, purpose
+    visit.count, visit.estimate = count, estimate
+    return visit
+
+
+cdef Task* pruning_task(
+    const Problem* problem, Node* node, Case* cases, Py_ssize_t count
+) except NULL nogil:
+    cdef Visit* visit = new_visit(problem, node, PRUNE, count, &node.errors)
+    visit.cases = cases
+    visit.may_regrow = problem.policy.regrow
+    return &visit.task
+
+
+cdef inline bint is_trial(const Visit* visit) noexcept nogil:
+    return visit.purpose >= TRY
+
+
+cdef int enter_with_fractions(Task* task, Hand* hand) except -1 nogil:
+    """Copy this branch's cases only now, so that waiting visits hold no memory."""
+    cdef Visit* visit = <Visit*>task
+    cdef const Visit* parent = <Visit*>task.parent
+    cdef const Limb* limb = &parent.limbs[visit.node - parent.node.children]
+    visit.cases = visit.own_cases = <Case*>allocate(visit.count * sizeof(Case))
+    memcpy(visit.cases, parent.cases + limb.start, limb.count * sizeof(Case))
+    copy_fractions(
+        visit.problem, parent.unknown, parent.n_unknown, limb.share, visit.cases + limb.count
+    )
+    return enter(task, hand)
+
+
+cdef int enter_as_trial(Task* task, Hand* hand) except -1 nogil:
+    """Copy the cases of the node that this subtree might replace, or those it lacks."""
+    cdef Visit* visit = <Visit*>task
+    cdef const Visit* parent = <Visit*>task.parent
+    cdef Py_ssize_t before = min(parent.limbs[parent.raisable].start, visit.count)
+    cdef Py_ssize_t after = visit.count - before
+    visit.cases = visit.own_cases = <Case*>allocate(visit.count * sizeof(Case))
+    memcpy(visit.cases, parent.cases, before * sizeof(Case))
+    memcpy(visit.cases + before, parent.cases + parent.count - after, after * sizeof(Case))
+    return enter(task, hand)
+
+
+cdef float weigh_node(Visit* visit, Division* division, Arena* scratch) except -1 nogil:
+    cdef const Problem* problem = visit.problem
+    cdef Py_ssize_t n_classes = problem.n_classes
+    cdef Mass* totals = <Mass*>borrow(scratch, n_classes * sizeof(Mass))
+    cdef Mass* masses
+    cdef const Mass* counted
+    cdef int branch, label
+    memcpy(totals, division.masses - n_classes, n_classes * sizeof(Mass))
+    for branch in range(division.n_branches):
+        masses = division.masses + branch * n_classes
+        counted = visit.node.children[branch].masses
+        if visit.purpose == TRY_ADDING and counted != NULL:
+            for label in range(n_classes):
+                masses[label] += counted[label]
+        for label in range(n_classes):
+            totals[label] += masses[label]
+    if is_trial(visit):
+        return summarise(problem, totals).weight
+    weigh(problem, visit.node, totals)
+    return visit.node.weight
+
+
+cdef int group_cases(Visit* visit, const Division* division, Arena* scratch) except -1 nogil:
+    """Order the cases by branch, and set the unknown ones aside."""
+    cdef Limb* limbs = visit.limbs
+    cdef Py_ssize_t* places = <Py_ssize_t*>borrow(
+        scratch, (division.n_branches + 1) * sizeof(Py_ssize_t)
+    ) + 1
+    cdef Py_ssize_t i, place = 0
+    cdef int branch
+    visit.largest = 0
+    for branch in range(division.n_branches):
+        if division.counts[branch] > division.counts[visit.largest]:
+            visit.largest = branch
+    for branch in range(division.n_branches):
+        if branch != visit.largest:
+            places[branch] = place
+            place += division.counts[branch]
+    places[visit.largest] = place
+    places[EVERY_BRANCH] = visit.count - visit.n_unknown
+    for branch in range(division.n_branches):
+        limbs[branch].start, limbs[branch].count = places[branch], division.counts[branch]
+        limbs[branch].share = division.shares[branch]
+
+    cdef Case* cases = visit.cases
+    cdef Case* before = <Case*>borrow(scratch, visit.count * sizeof(Case))
+    memcpy(before, cases, visit.count * sizeof(Case))
+    for i in range(visit.count):
+        branch = division.branches[i]
+        place = places[branch]
+        places[branch] = place + 1
+        cases[place] = before[i]
+    if visit.n_unknown:
+        visit.unknown = <Case*>allocate(visit.n_unknown * sizeof(Case))
+        memcpy(visit.unknown, cases + visit.count - visit.n_unknown, visit.n_unknown * sizeof(Case))
+    return 0
+
+
+cdef bint is_unchanged(const Visit* visit, const Division* division, int branch) noexcept nogil:
+    """Whether a subtree gets just the cases that it was last pruned with."""
+    cdef const Node* child = &visit.node.children[branch]
+    cdef Py_ssize_t label, n_classes = visit.problem.n_classes
+    if visit.n_unknown or not child.pruned or visit.purpose == PRUNE or visit.purpose == TRY:
+        return False
+    for label in range(n_classes):
+        if child.masses[label] != division.masses[branch * n_classes + label]:
+            return False
+    return True
+
+
+cdef int visit_child(Visit* visit, int branch, Hand* hand) except -1 nogil:
+    cdef Limb* limb = &visit.limbs[branch]
+    cdef Purpose purpose = PRUNE if visit.purpose == PRUNE_AGAIN and visit.n_unknown else visit.purpose
+    cdef Visit* child = new_visit(
+        visit.problem,
+        &visit.node.children[branch],
+        purpose,
+        limb.count + visit.n_unknown,
+        &limb.estimate,
+    )
+    child.may_regrow = visit.may_regrow
+    if visit.n_unknown and branch != visit.largest:
+        child.task.step = enter_with_fractions
+    else:
+        child.cases = visit.cases + limb.start
+        copy_fractions(
+            visit.problem, visit.unknown, visit.n_unknown, limb.share, child.cases + limb.count
+        )
+    spawn(hand, &visit.task, &child.task, child.count * EFFORT_PER_CASE)
+    return 0
+
+
+cdef int enter(Task* task, Hand* hand) except -1 nogil:
+    cdef Visit* visit = <Visit*>task
+    cdef const Problem* problem = visit.problem
+    cdef Node* node = visit.node
+    cdef Division division
+    divide(problem, &node.test, visit.cases, visit.count, &hand.scratch, &division)
+    share_out(problem, &division, weigh_node(visit, &division, &hand.scratch))
+    weigh_branches(problem, &division, True)
+    visit.n_unknown = division.counts[EVERY_BRANCH]
+    visit.limbs = <Limb*>allocate_zeros(division.n_branches * sizeof(Limb))
+    group_cases(visit, &division, &hand.scratch)
+
+    # Branches too light to be trusted one by one are estimated together, as one leaf.
+    cdef size_t size = problem.n_classes * sizeof(Mass)
+    cdef Mass* pool = <Mass*>memset(borrow(&hand.scratch, size), 0, size)
+    cdef float pool_weight = 0
+    cdef Mass* masses = NULL
+    cdef Node* child
+    cdef Limb* limb
+    cdef int branch, label
+    for branch in range(division.n_branches):
+        child, limb = &node.children[branch], &visit.limbs[branch]
+        if is_empty(division.weights[branch]):
+            continue
+        limb.reached = True
+        limb.pooled = division.weights[branch] < problem.policy.min_cases
+        if limb.pooled or child.test.n_branches == 0:
+            masses = complete_masses(problem, &division, branch, visit.unknown)
+        if limb.pooled:
+            pool_weight += division.weights[branch]
+            for label in range(problem.n_classes):
+                pool[label] += masses[label]
+            if is_trial(visit):
+                continue
+        if is_unchanged(visit, &division, branch):
+            limb.estimate = child.errors
+        elif child.test.n_branches:
+            visit_child(visit, branch, hand)
+        else:
+            limb.estimate = estimate_leaf(problem, summarise(problem, masses))
+            if not is_trial(visit):
+                weigh(problem, child, masses)
+                child.errors, child.pruned = limb.estimate, True
+    cdef Summary pooled = summarise(problem, pool)
+    pooled.weight = pool_weight
+    visit.pool_estimate = estimate_leaf(problem, pooled) if pool_weight > 0 else 0
+    task.step = sum_up
+    return 0
+
+
+cdef void restore_unknown(Visit* visit) noexcept nogil:
+    """Put the unknown cases back at full weight, wherever the largest branch has left them."""
+    cdef Column column = visit.problem.columns[visit.node.test.attribute]
+    cdef Py_ssize_t i, kept = visit.limbs[visit.largest].start
+    for i in range(kept, visit.count):
+        visit.cases[kept] = visit.cases[i]
+        kept += code_at(&column, visit.cases[i].row) != UNKNOWN
+    memcpy(visit.cases + kept, visit.unknown, visit.n_unknown * sizeof(Case))
+
+
+cdef int raisable_branch(const Visit* visit) noexcept nogil:
+    cdef const Node* node = visit.node
+    cdef const Node* child
+    cdef bint continuous = visit.problem.columns[node.test.attribute].scale == CONTINUOUS
+    cdef int branch, best = -1
+    for branch in range(node.test.n_branches):
+        child = &node.children[branch]
+        if (
+            visit.limbs[branch].reached
+            and child.test.n_branches
+            and child.weight >= 0.1 * node.weight
+            and not (continuous and child.test.attribute == node.test.attribute)
+            and (best < 0 or child.weight > node.children[best].weight)
+        ):
+            best = branch
+    return best
+
+
+cdef int sum_up(Task* task, Hand* hand) except -1 nogil:
+    cdef Visit* visit = <Visit*>task
+    cdef Node* node = visit.node
+    cdef Node* child
+    cdef float estimate = 0
+    cdef int branch
+    for branch in range(node.test.n_branches):
+        if not visit.limbs[branch].pooled:
+            estimate += visit.limbs[branch].estimate
+    visit.estimate[0] = visit.subtree_estimate = estimate + visit.pool_estimate
+    if is_trial(visit):
+        return 0
+
+    node.blurred = visit.n_unknown > 0
+    for branch in range(node.test.n_branches):
+        child = &node.children[branch]
+        if not visit.limbs[branch].reached:  # it keeps masses that are now out of date
+            child.pruned = False
+            node.blurred |= child.masses != NULL or visit.limbs[branch].count > 0
+        node.blurred |= child.blurred
+    if visit.n_unknown:
+        restore_unknown(visit)
+
+    visit.raised_estimate = INFINITY
+    visit.raisable = raisable_branch(visit)
+    task.step = decide
+    if visit.raisable < 0:
+        return 0
+    child = &node.children[visit.raisable]
+    cdef bint adding = visit.n_unknown == 0 and not child.blurred
+    cdef Visit* trial = new_visit(
+        visit.problem,
+        child,
+        TRY_ADDING if adding else TRY,
+        visit.count - (visit.limbs[visit.raisable].count if adding else 0),
+        &visit.raised_estimate,
+    )
+    trial.task.step = enter_as_trial
+    spawn(hand, task, &trial.task, 0)
+    return 0
+
+
+cdef int decide(Task* task, Hand* hand) except -1 nogil:
+    cdef Visit* visit = <Visit*>task
+    cdef const Problem* problem = visit.problem
+    cdef Node* node = visit.node
+    cdef float as_leaf = estimate_leaf(problem, summarise(problem, node.masses))
+    free_workings(visit)
+    if as_leaf <= visit.raised_estimate + 0.1 and as_leaf <= visit.subtree_estimate + 0.1:
+        make_leaf(node)
+        visit.estimate[0] = as_leaf
+    elif visit.raised_estimate <= visit.subtree_estimate + 0.1:
+        return raise_subtree(visit, hand)
+    node.errors, node.pruned = visit.estimate[0], True
+    return 0
+
+
+cdef int raise_subtree(Visit* visit, Hand* hand) except -1 nogil:
+    cdef Node* node = visit.node
+    cdef Node* child = &node.children[visit.raisable]
+    cdef Node raised = child[0]
+    cdef bint regrow = visit.may_regrow and raised.weight / node.weight < 0.95
+    child.test.routes = NULL
+    if not regrow:
+        child.children = NULL
+    make_leaf(node)
+    node.test, node.label = raised.test, raised.label
+    visit.may_regrow = False
+    visit.task.step = enter
+    if regrow:
+        visit.purpose = PRUNE
+        spawn(hand, &visit.task, growth_task(visit.problem, node, visit.cases, visit.count), 0)
+    else:
+        visit.purpose = PRUNE_AGAIN
+        node.children = raised.children
+    return 0

@@ -1,0 +1,42 @@
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
+
+
+cdef enum:
+    UNKNOWN = 0
+    NOT_APPLICABLE = 1
+    FIRST_VALUE = 2
+
+cdef enum Scale:
+    ABSENT
+    CONTINUOUS
+    UNORDERED
+    ORDERED
+
+cdef struct Column:
+    const void* codes
+    const double* values  # of a continuous column, from code FIRST_VALUE on
+    uint32_t n_codes
+    int width  # bytes per code
+    Scale scale
+    bint has_not_applicable
+
+
+cdef class Table:
+    cdef Column* columns  # by attribute number
+    cdef const uint16_t* labels
+    cdef readonly int n_attributes
+    cdef readonly int n_classes
+    cdef readonly Py_ssize_t n_rows
+    cdef list owners
+
+
+cdef inline uint32_t code_at(const Column* column, Py_ssize_t row) noexcept nogil:
+    if column.width == 1:
+        return (<const uint8_t*>column.codes)[row]
+    if column.width == 2:
+        return (<const uint16_t*>column.codes)[row]
+    return (<const uint32_t*>column.codes)[row]
+
+
+cdef inline double value_of(const Column* column, uint32_t code) noexcept nogil:
+    return column.values[code - FIRST_VALUE]

@@ -1,0 +1,51 @@
+"""Writes a tree as the lines of a C5.0 model file."""
+
+from .flat cimport GROUPS, LEAF, THRESHOLD, FlatNode
+from .tree_writer cimport TreeWriter
+
+
+cdef class TreeFileWriter(TreeWriter):
+    """Its words come already quoted."""
+
+    def write(self):
+        cdef Py_ssize_t node = 0
+        cdef const FlatNode* parent
+        while True:
+            self.add_node(node)
+            if self.nodes[node].kind != LEAF:
+                node = self.nodes[node].first_child
+                continue
+            while node > 0:
+                parent = &self.nodes[self.nodes[node].parent]
+                if node + 1 < parent.first_child + parent.n_children:
+                    break
+                node = self.nodes[node].parent
+            if node == 0:
+                return self.finish()
+            node += 1
+
+    cdef int add_node(self, Py_ssize_t node) except -1:
+        cdef const FlatNode* flat = &self.nodes[node]
+        cdef Py_ssize_t label
+        self.add(b'type="')
+        self.add_whole(flat.kind)
+        self.add(b'" class=')
+        self.add(self.classes[flat.label])
+        if flat.weight > 0:
+            for label in range(self.frequencies.shape[1]):
+                self.add(b"," if label else b' freq="')
+                self.add_single(self.frequencies[node, label])
+            self.add(b'"')
+        if flat.kind != LEAF:
+            self.add(b" att=")
+            self.add(self.names[flat.attribute])
+            self.add(b' forks="')
+            self.add_whole(flat.n_children)
+            self.add(b'"')
+        if flat.kind == THRESHOLD:
+            self.add(self.thresholds[node])
+        elif flat.kind == GROUPS:
+            for group in self.groups(flat):
+                self.add(b" elts=")
+                self.add(b",".join(group) or b'"N/A"')
+        return self.add(b"\n")
