@@ -29,7 +29,9 @@ def run_peer(stem: Path, options: list[str], scratch: Path) -> Run:
     """The time is C5.0's own, without R's start-up."""
     model = scratch / "peer.model"
     command = [sys.executable, HERE / "c50-peer", "-f", stem, "--model", model, *options]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"the peer failed on {stem} {options}: {done.stderr}")
     return Run(float(done.stderr.split()[-1]), done.stdout, model.read_text())
 
 
@@ -76,4 +78,6 @@ def _same_value(key: str, ours: str, theirs: str) -> bool:
     if key in COUNTS:
         return all(abs(a - b) <= 1e-3 * abs(b) + 1e-6 for a, b in pairs)
     # C5.0 writes eight digits, which is one too few for some single-precision numbers.
-    return all(np.float32(a) == np.float32(b) or float(f"{np.float32(a):.8g}") == b for a, b in pairs)
+    return all(
+        np.float32(a) == np.float32(b) or float(f"{np.float32(a):.8g}") == b for a, b in pairs
+    )

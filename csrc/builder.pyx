@@ -125,9 +125,9 @@ cdef class TreeBuilder:
                 flat.kind, flat.label, flat.weight = self.kind_of(node), node.label, node.weight
                 flat.attribute, flat.n_children = node.test.attribute, node.test.n_branches
                 flat.first_child = next_child
-                for j in range(flat.n_children):
-                    nodes[next_child].parent = i
-                    next_child += 1
+                for j in range(next_child, next_child + flat.n_children):
+                    nodes[j].parent = i
+                next_child += flat.n_children
                 for j in range(self.problem.n_classes if node.masses != NULL else 0):
                     frequencies[i, j] = weight_of(&self.problem, node.masses[j])
                 if flat.kind == THRESHOLD:

@@ -7,6 +7,7 @@ unknown and listed, so that Python can decide once what each one means.
 from libc.math cimport NAN
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport free
+from libc.string cimport strcmp
 
 from .intrinsics cimport load_word, peek, trailing_zeros
 from .memory cimport allocate
@@ -205,7 +206,7 @@ cdef class CaseParser:
         while ending == SEPARATOR:
             ending = read_field(cursor, 0)
             n_separators[0] += 1
-            if cursor.length and not (cursor.length == 2 and cursor.token[0] == cursor.token[1] == ord('"')):
+            if cursor.length and strcmp(<char*>cursor.token, b'""') != 0:
                 count = n_separators[0] + 1
         return count
 
@@ -269,7 +270,9 @@ cdef class CaseParser:
             stranger = self.pending[i]
             cursor.at = stranger.start
             read_field(cursor, self.n_fields - 1 - stranger.field)
-            word = intern(&self.seen, stranger.field, cursor.token, min(cursor.length, LONGEST_TOKEN))
+            word = intern(
+                &self.seen, stranger.field, cursor.token, min(cursor.length, LONGEST_TOKEN)
+            )
             if word.count == 0:
                 word.first_seen = stranger.start - self.start
             word.count += 1

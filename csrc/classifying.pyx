@@ -53,7 +53,9 @@ cdef uint32_t highest_code(const Column* column, double threshold) noexcept nogi
 
 cdef inline void mark(Marks marks, int attribute, uint32_t code) noexcept nogil:
     if marks.bits != NULL:
-        marks.bits[(attribute >> 3) * marks.stride + marks.case] |= (code != UNKNOWN) << (attribute & 7)
+        marks.bits[(attribute >> 3) * marks.stride + marks.case] |= (
+            code != UNKNOWN
+        ) << (attribute & 7)
 
 
 cdef class TreeClassifier:
@@ -80,7 +82,9 @@ cdef class TreeClassifier:
                 flat = &self.nodes[node]
                 self.turns[node] = Turn(flat.attribute, flat.first_child, 0, -1)
                 if flat.kind == THRESHOLD:
-                    self.turns[node].cut = highest_code(&table.columns[flat.attribute], flat.threshold)
+                    self.turns[node].cut = highest_code(
+                        &table.columns[flat.attribute], flat.threshold
+                    )
                 elif flat.kind == GROUPS:
                     self.turns[node].first_route = flat.first_route
                 elif flat.kind == LEAF:
@@ -143,9 +147,13 @@ cdef class TreeClassifier:
                 self.add_leaf(path.node, path.fraction, scores)
                 arrived = True
             elif branch == EVERY_BRANCH:
-                for child in range(flat.first_child + flat.n_children - 1, flat.first_child - 1, -1):
+                for child in range(
+                    flat.first_child + flat.n_children - 1, flat.first_child - 1, -1
+                ):
                     if self.nodes[child].weight > 1e-4:
-                        paths[depth] = Path(child, path.fraction * self.nodes[child].weight / flat.weight)
+                        paths[depth] = Path(
+                            child, path.fraction * self.nodes[child].weight / flat.weight
+                        )
                         depth += 1
             elif flat.kind != THRESHOLD or code < FIRST_VALUE or path.fraction >= cut_off:
                 paths[depth] = Path(flat.first_child + branch, path.fraction)
@@ -201,7 +209,9 @@ cdef class TreeClassifier:
                         if not self.explore(
                             rows[start + i], Path(at[i], 1), CUT_OFF, &paths[0], &scores[0], marks
                         ):
-                            self.explore(rows[start + i], Path(at[i], 1), 0, &paths[0], &scores[0], marks)
+                            self.explore(
+                                rows[start + i], Path(at[i], 1), 0, &paths[0], &scores[0], marks
+                            )
                         verdict = self.judge(&scores[0])
                     labels[start + i], confidences[start + i] = verdict.label, verdict.confidence
                 start += size

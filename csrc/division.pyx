@@ -99,4 +99,6 @@ cdef void copy_fractions(
 ) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(count):
-        fractions[i] = Case(fraction_of(problem, cases[i].mass, share), cases[i].row, cases[i].label)
+        fractions[i] = Case(
+            fraction_of(problem, cases[i].mass, share), cases[i].row, cases[i].label
+        )

@@ -29,7 +29,9 @@ cdef void free_frame(Frame* frame) noexcept nogil
 cdef int allocate_lists(const Problem* problem, Frame* frame) except -1 nogil
 cdef int prepare_frame(const Site* site, Frame* frame) except -1 nogil
 cdef void fill_bins(const Site* site, Frame* frame, int start, int stop) noexcept nogil
-cdef int fill_list(const Problem* problem, Frame* frame, int position, Arena* scratch) except -1 nogil
+cdef int fill_list(
+    const Problem* problem, Frame* frame, int position, Arena* scratch
+) except -1 nogil
 cdef int deal_list(
     const Entry* entries,
     Py_ssize_t count,

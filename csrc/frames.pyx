@@ -68,7 +68,9 @@ cdef void fill_bins(const Site* site, Frame* frame, int start, int stop) noexcep
         cases, count = frame.cases, frame.count
         for i in range(site.n_present):
             bins = frame.bins + site.classes[i] * frame.bin_stride
-            memset(bins + first_bins[start], 0, (first_bins[stop] - first_bins[start]) * sizeof(Mass))
+            memset(
+                bins + first_bins[start], 0, (first_bins[stop] - first_bins[start]) * sizeof(Mass)
+            )
     for i in range(count):
         codes = positions.packed + cases[min(i + LOOK_AHEAD, count - 1)].row * width
         prefetch(codes + start)

@@ -61,6 +61,7 @@ cdef class GlobalPruner:
         cdef float lowest = 1e38  # single, which decides how C5.0 treats equal prices
         cdef Py_ssize_t count = 0, node = 0, child = self.nodes[0].first_child
         cdef const FlatNode* flat
+        cdef bint affordable
         self.chosen_before[0] = 0
         while node >= 0:
             flat = &self.nodes[node]
@@ -71,7 +72,8 @@ cdef class GlobalPruner:
                 else:
                     child += 1
                 continue
-            if flat.kind != LEAF and self.price(node) <= lowest and self.extra_errors(node) <= budget:
+            affordable = flat.kind != LEAF and self.extra_errors(node) <= budget
+            if affordable and self.price(node) <= lowest:
                 if self.price(node) < lowest:
                     lowest, count = self.price(node), 0
                     self.forget_ancestors(node)

@@ -44,7 +44,8 @@ cdef bint read_date(const uint8_t** at, int64_t* day_number) noexcept nogil:
         return False
     year -= month <= 2
     month = (month + 9) % 12
-    day_number[0] = 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 + day
+    day += (153 * month + 2) // 5
+    day_number[0] = 365 * year + year // 4 - year // 100 + year // 400 + day
     return True
 
 

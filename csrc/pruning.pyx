@@ -195,7 +195,9 @@ cdef bint is_unchanged(const Visit* visit, const Division* division, int branch)
 
 cdef int visit_child(Visit* visit, int branch, Hand* hand) except -1 nogil:
     cdef Limb* limb = &visit.limbs[branch]
-    cdef Purpose purpose = PRUNE if visit.purpose == PRUNE_AGAIN and visit.n_unknown else visit.purpose
+    cdef Purpose purpose = visit.purpose
+    if purpose == PRUNE_AGAIN and visit.n_unknown:  # a share may have shrunk
+        purpose = PRUNE
     cdef Visit* child = new_visit(
         visit.problem,
         &visit.node.children[branch],

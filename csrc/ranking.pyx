@@ -108,9 +108,13 @@ def rank(const double[::1] numbers):
     try:
         with nogil:
             if count > 4 * FEW_VALUES:
-                n_values = rank_by_hashing(&numbers[0], count, &code_view[0], &value_view[0], &scratch)
+                n_values = rank_by_hashing(
+                    &numbers[0], count, &code_view[0], &value_view[0], &scratch
+                )
             if n_values < 0:
-                n_values = rank_by_sorting(&numbers[0], count, &code_view[0], &value_view[0], &scratch)
+                n_values = rank_by_sorting(
+                    &numbers[0], count, &code_view[0], &value_view[0], &scratch
+                )
     finally:
         empty_arena(&scratch, 0)
     value_view = None

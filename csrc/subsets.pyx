@@ -177,7 +177,8 @@ cdef int price_pairs(Merging* merging, Arena* scratch) except -1 nogil:
 
 cdef double leading_pair(Merging* merging, double gain, double rate, int* pair) noexcept nogil:
     """The gain left by the next merger. A pair takes the lead only by a margin, as in C5.0."""
-    cdef double leading = -TOLERANCE, loss
+    # A merger that leaves no gain at all must not lead on the strength of a rounding error.
+    cdef double leading = 1e-12 - TOLERANCE, loss
     cdef Group* a
     cdef Group* b
     cdef int i, j

@@ -51,7 +51,9 @@ cdef class Tidier:
                     routes[code] = NO_BRANCH
         return kept
 
-    cdef int plan_branches(self, const FlatNode* test, int first_free, Grouping grouping) noexcept nogil:
+    cdef int plan_branches(
+        self, const FlatNode* test, int first_free, Grouping grouping
+    ) noexcept nogil:
         """Number the new branches, merging leaves from `first_free` on; return their count."""
         cdef int branch, kind, count = 0
         cdef const FlatNode* child
@@ -136,4 +138,5 @@ def tidy(tree, Table table, Grouping grouping):
             if tidier.nodes[node].kind != LEAF:
                 tidier.tidy_test(node)
             node += 1
-    return new_nodes[:node].copy(), new_frequencies[:node].copy(), new_routes[:tidier.n_routes].copy()
+    kept = new_nodes[:node], new_frequencies[:node], new_routes[:tidier.n_routes]
+    return tuple([array.copy() for array in kept])

@@ -28,7 +28,9 @@ cdef struct Cursor:
     Py_ssize_t length  # of the last token, even if that is too long to be stored
     uint8_t token[LONGEST_TOKEN + 16]
 
-cdef void open_cursor(Cursor* cursor, const uint8_t* at, uint8_t separator, bint declarations) noexcept nogil
+cdef void open_cursor(
+    Cursor* cursor, const uint8_t* at, uint8_t separator, bint declarations
+) noexcept nogil
 cdef void skip_gap(Cursor* cursor) noexcept nogil
 cdef bint skip_empty_fields(Cursor* cursor) noexcept nogil
 cdef Ending read_token(Cursor* cursor) noexcept nogil

@@ -167,10 +167,10 @@ cdef class Scanner:
         ending = read_token(&self.cursor)
         return self.token(), ending
 
-    def next_fields(self):
+    def next_fields(self, Py_ssize_t expected):
         """The fields up to the end of the line or a closing period."""
         fields, ending = [], SEPARATOR
         while ending == SEPARATOR:
-            ending = read_field(&self.cursor, 0)
+            ending = read_field(&self.cursor, expected - 1 - len(fields))
             fields.append(self.token())
         return fields

@@ -75,7 +75,7 @@ cdef class TreeTextWriter(TreeWriter):
                 self.add(b" = ")
                 self.add(groups[branch][0] if groups else self.values[flat.attribute][branch])
             elif flat.attribute in self.ordered:
-                self.add(b" in [%b-%b]" % (groups[branch][0], groups[branch][len(groups[branch]) - 1]))
+                self.add(b" in [%b-%b]" % (groups[branch][0], groups[branch].pop()))
             else:
                 self.add_group(node, flat.first_child + branch, groups[branch], margin, last)
             self.add(b":")

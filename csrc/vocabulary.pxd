@@ -23,7 +23,9 @@ cdef struct Words:
 
 cdef int open_words(Words* table) except -1 nogil
 cdef void close_words(Words* table) noexcept nogil
-cdef Word* intern(Words* table, uint32_t field, const uint8_t* text, Py_ssize_t length) except NULL nogil
+cdef Word* intern(
+    Words* table, uint32_t field, const uint8_t* text, Py_ssize_t length
+) except NULL nogil
 
 
 cdef class Vocabulary:

@@ -4,7 +4,6 @@ import contextlib
 import sys
 import threading
 from collections.abc import Iterator
-
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -44,7 +43,9 @@ class _Bar:
             progress.TimeElapsedColumn(),
         )
         console = Console(stderr=True)
-        with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        with progress.Progress(
+            *columns, console=console, transient=True, redirect_stdout=False
+        ) as bar:
             task = bar.tasks[bar.add_task("", total=None)]
             while True:
                 task.description, task.completed, total = self.state

@@ -26,7 +26,9 @@ def check_outputs(outputs: Iterable[str], inputs: Iterable[str]) -> None:
         if not os.path.isdir(folder):
             raise OSError(errno.ENOENT, "its folder does not exist", path)
         if not all(os.access(place, os.W_OK) for place in (folder, real) if os.path.exists(place)):
-            raise OSError(errno.EACCES, "permission denied; --model and -o choose other places", path)
+            raise OSError(
+                errno.EACCES, "permission denied; --model and -o choose other places", path
+            )
 
 
 def write_outputs(files: dict[str, bytes], standard_output: bytes) -> None:

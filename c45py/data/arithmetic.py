@@ -88,8 +88,13 @@ def _divide(dividend: Doubles, divisor: Doubles) -> Doubles:
     for fewer in range(5, -1, -1):
         error = np.rint(dividend * 10**fewer) / 10**fewer - dividend
         decimals[np.abs(error) <= 2e-6 * np.abs(dividend)] = fewer
-    digits = np.ceil(np.log10(np.maximum(np.abs(divisor), 1)))
-    return _round_to_decimals(dividend / divisor, decimals + digits)
+    scale = 10.0 ** (decimals + np.ceil(np.log10(np.maximum(np.abs(divisor), 1))))
+    scaled = dividend / divisor * scale
+    # Which way a half goes, as in 27 / 0.4, is decided there by single-precision operands.
+    single = dividend.astype(np.float32).astype(np.float64) / divisor.astype(np.float32) * scale
+    is_half = (np.abs(np.abs(scaled - np.rint(scaled)) - 0.5) < 1e-9) & (abs(single - scaled) < 0.5)
+    quotient: Doubles = np.rint(np.where(is_half, single, scaled)) / scale
+    return quotient
 
 
 def _equal(left: Doubles, right: Doubles) -> Array:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from c45py._kernels.tokens import Scanner
 from c45py.data.fields import Field, folded, unquoted
-from c45py.data.schema import Kind
+from c45py.data.schema import Attribute, Kind
 from c45py.data.text import Text
-from c45py.errors import InputError, counted, quoted
+from c45py.errors import InputError, counted, did_you_mean, quoted
 
 SEPARATORS = ",;\t"
 SAMPLE_LINES = 200
@@ -34,12 +34,12 @@ class _Line(NamedTuple):
 
 
 def detect_dialect(text: Text, fields: list[Field], warn: Callable[[str], None]) -> Dialect:
-    first = _sample(text, ",", 1)
+    first = _sample(text, ",", len(fields), 1)
     plain = text.content.find(b'"', 0, SAMPLE_BYTES) < 0
     if not first or (plain and _is_case(first[0].tokens, fields)):
         return Dialect(",", "", 0, fields)
 
-    samples = {separator: _sample(text, separator, SAMPLE_LINES) for separator in SEPARATORS}
+    samples = {mark: _sample(text, mark, len(fields), SAMPLE_LINES) for mark in SEPARATORS}
     separator = max(SEPARATORS, key=lambda mark: _fit(samples[mark], len(fields)))
     lines = samples[separator]
     header = _find_header(lines, fields)
@@ -59,7 +59,7 @@ def detect_dialect(text: Text, fields: list[Field], warn: Callable[[str], None])
     return Dialect(separator, _decimal_mark(lines, fields), start, fields)
 
 
-def _sample(text: Text, separator: str, most: int, start: int = 0) -> list[_Line]:
+def _sample(text: Text, separator: str, n_fields: int, most: int, start: int = 0) -> list[_Line]:
     """The first lines that are not empty, without their empty last fields."""
     scanner = Scanner(text.content, separator)
     scanner.position = start
@@ -68,7 +68,7 @@ def _sample(text: Text, separator: str, most: int, start: int = 0) -> list[_Line
         if len(lines) > MOST_TITLE_LINES and scanner.position > SAMPLE_BYTES:
             break
         start = scanner.position
-        tokens = scanner.next_fields()
+        tokens = scanner.next_fields(n_fields)
         while tokens and not unquoted(tokens[-1]):
             tokens.pop()
         if tokens:
@@ -113,47 +113,56 @@ def _named_fields(line: _Line, fields: list[Field]) -> list[Field | None]:
 
 
 def _find_header(lines: list[_Line], fields: list[Field]) -> int | None:
-    """A full line that names the attributes, or else the last one with no possible value."""
+    """A line that names the attributes, or else a full one with no possible value."""
     nameless = None
     for index, line in enumerate(lines[:MOST_TITLE_LINES]):
-        if _is_case(line.tokens, fields):
+        if _is_case(line.tokens, fields) or _resembles_case(line.tokens, fields):
             return nameless
-        if len(line.tokens) == len(fields):
-            if 2 * sum(map(bool, _named_fields(line, fields))) >= len(fields):
-                return index
-            if nameless is None and not any(_valid(line.tokens, fields)):
-                nameless = index
-        if _resembles_case(line.tokens, fields):
-            return nameless
+        is_full = len(line.tokens) == len(fields)
+        n_named = len(set(_named_fields(line, fields)) - {None})
+        if 2 * n_named >= len(fields) and (is_full or n_named > 1):
+            return index
+        if is_full and nameless is None and not any(_valid(line.tokens, fields)):
+            nameless = index
     return None
 
 
 def _in_header_order(
     text: Text, header: _Line, fields: list[Field], warn: Callable[[str], None]
 ) -> list[Field]:
-    named = _named_fields(header, fields)
-    if all(found in (None, field) for found, field in zip(named, fields, strict=True)):
+    place, named = text.place(header.start), _named_fields(header, fields)
+    same_length = len(named) == len(fields)
+    if same_length and all(found in (None, f) for found, f in zip(named, fields, strict=True)):
         if 2 * sum(map(bool, named)) < len(fields):
-            warn(f"{text.place(header.start)}: took this line for a header of other names")
+            warn(f"{place}: took this line for a header, although its names are not those declared")
         return fields
     claimed = set(named)
-    unnamed = [field for field in fields if field not in claimed]
-    if len(unnamed) == named.count(None) <= 1:
-        return [found or unnamed[0] for found in named]
-    found, field = next(p for p in zip(named, fields, strict=True) if p[0] not in (None, p[1]))
-    assert found
-    raise InputError(
-        f"{text.place(header.start)}: the header has {quoted(found.attribute.name)} where"
-        f" {quoted(field.attribute.name)} is declared; put the columns in the declared order,"
-        " or give every column its declared name"
-    )
+    missing = [field for field in fields if field not in claimed]
+    others = [token for token, found in zip(header.tokens, named, strict=True) if not found]
+    if len(named) - len(others) != len(claimed - {None}):
+        twice = next(field for field in fields if named.count(field) > 1)
+        raise InputError(f"{place}: the header has {quoted(twice.attribute.name)} more than once")
+    if len(missing) == len(others) == 1 and missing[0].is_class:
+        return [found or missing[0] for found in named]
+    if missing:
+        name = missing[0].attribute.name
+        raise InputError(
+            f"{place}: the header has no column {quoted(name)}{did_you_mean(name, others)};"
+            " give every declared attribute a column of its name"
+        )
+    if others:
+        warn(f"{place}: left out the undeclared columns {', '.join(map(quoted, others))}")
+    return [
+        found or Field(-1, Attribute("", Kind.IGNORE), False, fields[0].epoch_day)
+        for found in named
+    ]
 
 
 def _count_titles(text: Text, lines: list[_Line], fields: list[Field]) -> int:
     """With no header to mark their end, titles must look nothing like cases, however split."""
     for index, line in enumerate(lines[:MOST_TITLE_LINES]):
         valid = _valid(line.tokens, fields)
-        splits = [_sample(text, separator, 1, line.start) for separator in SEPARATORS + " "]
+        splits = [_sample(text, mark, len(fields), 1, line.start) for mark in SEPARATORS + " "]
         if (
             valid[:1] == [True]
             or len(line.tokens) == len(fields)

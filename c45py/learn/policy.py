@@ -22,14 +22,14 @@ def growth_policy(view: View, settings: Settings) -> dict[str, Any]:
     (low, high), (at_low, at_high) = LEVELS[above - 1 : above + 1], DEVIATES[above - 1 : above + 1]
     deviate = at_low + (at_high - at_low) * (level - low) / (high - low)
     # With more cases per class, a test must beat the cost of naming it rather than the mean gain.
-    plenty = min(max(single((len(view.rows) // len(view.schema.classes) - 500) / 500), 0), 1)
+    plenty = float(single((len(view.rows) // len(view.schema.classes) - 500) / 500).clip(0, 1))
     factors = settings.costs.class_factors
     return {
         "min_cases": least_cases(settings),
         "confidence": max(level, 1e-6),
         "deviate_squared": deviate * deviate,
-        "mean_gain_factor": 1 - float(plenty),
-        "coding_cost_factor": 0.9 * float(plenty),
+        "mean_gain_factor": 1 - plenty,
+        "coding_cost_factor": 0.9 * plenty,
         "leaves_per_case": 0,
         "subsets": settings.subsets,
         "regrow": True,

@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+BUILT := .venv/built
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: demo test lint conformance bench install-check man build clean
+
+demo: build  ## run the main job on the sample data
+	cd sample_data && ../$(BIN)/c45py -f hypothyroid -b 10
+
+test: build
+	$(BIN)/python -m pytest
+
+lint: build
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/cython-lint csrc/*.pyx csrc/*.pxd
+
+conformance: build  ## compare models with C5.0's; needs micromamba
+	$(BIN)/python benchmarks/conformance.py
+
+bench: build  ## time c45py beside C5.0; ONLY=census picks jobs by name
+	$(BIN)/python -m compileall -q c45py
+	$(BIN)/python benchmarks/bench.py $(ONLY)
+
+install-check: build  ## install from the sdist's wheel and from git, and run outside the checkout
+	PYTHON=$(BIN)/python sh tests/install_check.sh
+
+man: build  ## regenerate the man page from the option definitions
+	$(BIN)/python -m c45py.cli.manpage > man/c45py.1
+
+build: $(BUILT)
+
+.venv/installed: pyproject.toml setup.py
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ $(BUILT)
+
+$(BUILT): $(wildcard csrc/*) | .venv/installed
+	test -f $@ -a -z "$$(find csrc -newer $@)" || $(BIN)/python setup.py --quiet build_ext --inplace
+	touch $@
+
+clean:
+	rm -rf .venv build dist *.egg-info c45py/_kernels/*.so sample_data/*.tree sample_data/*.rules

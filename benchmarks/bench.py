@@ -1,0 +1,59 @@
+"""Times c45py beside C5.0, and prints a Markdown table. Arguments pick jobs by name."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from peer import HERE, first_difference, run_c45py, run_peer
+
+WORKLOADS = HERE.parent / "build" / "workloads"
+SEED = 7
+REPEATS = 3
+JOBS = [
+    "numeric 200000",
+    "cover 500000",
+    "census 500000",
+    "wide 2000",
+    "numeric 100000 -b",
+    "cover 100000 -b",
+    "census 100000 -b",
+]
+
+
+def workload(shape: str, cases: str) -> Path:
+    stem = WORKLOADS / f"{shape}-{cases}-{SEED}"
+    if not stem.with_suffix(".done").exists():
+        WORKLOADS.mkdir(parents=True, exist_ok=True)
+        command = [sys.executable, HERE / "make-workload", shape, cases, stem, str(SEED)]
+        subprocess.run(command, check=True)
+        stem.with_suffix(".test").unlink()  # the peer would not read it
+        stem.with_suffix(".done").touch()
+    return stem
+
+
+def measure(job: str, scratch: Path) -> str:
+    shape, cases, *options = job.split()
+    stem = workload(shape, cases)
+    peer = run_peer(stem, options, scratch)
+    runs = [run_c45py(stem, options, scratch) for _ in range(REPEATS)]
+    seconds = median(run.seconds for run in runs)
+    same = "yes" if first_difference(runs[0].model, peer.model) is None else "no"
+    return (
+        f"| `{job}` | {peer.seconds:.1f} s | {seconds:.2f} s | {peer.seconds / seconds:.1f}"
+        f" | {max(run.peak_megabytes for run in runs):.0f} MB | {same} |"
+    )
+
+
+def main() -> None:
+    print("| job | C5.0 | c45py | times as fast | peak memory | same model |")
+    print("|---|--:|--:|--:|--:|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        for job in JOBS:
+            if all(word in job.split() for word in sys.argv[1:]):
+                print(measure(job, Path(scratch)), flush=True)
+
+
+if __name__ == "__main__":
+    main()

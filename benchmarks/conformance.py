@@ -1,0 +1,68 @@
+"""Checks that c45py saves the same models as C5.0, on real and on random applications."""
+
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from peer import HERE, SHARED_DATA, first_difference, run_c45py, run_peer
+from synthetic import write_application
+
+from c45py.workers import available_cpus
+
+OPTIONS = ["", "-s", "-g", "-m 10 -c 10", "-b"]
+# These have no unknown values, so C5.0's drifting weights cannot tip a tie.
+RANDOM_KINDS = {
+    "not-applicable": {"not_applicable": 0.15},
+    "weights": {"weights": True},
+    "costs": {"costs": True},
+}
+RANDOM_OPTIONS = ["", "-s", "-g -m 1 -c 100", "-b"]
+RANDOM_SEEDS = range(6)
+
+DRIFT = "C5.0's case weights drift where values are unknown"
+DEPARTURES = {("audiology", "-b"): DRIFT}
+
+
+def list_jobs(scratch: Path) -> list[tuple[Path, str]]:
+    names = [*(HERE.parent / "sample_data").glob("*.names")]
+    names += [path for path in SHARED_DATA.glob("*/*.names") if path.stem == path.parent.name]
+    if not SHARED_DATA.is_dir():
+        print(f"No data sets in {SHARED_DATA}; set C45PY_DATA to check more than the samples.")
+    jobs = [(path.with_suffix(""), options) for path in sorted(names) for options in OPTIONS]
+    for kind, features in RANDOM_KINDS.items():
+        for seed in RANDOM_SEEDS:
+            stem = write_application(scratch / f"{kind}-{seed}", seed, **features)
+            jobs += [(stem, options) for options in RANDOM_OPTIONS]
+    return jobs
+
+
+def compare(job: tuple[Path, str]) -> str | None:
+    stem, options = job[0], job[1].split()
+    with tempfile.TemporaryDirectory() as scratch:
+        alone = run_c45py(stem, [*options, "--threads", "1"], Path(scratch))
+        threaded = run_c45py(stem, [*options, "--threads", "4"], Path(scratch))
+        if alone.model.partition("\n")[2] != threaded.model.partition("\n")[2]:
+            raise RuntimeError(f"threads changed the model of {job}")
+        return first_difference(alone.model, run_peer(stem, options, Path(scratch)).model)
+
+
+def main() -> int:
+    same = unexplained = 0
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(available_cpus()) as pool:
+        jobs = list_jobs(Path(scratch))
+        compare(jobs[0])  # alone, because the first run installs the peer
+        for (stem, options), difference in zip(jobs, pool.map(compare, jobs), strict=True):
+            if difference is None:
+                same += 1
+            elif reason := DEPARTURES.get((stem.name, options)):
+                print(f"{stem.name} {options}: differs, as expected: {reason}")
+            else:
+                unexplained += 1
+                print(f"{stem} {options}: DIFFERS at {difference}")
+    print(f"{same} of {len(jobs)} models equal C5.0's; {unexplained} unexplained")
+    return 1 if unexplained else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,69 @@
+"""Seeded random applications that exercise what the real data sets do not."""
+
+import numpy as np
+
+
+def write_application(
+    stem,
+    seed,
+    cases=None,
+    unknown=0.0,
+    not_applicable=0.0,
+    weights=False,
+    costs=False,
+    n_classes=None,
+):
+    """Writes STEM.names and STEM.data, and STEM.costs if asked."""
+    rng = np.random.default_rng(seed)
+    cases = cases or int(rng.choice([40, 120, 400, 1500, 5000]))
+    n_classes = n_classes or int(rng.choice([2, 2, 3, 5]))
+    declarations, columns = [], []
+    scores = rng.normal(size=(cases, n_classes)) * rng.uniform(0.2, 1.5)
+    for number in range(rng.integers(2, 9)):
+        declaration, column, bins = _attribute(rng, cases)
+        absent = rng.random(cases) < not_applicable * rng.integers(2)
+        bins[absent] = bins.max() + 1
+        column[absent] = "N/A"
+        scores += rng.normal(size=(bins.max() + 1, n_classes))[bins] * rng.uniform(0, 1)
+        column[rng.random(cases) < unknown * rng.integers(2)] = "?"
+        declarations.append(f"a{number}: {declaration}.")
+        columns.append(column)
+    if weights:
+        declarations.append("case weight: continuous.")
+        columns.append(np.round(rng.uniform(0.2, 3, cases), 2).astype(str))
+    classes = np.array([f"c{number}" for number in range(n_classes)])
+    columns.append(classes[scores.argmax(axis=1)])
+    stem.with_suffix(".names").write_text(
+        "\n".join([", ".join(classes) + ".", *declarations]) + "\n"
+    )
+    rows = zip(*columns, strict=True)
+    stem.with_suffix(".data").write_text("".join(",".join(row) + "\n" for row in rows))
+    if costs:
+        pairs = [(a, b) for a in classes for b in classes if a != b]
+        entries = [f"{a}, {b}: {rng.choice([0.5, 1, 2, 3, 7.5])}\n" for a, b in pairs]
+        stem.with_suffix(".costs").write_text("".join(entries))
+    return stem
+
+
+def _attribute(rng, cases):
+    """A declaration, its values as text, and a bin for each on which the class depends."""
+    kind = rng.choice(["real", "whole", "date", "time", "discrete", "ordered", "open"])
+    if kind in ("discrete", "ordered", "open"):
+        arity = int(rng.choice([2, 3, 4, 7, 12, 30]))
+        shares = rng.dirichlet(np.ones(arity))
+        codes = rng.choice(arity, cases, p=shares)
+        values = np.array([f"value{code}" for code in range(arity)], object)
+        listed = "[ordered] " * (kind == "ordered") + ", ".join(values)
+        return f"discrete {arity}" if kind == "open" else listed, values[codes], codes
+    signal = rng.normal(size=cases)
+    if kind == "real":
+        text = [f"{value:.3f}" for value in signal * 10]
+    elif kind == "whole":
+        text = np.rint(signal * rng.choice([1, 4, 30])).astype(int).astype(str)
+    elif kind == "date":
+        text = (np.datetime64("2020-06-01") + np.rint(signal * 200).astype(int)).astype(str)
+    else:
+        seconds = np.clip(43200 + signal * 9000, 0, 86399).astype(int)
+        text = [f"{s // 3600:02}:{s // 60 % 60:02}:{s % 60:02}" for s in seconds]
+    declaration = kind if kind in ("date", "time") else "continuous"
+    return declaration, np.array(text, object), np.digitize(signal, np.sort(rng.normal(size=3)))

@@ -1,0 +1,6 @@
+from c45py.arrays import Array, Singles
+
+class GlobalPruner:
+    leaf_errors: float
+    def __init__(self, nodes: Array, frequencies: Singles) -> None: ...
+    def spend(self, budget: float, stop: bytearray) -> None: ...

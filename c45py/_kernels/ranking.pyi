@@ -1,0 +1,3 @@
+from c45py.arrays import Array, Doubles
+
+def rank(numbers: Doubles) -> tuple[Array, Doubles]: ...

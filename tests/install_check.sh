@@ -1,0 +1,23 @@
+#!/bin/sh
+# Installs c45py as users do, twice, and runs the main job away from the checkout.
+set -eu
+checkout=$(pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+try() {
+    "$PYTHON" -m venv "$scratch/$1"
+    "$scratch/$1/bin/python" -m pip install --quiet "$2"
+    test -s "$scratch/$1/share/man/man1/c45py.1"
+    cp -R sample_data "$scratch/$1/data"
+    (
+        cd "$scratch/$1/data"
+        rm -f hypothyroid.tree
+        ../bin/c45py -f hypothyroid -b 10 | grep '^boost'
+        test -s hypothyroid.tree
+    )
+}
+
+"$PYTHON" -m build --outdir "$scratch/dist" . > "$scratch/log" 2>&1 || { cat "$scratch/log"; exit 1; }
+try wheel "$scratch"/dist/*.whl
+try git "git+file://$checkout"
