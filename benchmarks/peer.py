@@ -15,7 +15,7 @@ HERE = Path(__file__).resolve().parent
 SHARED_DATA = Path(os.environ.get("C45PY_DATA", HERE.parents[1] / "shared" / "data"))
 FIELD = re.compile(r'(\w+)=((?:"(?:\\.|[^"\\])*",?)+)')
 COUNTS = ("freq", "cover", "ok", "lift")
-SINGLES = ("cut",)
+SINGLES = {"cut": 8, "low": 7, "mid": 7, "high": 7}  # with the digits that C5.0 writes
 
 
 class Run(NamedTuple):
@@ -72,12 +72,10 @@ def _same_fields(our_line: str, their_line: str) -> bool:
 
 
 def _same_value(key: str, ours: str, theirs: str) -> bool:
-    if key not in COUNTS + SINGLES:
+    if key not in (*COUNTS, *SINGLES):
         return ours == theirs
     pairs = zip(*(map(float, text.strip('"').split(",")) for text in (ours, theirs)), strict=True)
     if key in COUNTS:
         return all(abs(a - b) <= 1e-3 * abs(b) + 1e-6 for a, b in pairs)
-    # C5.0 writes eight digits, which is one too few for some single-precision numbers.
-    return all(
-        np.float32(a) == np.float32(b) or float(f"{np.float32(a):.8g}") == b for a, b in pairs
-    )
+    rounded = ((np.float32(a), float(f"{np.float32(a):.{SINGLES[key]}g}"), b) for a, b in pairs)
+    return all(single == np.float32(b) or printed == b for single, printed, b in rounded)

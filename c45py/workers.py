@@ -1,9 +1,9 @@
 """The threads of one job, and the flag that stops them."""
 
+import itertools
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from itertools import pairwise
 from types import TracebackType
 from typing import TypeVar
 
@@ -31,6 +31,10 @@ def _ignore_progress(stage: str, done: int, total: int) -> None:
     pass
 
 
+def _ranges(size: int, parts: int) -> list[tuple[int, int]]:
+    return list(itertools.pairwise(size * part // parts for part in range(parts + 1)))
+
+
 class Workers:
     """Runs kernels on a pool, which leaves the main thread free to take signals.
 
@@ -52,11 +56,32 @@ class Workers:
         if self._pool:
             self._pool.shutdown()
 
-    def alone(self) -> "Workers":
-        """For a job that is itself one of several running in the pool."""
-        single = Workers()
-        single.stop, single._pool = self.stop, None
-        return single
+    def run(self, function: Callable[[], Result]) -> Result:
+        return self.map(lambda call: call(), [function])[0]
+
+    def share(
+        self, function: Callable[[Item, "Workers"], Result], items: Sequence[Item], stage: str = ""
+    ) -> list[Result]:
+        """Run independent jobs side by side, each with its own share of the threads."""
+        finished = itertools.count(1)
+
+        def run(item: Item) -> Result:
+            with Workers(max(1, self.count // len(items))) as team:
+                team.stop = self.stop
+                if team.count == 1:
+                    team._pool = None
+                result = function(item, team)
+            if stage:
+                self.progress(stage, next(finished), len(items))
+            return result
+
+        if stage:
+            self.progress(stage, 0, len(items))
+        return self.map(run, items)
+
+    def split(self, size: int, parts_per_thread: int) -> list[tuple[int, int]]:
+        """Nearly equal ranges, at least one, that cover 0..size."""
+        return _ranges(size, max(1, min(size, parts_per_thread * self.count)))
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """No call is still running when this returns or raises."""
@@ -91,7 +116,6 @@ class Workers:
         """Call `function(start, stop)` on ranges that cover 0..rows."""
         parts = max(min(2 * self.count, rows // LEAST_ROWS_PER_PART), rows // MOST_ROWS_PER_PART)
         if parts > 1:
-            bounds = [rows * part // parts for part in range(parts + 1)]
-            self.map(lambda span: function(*span), pairwise(bounds))
+            self.map(lambda span: function(*span), _ranges(rows, parts))
         elif rows:
             function(0, rows)

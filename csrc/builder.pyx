@@ -63,10 +63,12 @@ cdef class TreeBuilder:
         return weigh(&self.problem, &self.root, &masses[0])
 
     def grow(self, rows, weights, workers):
-        """Returns whether the root got a test."""
         self.load(rows, weights)
         if self.count:
             run_tasks(growth_task(&self.problem, &self.root, self.cases, self.count), workers)
+
+    @property
+    def has_tests(self):
         return self.root.test.n_branches > 0
 
     def prune(self, rows, weights, workers):

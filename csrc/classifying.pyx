@@ -1,104 +1,71 @@
 """Classifies cases with a finished tree."""
 
+cimport cython
+
 import numpy as np
 
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport uint16_t
 from libc.string cimport memset
 
-from .flat cimport GROUPS, LEAF, THRESHOLD, FlatNode
+from .flat cimport GROUPS, LEAF, THRESHOLD
 from .nodes cimport EVERY_BRANCH, NO_BRANCH, Test, branch_of
-from .table cimport FIRST_VALUE, UNKNOWN, Column, Table, code_at, value_of
+from .table cimport FIRST_VALUE, UNKNOWN, Column, code_at, highest_code, value_of
 
 
-cdef packed struct Turn:
-    int32_t attribute  # -1 at a leaf
-    int32_t first_child
-    uint32_t cut
-    int32_t first_route  # -1 for none
-
-cdef packed struct Path:
-    int32_t node
-    float fraction
-
-cdef packed struct Verdict:
-    int32_t label
-    float confidence
-
-# One case's bits in the `consulted` matrix.
-cdef struct Marks:
-    uint8_t* bits
-    Py_ssize_t stride
-    Py_ssize_t case
-
-TURN = np.dtype("i4, i4, u4, i4")
+TURN = np.dtype("i4, i4, u4, i4, u4, u4")
 PAIR = np.dtype("i4, f4")
 
 cdef enum:
     BATCH = 512
 
-cdef double CUT_OFF = 0.01
+
+cdef inline void mark(Desk desk, Py_ssize_t case, int attribute, uint32_t code) noexcept nogil:
+    if desk.bits != NULL:
+        desk.bits[(attribute >> 3) * desk.stride + case] |= (code != UNKNOWN) << (attribute & 7)
 
 
-cdef uint32_t highest_code(const Column* column, double threshold) noexcept nogil:
-    """The highest code at or below a threshold, which is N/A's if no value is."""
-    cdef uint32_t code, low = FIRST_VALUE - 1, high = column.n_codes
-    while high - low > 1:
-        code = low + (high - low) // 2
-        if value_of(column, code) <= threshold:
-            low = code
-        else:
-            high = code
-    return low
-
-
-cdef inline void mark(Marks marks, int attribute, uint32_t code) noexcept nogil:
-    if marks.bits != NULL:
-        marks.bits[(attribute >> 3) * marks.stride + marks.case] |= (
-            code != UNKNOWN
-        ) << (attribute & 7)
-
-
+@cython.final
 cdef class TreeClassifier:
     """One tree, bound to the codes of one table."""
 
-    cdef const FlatNode[::1] nodes
-    cdef const float[:, ::1] frequencies
-    cdef const int32_t[::1] routes
-    cdef const float[:, ::1] costs
-    cdef Table table
-    cdef Turn[::1] turns
-    cdef Verdict[::1] verdicts  # for a whole case that ends at each node
-
     def __cinit__(self, tree, Table table):
         self.nodes, self.frequencies, self.routes = tree.nodes, tree.frequencies, tree.routes
-        self.costs, self.table = tree.costs, table
+        self.costs, self.soft_bounds, self.cut_off = tree.costs, tree.soft_bounds, tree.cut_off
+        self.table = table
         self.turns = np.empty(len(tree.nodes), TURN)
         self.verdicts = np.empty(len(tree.nodes), PAIR)
         cdef double[::1] scores = np.empty(table.n_classes)
-        cdef const FlatNode* flat
         cdef Py_ssize_t node
         with nogil:
             for node in range(self.nodes.shape[0]):
-                flat = &self.nodes[node]
-                self.turns[node] = Turn(flat.attribute, flat.first_child, 0, -1)
-                if flat.kind == THRESHOLD:
-                    self.turns[node].cut = highest_code(
-                        &table.columns[flat.attribute], flat.threshold
-                    )
-                elif flat.kind == GROUPS:
-                    self.turns[node].first_route = flat.first_route
-                elif flat.kind == LEAF:
-                    self.turns[node].attribute = -1
-                    scores[:] = 0
-                    self.add_leaf(node, 1, &scores[0])
-                    self.verdicts[node] = self.judge(&scores[0])
+                self.bind(node, &scores[0])
 
-    cdef inline void add_leaf(self, Py_ssize_t node, float fraction, double* scores) noexcept nogil:
-        cdef Py_ssize_t label
+    cdef void bind(self, Py_ssize_t node, double* scores) noexcept nogil:
+        cdef const FlatNode* flat = &self.nodes[node]
+        cdef const Column* column = &self.table.columns[flat.attribute]
+        cdef Turn* turn = &self.turns[node]
+        turn[0] = Turn(flat.attribute, flat.first_child, 0, -1, 0, 0)
+        if flat.kind == LEAF:
+            turn.attribute = -1
+            memset(scores, 0, self.table.n_classes * sizeof(double))
+            self.add_leaf(node, 1, scores)
+            self.verdicts[node] = self.judge(scores)
+        elif flat.kind == GROUPS:
+            turn.first_route = flat.first_route
+        elif flat.kind == THRESHOLD:
+            turn.cut = highest_code(column, flat.threshold)
+            if self.soft_bounds is not None and self.soft_bounds[node, 2] > self.soft_bounds[node, 0]:
+                turn.first_soft = highest_code(column, self.soft_bounds[node, 0]) + 1
+                turn.n_soft = highest_code(column, self.soft_bounds[node, 2]) + 1 - turn.first_soft
+
+    cdef void add_leaf(self, Py_ssize_t node, float fraction, double* scores) noexcept nogil:
         if self.nodes[node].weight < 1e-4 and node > 0:
             node = self.nodes[node].parent
+        cdef const float* frequencies = &self.frequencies[node, 0]
+        cdef float weight = self.nodes[node].weight
+        cdef Py_ssize_t label
         for label in range(self.frequencies.shape[1]):
-            scores[label] += fraction * self.frequencies[node, label] / self.nodes[node].weight
+            scores[label] += fraction * frequencies[label] / weight
 
     cdef Verdict judge(self, const double* scores) noexcept nogil:
         cdef Py_ssize_t label, truth, best = 0, n_classes = self.frequencies.shape[1]
@@ -117,48 +84,112 @@ cdef class TreeClassifier:
                 best, least = label, risk
         return Verdict(best, 1 - least / total if total > 0 else 1)
 
-    cdef inline int32_t branch_at(self, const Turn* turn, uint32_t code) noexcept nogil:
+    cdef int32_t branch_at(self, Py_ssize_t node, uint32_t code) noexcept nogil:
+        cdef const Turn* turn = &self.turns[node]
         cdef Test test = Test(0, 0, turn.cut, NULL)
         if turn.first_route >= 0:
             test.routes = <int32_t*>&self.routes[turn.first_route]
         return branch_of(&test, code)
 
-    cdef bint explore(
-        self, Py_ssize_t row, Path start, double cut_off, Path* paths, double* scores, Marks marks
-    ) noexcept nogil:
+    cdef float fraction_low(self, Py_ssize_t node, uint32_t code) noexcept nogil:
+        """How much of a numeric value goes down a threshold's low branch."""
+        cdef const Turn* turn = &self.turns[node]
+        if code - turn.first_soft >= turn.n_soft:
+            return code <= turn.cut
+        cdef double value = value_of(&self.table.columns[turn.attribute], code)
+        cdef const double* bounds = &self.soft_bounds[node, 0]
+        cdef float x = value, low = bounds[0], middle = bounds[1], high = bounds[2]
+        if value >= bounds[2]:
+            return 0
+        if x == middle and low == middle:  # too close for single precision to tell apart
+            return code <= turn.cut
+        if x <= middle:
+            return 1 - 0.5 * (x - low) / ((middle - low) + 1e-6)
+        return 0.5 - 0.5 * (x - middle) / ((high - middle) + 1e-6)
+
+    cdef bint explore(self, Py_ssize_t row, int32_t node, double cut_off, Desk desk) noexcept nogil:
         """Add the scores of every leaf that a fraction of the case reaches; say if there is one."""
+        cdef Path* paths = desk.paths
         cdef Py_ssize_t child, depth = 1
         cdef const FlatNode* flat
         cdef uint32_t code
         cdef int32_t branch
         cdef bint arrived = False
-        cdef Path path
-        paths[0] = start
+        cdef float fraction, share
+        paths[0] = Path(node, 1)
         while depth:
             depth -= 1
-            path = paths[depth]
-            flat = &self.nodes[path.node]
+            node, fraction = paths[depth].node, paths[depth].fraction
+            flat = &self.nodes[node]
             branch, code = NO_BRANCH, UNKNOWN
             if flat.kind != LEAF:
                 code = code_at(&self.table.columns[flat.attribute], row)
-                branch = self.branch_at(&self.turns[path.node], code)
-                mark(marks, flat.attribute, code)
+                branch = self.branch_at(node, code)
+                mark(desk, 0, flat.attribute, code)
             if branch == NO_BRANCH:
-                self.add_leaf(path.node, path.fraction, scores)
+                self.add_leaf(node, fraction, desk.scores)
                 arrived = True
             elif branch == EVERY_BRANCH:
-                for child in range(
-                    flat.first_child + flat.n_children - 1, flat.first_child - 1, -1
-                ):
-                    if self.nodes[child].weight > 1e-4:
-                        paths[depth] = Path(
-                            child, path.fraction * self.nodes[child].weight / flat.weight
-                        )
-                        depth += 1
-            elif flat.kind != THRESHOLD or code < FIRST_VALUE or path.fraction >= cut_off:
-                paths[depth] = Path(flat.first_child + branch, path.fraction)
+                for child in reversed(range(flat.first_child, flat.first_child + flat.n_children)):
+                    paths[depth] = Path(child, fraction * self.nodes[child].weight / flat.weight)
+                    depth += self.nodes[child].weight > 1e-4
+            elif flat.kind == THRESHOLD and code >= FIRST_VALUE:
+                share = self.fraction_low(node, code)
+                paths[depth] = Path(flat.first_child + 2, fraction * (<float>1 - share))
+                depth += (share < 1) & (paths[depth].fraction >= cut_off)
+                paths[depth] = Path(flat.first_child + 1, fraction * share)
+                depth += (share > 0) & (paths[depth].fraction >= cut_off)
+            else:
+                paths[depth] = Path(flat.first_child + branch, fraction)
                 depth += 1
         return arrived
+
+    cdef Verdict classify_from(self, Py_ssize_t row, int32_t node, Desk desk) noexcept nogil:
+        if self.turns[node].attribute < 0:
+            return self.verdicts[node]
+        memset(desk.scores, 0, self.table.n_classes * sizeof(double))
+        if not self.explore(row, node, self.cut_off, desk):
+            self.explore(row, node, 0, desk)
+        return self.judge(desk.scores)
+
+    cdef void descend(
+        self, const uint32_t* rows, Py_ssize_t count, int32_t* at, Desk desk
+    ) noexcept nogil:
+        """Take up to BATCH cases as far as they go whole, level by level so that misses overlap."""
+        cdef const Column* columns = self.table.columns
+        cdef const Turn* turns = &self.turns[0]
+        cdef const Turn* turn
+        cdef int32_t moving[BATCH]
+        cdef Py_ssize_t i, j, n_left, n_moving = count if turns[0].attribute >= 0 else 0
+        cdef int32_t branch, node
+        cdef uint32_t code
+        cdef bint whole
+        for i in range(count):
+            at[i], moving[i] = 0, i
+        while n_moving:
+            n_left = 0
+            for j in range(n_moving):
+                i = moving[j]
+                node = at[i]
+                turn = &turns[node]
+                code = code_at(&columns[turn.attribute], rows[i])
+                branch = self.branch_at(node, code)
+                mark(desk, i, turn.attribute, code)
+                whole = (branch >= 0) & (code - turn.first_soft >= turn.n_soft)
+                at[i] = node = turn.first_child + branch if whole else node
+                moving[n_left] = i
+                n_left += whole & (turns[node].attribute >= 0)
+            n_moving = n_left
+
+    def locate(self, const uint32_t[::1] rows, int32_t[::1] at):
+        """Fill in the last node that each row reaches whole."""
+        cdef Py_ssize_t batch, start, count = rows.shape[0]
+        with nogil:
+            for batch in range((count + BATCH - 1) // BATCH):
+                start = batch * BATCH
+                self.descend(
+                    &rows[start], min(BATCH, count - start), &at[start], Desk(NULL, NULL, NULL, 0)
+                )
 
     def classify(
         self,
@@ -167,51 +198,18 @@ cdef class TreeClassifier:
         float[::1] confidences,
         uint8_t[:, :] consulted,
     ):
-        """Fill in each row's class and confidence. Unless `consulted` is None, also set bit a % 8
-        of consulted[a // 8, i] for each attribute a whose known value is tested for rows[i]."""
-        cdef Path[::1] paths = np.empty(self.nodes.shape[0], PAIR)
-        cdef double[::1] scores = np.empty(self.frequencies.shape[1])
-        cdef const Column* columns = self.table.columns
-        cdef const Turn* turns = &self.turns[0]
-        cdef uint8_t* bits = NULL if consulted is None else &consulted[0, 0]
-        cdef Py_ssize_t stride = 0 if consulted is None else consulted.strides[0]
+        """Fill in each row's class and confidence, and its column of `consulted` if there is one."""
+        cdef Path[::1] paths = np.empty(self.nodes.shape[0] + 1, PAIR)
+        cdef double[::1] scores = np.empty(self.table.n_classes)
+        cdef Desk desk = Desk(&paths[0], &scores[0], NULL, 0)
         cdef int32_t at[BATCH]
-        cdef int32_t moving[BATCH]
-        cdef Py_ssize_t start = 0, size, i, j, n_moving, n_left
-        cdef int32_t branch, node
-        cdef uint32_t code
-        cdef Marks marks
+        cdef Py_ssize_t i
         cdef Verdict verdict
         with nogil:
-            while start < rows.shape[0]:
-                size = min(<Py_ssize_t>BATCH, rows.shape[0] - start)
-                for i in range(size):
-                    at[i], moving[i] = 0, i
-                # Whole cases go down a level at a time, so that their cache misses overlap.
-                n_moving = size if turns[0].attribute >= 0 else 0
-                while n_moving:
-                    n_left = 0
-                    for j in range(n_moving):
-                        i = moving[j]
-                        node = at[i]
-                        code = code_at(&columns[turns[node].attribute], rows[start + i])
-                        branch = self.branch_at(&turns[node], code)
-                        mark(Marks(bits, stride, start + i), turns[node].attribute, code)
-                        at[i] = node = turns[node].first_child + branch if branch >= 0 else node
-                        moving[n_left] = i
-                        n_left += (branch >= 0) & (turns[node].attribute >= 0)
-                    n_moving = n_left
-                for i in range(size):
-                    verdict = self.verdicts[at[i]]
-                    if turns[at[i]].attribute >= 0:
-                        marks = Marks(bits, stride, start + i)
-                        memset(&scores[0], 0, scores.shape[0] * sizeof(double))
-                        if not self.explore(
-                            rows[start + i], Path(at[i], 1), CUT_OFF, &paths[0], &scores[0], marks
-                        ):
-                            self.explore(
-                                rows[start + i], Path(at[i], 1), 0, &paths[0], &scores[0], marks
-                            )
-                        verdict = self.judge(&scores[0])
-                    labels[start + i], confidences[start + i] = verdict.label, verdict.confidence
-                start += size
+            for i in range(rows.shape[0]):
+                if consulted is not None:
+                    desk.bits, desk.stride = &consulted[0, i], consulted.strides[0]
+                if i % BATCH == 0:
+                    self.descend(&rows[i], min(BATCH, rows.shape[0] - i), at, desk)
+                verdict = self.classify_from(rows[i], at[i % BATCH], desk)
+                labels[i], confidences[i] = verdict.label, verdict.confidence

@@ -135,7 +135,9 @@ cdef int make_offer(
     cdef double unknown = weight_of(problem, unknown_mass), weight = known_weight + unknown
     cdef double gain = (1 - unknown / weight) * (entropy - bits / known_weight)
     cdef double choices = threshold_choices(column, entries, count, cut.position)
-    gain -= quick_lg(choices if choices < gaps.count else gaps.count) / weight
+    if problem.policy.release_8 or not choices < gaps.count:
+        choices = gaps.count
+    gain -= quick_lg(choices) / weight
     if gain > 0:
         offer.gain = gain
         offer.split = (

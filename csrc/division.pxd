@@ -32,7 +32,3 @@ cdef Mass* complete_masses(
 cdef void copy_fractions(
     const Problem* problem, const Case* cases, Py_ssize_t count, float share, Case* fractions
 ) noexcept nogil
-
-
-cdef inline bint is_empty(float weight) noexcept nogil:
-    return weight < 0.05

@@ -16,15 +16,7 @@ from libc.string cimport memcpy
 
 from .choice cimport choose_attribute
 from .crew cimport Hand, hands_for, new_task, spawn
-from .division cimport (
-    Division,
-    complete_masses,
-    copy_fractions,
-    divide,
-    is_empty,
-    share_out,
-    weigh_branches,
-)
+from .division cimport Division, complete_masses, copy_fractions, divide, share_out, weigh_branches
 from .entropy cimport Information, add_part, bits_in
 from .frames cimport Frame, Move, allocate_lists, deal_list, free_frame, list_at, prepare_frame
 from .memory cimport Arena, allocate, allocate_zeros, borrow, rewind
@@ -129,7 +121,7 @@ cdef inline float leaf_allowance(const Problem* problem, const Node* node) noexc
 
 cdef inline bint may_split(const Problem* problem, const Node* node) noexcept nogil:
     return not (
-        <float>weight_of(problem, node.masses[node.label]) >= 0.999 * node.weight
+        <float>weight_of(problem, node.masses[node.label]) >= problem.policy.purity * node.weight
         or node.weight < 2 * problem.policy.min_cases
         or (problem.policy.leaves_per_case > 0 and leaf_allowance(problem, node) < 2)
     )
@@ -176,6 +168,7 @@ cdef Case* unknown_cases(const Bud* bud, Division* division, Arena* scratch) exc
     cdef Py_ssize_t i, kept = 0, count = bud.frame.count, n_unknown = division.counts[EVERY_BRANCH]
     cdef Case* unknown = <Case*>borrow(scratch, n_unknown * sizeof(Case))
     cdef bint thin = count > 1000 and 2 * n_unknown > count and division.n_branches >= 10
+    thin &= not bud.problem.policy.release_8
     for i in range(count if n_unknown else 0):
         if division.branches[i] != EVERY_BRANCH:
             continue
@@ -202,7 +195,7 @@ cdef int make_children(Bud* bud, Division* division, const Case* unknown) except
     for branch in range(division.n_branches):
         child = &node.children[branch]
         child.label = node.label
-        if is_empty(division.weights[branch]):
+        if division.weights[branch] < problem.policy.least_branch:
             continue
         weigh(problem, child, complete_masses(problem, division, branch, unknown))
         child.errors = leaf_errors(problem, child)
@@ -347,7 +340,8 @@ cdef int collapse(Task* task, Hand* hand) except -1 nogil:
     cdef int branch
     for branch in range(node.test.n_branches):
         errors += node.children[branch].errors
-    if errors >= 0.999 * node.errors:
+    cdef bint release_8 = (<Bud*>task).problem.policy.release_8
+    if errors >= (node.errors - 1e-3 if release_8 else 0.999 * node.errors):
         make_leaf(node)
     else:
         node.errors = errors

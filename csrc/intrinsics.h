@@ -11,6 +11,18 @@
 #define prefetch(address) __builtin_prefetch(address)
 #define trailing_zeros(word) __builtin_ctzll(word)
 #define leading_zeros(word) __builtin_clzll(word)
+#define count_bits(word) __builtin_popcountll(word)
+
+/* Four words that the bitwise operators treat as one. */
+typedef uint64_t Lanes __attribute__((vector_size(32), aligned(8), may_alias));
+#define any_bit(lanes) (((lanes)[0] | (lanes)[1] | (lanes)[2] | (lanes)[3]) != 0)
+
+/* The return type of a function that is also compiled for AVX2, to be chosen at load time. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define dispatched_void __attribute__((target_clones("avx2", "default"))) void
+#else
+#define dispatched_void void
+#endif
 
 /* Eight bytes from any address, the first of them lowest. */
 static inline uint64_t load_word(const void *address) {

@@ -9,3 +9,8 @@ cdef extern from "intrinsics.h" nogil:
     int trailing_zeros(uint64_t word)
     int leading_zeros(uint64_t word)
     uint64_t load_word(const void* address)
+    int count_bits(uint64_t word)
+
+    ctypedef uint64_t Lanes
+    bint any_bit(Lanes lanes)
+    ctypedef void dispatched_void

@@ -35,6 +35,10 @@ cdef struct Policy:
     float mean_gain_factor
     float coding_cost_factor
     float leaves_per_case  # zero for no limit
+    double purity  # the share of one class that makes a node a leaf
+    double least_branch  # lighter branches are empty
+    double many_values  # from this many on, an attribute stays out of Release 8's mean gain
+    bint release_8  # C4.5's rules where they differ in kind from C5.0's
     bint subsets
     bint regrow
     bint cost_weighted
@@ -60,9 +64,9 @@ cdef struct Site:
     int most_branches
 
 cdef struct Offer:
-    float gain  # zero if there is no test
+    float gain
     float split
-    int width
+    int width  # zero if there is no test
     uint32_t below  # the codes on either side of a cut
     uint32_t above
 

@@ -10,15 +10,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from .crew cimport Hand, new_task, spawn
-from .division cimport (
-    Division,
-    complete_masses,
-    copy_fractions,
-    divide,
-    is_empty,
-    share_out,
-    weigh_branches,
-)
+from .division cimport Division, complete_masses, copy_fractions, divide, share_out, weigh_branches
 from .estimates cimport estimate_leaf
 from .growth cimport growth_task
 from .memory cimport Arena, allocate, allocate_zeros, borrow
@@ -239,10 +231,11 @@ cdef int enter(Task* task, Hand* hand) except -1 nogil:
     cdef int branch, label
     for branch in range(division.n_branches):
         child, limb = &node.children[branch], &visit.limbs[branch]
-        if is_empty(division.weights[branch]):
+        if division.weights[branch] < problem.policy.least_branch:
             continue
         limb.reached = True
         limb.pooled = division.weights[branch] < problem.policy.min_cases
+        limb.pooled &= not problem.policy.release_8
         if limb.pooled or child.test.n_branches == 0:
             masses = complete_masses(problem, &division, branch, visit.unknown)
         if limb.pooled:
@@ -282,6 +275,12 @@ cdef int raisable_branch(const Visit* visit) noexcept nogil:
     cdef const Node* child
     cdef bint continuous = visit.problem.columns[node.test.attribute].scale == CONTINUOUS
     cdef int branch, best = -1
+    if visit.problem.policy.release_8:  # the heaviest, whatever it is; a leaf adds no new choice
+        best = 0
+        for branch in range(node.test.n_branches):
+            if node.children[branch].weight >= node.children[best].weight:
+                best = branch
+        return best if node.children[best].test.n_branches else -1
     for branch in range(node.test.n_branches):
         child = &node.children[branch]
         if (

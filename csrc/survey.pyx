@@ -12,6 +12,10 @@ from .subsets cimport offer_subsets
 from .table cimport CONTINUOUS, FIRST_VALUE, ORDERED, UNORDERED, Column
 
 
+cdef inline bint takes_cut(const Problem* problem, const Column* column) noexcept nogil:
+    return column.scale == ORDERED and not problem.policy.release_8
+
+
 cdef inline bint takes_subsets(const Problem* problem, const Column* column) noexcept nogil:
     return problem.policy.subsets and column.scale == UNORDERED and column.n_codes > FIRST_VALUE + 2
 
@@ -26,7 +30,7 @@ cdef inline int offer_counted(
         return offer_from_bins(site, column, bins, frame.bin_stride, &hand.scratch, offer)
     cdef Spread spread = Spread(site, column, bins, frame.bin_stride, NULL, NULL, 0, 0)
     measure_spread(&spread, &hand.scratch)
-    if column.scale == ORDERED:
+    if takes_cut(problem, column):
         offer_ordered(&spread, &hand.scratch, offer)
     elif takes_subsets(problem, column):
         offer_subsets(&spread, hand, offer, routes)
@@ -71,16 +75,17 @@ cdef int survey(
 cdef int make_test(
     const Site* site, const Frame* frame, int attribute, Offer offer, Hand* hand, Test* test
 ) except -1 nogil:
-    cdef const Column* column = &site.problem.columns[attribute]
+    cdef const Problem* problem = site.problem
+    cdef const Column* column = &problem.columns[attribute]
     cdef int position = 0
     if column.scale == CONTINUOUS:
         test[0] = Test(attribute, 3, midpoint_code(column, offer.below, offer.above), NULL)
-    elif column.scale == ORDERED:
+    elif takes_cut(problem, column):
         test[0] = Test(attribute, 3, offer.below, NULL)
-    elif takes_subsets(site.problem, column):
+    elif takes_subsets(problem, column):
         # Only the winner's groups are needed, so they are found again rather than all kept.
         test.routes = <int32_t*>allocate(column.n_codes * sizeof(int32_t))
-        while site.problem.positions.attributes[position] != attribute:
+        while problem.positions.attributes[position] != attribute:
             position += 1
         offer_counted(site, frame, position, hand, &offer, test.routes)
         test.attribute, test.n_branches = attribute, offer.width

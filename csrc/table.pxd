@@ -40,3 +40,15 @@ cdef inline uint32_t code_at(const Column* column, Py_ssize_t row) noexcept nogi
 
 cdef inline double value_of(const Column* column, uint32_t code) noexcept nogil:
     return column.values[code - FIRST_VALUE]
+
+
+cdef inline uint32_t highest_code(const Column* column, double threshold) noexcept nogil:
+    """The highest code at or below a threshold, which is N/A's if no value is."""
+    cdef uint32_t code, low = FIRST_VALUE - 1, high = column.n_codes
+    while high - low > 1:
+        code = low + (high - low) // 2
+        if value_of(column, code) <= threshold:
+            low = code
+        else:
+            high = code
+    return low

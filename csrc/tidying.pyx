@@ -5,7 +5,6 @@ import numpy as np
 
 from libc.stdint cimport int32_t
 
-from .division cimport is_empty
 from .flat cimport GROUPS, LEAF, MULTIWAY, FlatNode
 from .nodes cimport EVERY_BRANCH, NO_BRANCH
 from .table cimport FIRST_VALUE, NOT_APPLICABLE, ORDERED, UNKNOWN, Table
@@ -15,6 +14,10 @@ cpdef enum Grouping:
     NO_GROUPING  # of multiway tests
     EMPTY_LEAVES
     SAME_CLASS
+
+
+cdef inline bint is_empty(float weight) noexcept nogil:
+    return weight < 0.05
 
 
 cdef class Tidier:

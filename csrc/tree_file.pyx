@@ -1,5 +1,7 @@
 """Writes a tree as the lines of a C5.0 model file."""
 
+from libc.stdint cimport int32_t
+
 from .flat cimport GROUPS, LEAF, THRESHOLD, FlatNode
 from .tree_writer cimport TreeWriter
 
@@ -7,22 +9,11 @@ from .tree_writer cimport TreeWriter
 cdef class TreeFileWriter(TreeWriter):
     """Its words come already quoted."""
 
-    def write(self):
-        cdef Py_ssize_t node = 0
-        cdef const FlatNode* parent
-        while True:
-            self.add_node(node)
-            if self.nodes[node].kind != LEAF:
-                node = self.nodes[node].first_child
-                continue
-            while node > 0:
-                parent = &self.nodes[self.nodes[node].parent]
-                if node + 1 < parent.first_child + parent.n_children:
-                    break
-                node = self.nodes[node].parent
-            if node == 0:
-                return self.finish()
-            node += 1
+    def write(self, const int32_t[::1] order):
+        cdef Py_ssize_t i
+        for i in range(order.shape[0]):
+            self.add_node(order[i])
+        return self.finish()
 
     cdef int add_node(self, Py_ssize_t node) except -1:
         cdef const FlatNode* flat = &self.nodes[node]

@@ -19,27 +19,23 @@ cdef int count_width(double count) noexcept:
 
 
 cdef class TreeTextWriter(TreeWriter):
-    """Its thresholds are pairs: the words after the name, for the low and the high branch."""
+    """Its thresholds give the words after the name, low and high, and the room to allow them."""
 
     cdef int32_t[::1] heights
-    cdef float[::1] errors
+    cdef const float[::1] errors
     cdef set ordered
-    cdef dict threshold_widths
     cdef list subtrees
 
-    def write(self, set ordered, dict threshold_widths, bint with_costs):
+    def write(self, set ordered, const float[::1] errors):
         cdef Py_ssize_t node, child, number = 0
         cdef const FlatNode* flat
-        self.ordered, self.threshold_widths, self.subtrees = ordered, threshold_widths, []
+        self.ordered, self.subtrees = ordered, []
         self.heights = np.zeros(self.nodes.shape[0], np.int32)
-        self.errors = np.zeros(self.nodes.shape[0], np.float32)
+        self.errors = errors
         for node in range(self.nodes.shape[0] - 1, -1, -1):
             flat = &self.nodes[node]
             for child in range(flat.first_child, flat.first_child + flat.n_children):
                 self.heights[node] = max(self.heights[node], self.heights[child] + 1)
-                self.errors[node] += self.errors[child]
-            if flat.kind == LEAF or with_costs:
-                self.errors[node] = flat.weight - self.frequencies[node, flat.label]
         self.add_tree(0, b"")
         self.add(b"\n")
         while number < len(self.subtrees):
@@ -112,7 +108,7 @@ cdef class TreeTextWriter(TreeWriter):
         for branch in range(test.n_children):
             child = &self.nodes[test.first_child + branch]
             if test.kind == THRESHOLD:
-                width = self.threshold_widths[test.attribute]
+                width = self.thresholds[test - &self.nodes[0]][2]
             elif test.kind == MULTIWAY:
                 width = len(self.values[test.attribute][branch]) + 1
             else:

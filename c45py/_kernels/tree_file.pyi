@@ -1,4 +1,5 @@
 from c45py._kernels.tree_writer import TreeWriter
+from c45py.arrays import Array
 
 class TreeFileWriter(TreeWriter):
-    def write(self) -> bytes: ...
+    def write(self, order: Array) -> bytes: ...

@@ -1,6 +1,5 @@
 from c45py._kernels.tree_writer import TreeWriter
+from c45py.arrays import Singles
 
 class TreeTextWriter(TreeWriter):
-    def write(
-        self, ordered: set[int], threshold_widths: dict[int, int], with_costs: bool
-    ) -> bytes: ...
+    def write(self, ordered: set[int], errors: Singles) -> bytes: ...

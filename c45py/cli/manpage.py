@@ -13,7 +13,7 @@ FILES = {
     "STEM.data": "The training cases.",
     "STEM.test": "Test cases; optional.",
     "STEM.costs": "Misclassification costs; optional.",
-    "STEM.tree": "The saved classifier, in C5.0's format. It is replaced only by a whole new one.",
+    "STEM.tree, STEM.rules": "The saved classifier, in C5.0's format. Replaced only when whole.",
 }
 STATUSES = {
     "0": "Success.",

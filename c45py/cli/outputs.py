@@ -31,11 +31,14 @@ def check_outputs(outputs: Iterable[str], inputs: Iterable[str]) -> None:
             )
 
 
-def write_outputs(files: dict[str, bytes], standard_output: bytes) -> None:
+def write_outputs(files: dict[str, bytes], report: str, report_path: str | None) -> None:
     """Replace the files only once everything has been written.
 
     A reader that closes the pipe early, as `head` does, has not made the run fail.
     """
+    standard_output = report.encode(errors="surrogateescape")
+    if report_path:
+        files, standard_output = files | {report_path: standard_output}, b""
     closed_pipe = None
     with contextlib.ExitStack() as cleanup:
         staged = {}

@@ -1,19 +1,28 @@
 """c45py train: build a classifier, report on it, and save it."""
 
+import os
 import time
-from typing import Any
+from collections import Counter
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from c45py.cli import options
 from c45py.cli.console import progress_bar, tell, warn
 from c45py.cli.outputs import check_outputs, write_outputs
+from c45py.cli.recipe import check_learning_options, make_recipe
+from c45py.errors import InputError
 
+if TYPE_CHECKING:
+    from c45py.evaluate.experiment import Experiment, Plan
+
+DEFAULT_FOLDS = 10
 EPILOG = """\b
 Examples:
   c45py -f hypothyroid              one tree, saved as hypothyroid.tree
   c45py -f hypothyroid -b 10        ten boosted trees
-  c45py -f hypothyroid -m 25 -c 5   a smaller tree
+  c45py -f hypothyroid -r           rules, saved as hypothyroid.rules
+  c45py -f hypothyroid -X 10 -I 1   a repeatable cross-validation
 
 Results go to standard output, and everything else to standard error. The exit status is 0 for
 success, 1 for bad input or a failed write, and 2 for a wrong command line.
@@ -23,52 +32,88 @@ success, 1 for bad input or a failed write, and 2 for a wrong command line.
 @click.command(epilog=EPILOG, no_args_is_help=True)
 @options.input_options
 @options.learning_options
-@options.option("--model", metavar="FILE", help="Save the classifier as FILE, not STEM.tree.")
+@options.evaluation_options
+@options.option(
+    "--model", metavar="FILE", help="Save the classifier as FILE, not STEM.tree or STEM.rules."
+)
 @options.common_options
 @click.pass_context
 def train(context: click.Context, /, stem: str, **given: Any) -> None:
-    """Build C5.0's classifier from STEM.names and STEM.data, report on it, and save it."""
+    """Build a classifier from STEM.names and STEM.data, report on it, and save it."""
     started = time.monotonic()
-    trials = _trials(given["boost"], given["trials"])
+    check_learning_options(context)
+    _check_evaluation_options(stem, given)
 
     # Imported only now, so that help and mistyped options do not wait for numpy.
-    from c45py.data.application import INPUT_SUFFIXES, read_application
-    from c45py.evaluate.holdout import train_and_test
-    from c45py.learn.settings import Settings
-    from c45py.learn.weights import costs_for
-    from c45py.models.model_file import model_file
-    from c45py.report.text import text_report
+    from c45py.data.application import INPUT_SUFFIXES, TestFile, read_application
+    from c45py.evaluate.experiment import run_experiment
+    from c45py.models.model_file import model_file, model_suffix
     from c45py.workers import Workers, available_cpus
 
-    model_path, report_path = given["model"] or f"{stem}.tree", given["output"]
+    recipe, plan = make_recipe(context), _plan(given)
+    test_file = TestFile.POOLED if plan.folds else TestFile.APART
+    model_path = (
+        None if plan.folds else given["model"] or stem + model_suffix(recipe.settings.rules)
+    )
+    files = {}
     with progress_bar() as bar, Workers(given["threads"] or available_cpus(), bar) as workers:
         application = read_application(
-            stem, workers, warn, lenient=given["lenient"], use_costs=not given["ignore_costs"]
+            stem,
+            workers,
+            warn,
+            lenient=given["lenient"],
+            use_costs=not given["ignore_costs"],
+            test_file=TestFile.IGNORED if plan.sample_percent else test_file,
         )
-        check_outputs(filter(None, [model_path, report_path]), [stem + s for s in INPUT_SUFFIXES])
-        view, test = application.data.view(), application.test
-        settings = Settings(
-            min_cases=given["min_cases"],
-            confidence=given["confidence"],
-            subsets=given["subsets"],
-            global_pruning=not given["no_global_pruning"],
-            trials=trials,
-            costs=costs_for(view, application.costs),
-        )
-        result = train_and_test(view, test.view() if test else None, settings, workers)
-        model = model_file(result.training.classifier, view.schema, application.costs is not None)
-        report = text_report(application, result, options.echoed_options(context), started)
+        outputs = filter(None, [model_path, given["output"]])
+        check_outputs(outputs, [stem + suffix for suffix in INPUT_SUFFIXES])
+        experiment = run_experiment(application, recipe, plan, workers)
+        if model_path:
+            files[model_path] = model_file(
+                experiment.fits[0].training.classifier,
+                application,
+                recipe.settings.learner,
+                (plan.sample_percent, plan.seed or 0) if plan.sample_percent else None,
+            )
+        report = _report(context, experiment, started)
 
-    for remark in result.training.remarks:
-        tell("note", remark)
-    content = report.encode(errors="surrogateescape")
-    if report_path:
-        write_outputs({model_path: model, report_path: content}, b"")
-    else:
-        write_outputs({model_path: model}, content)
+    remarks = Counter(remark for fit in experiment.fits for remark in fit.training.remarks)
+    for remark, count in remarks.items():
+        tell("note", f"in {count} of the folds, {remark}" if plan.folds else remark)
+    write_outputs(files, report, given["output"])
 
 
-def _trials(boost: int | None, trials: int | None) -> int:
-    if boost and trials and boost not in (trials, options.DEFAULT_TRIALS):
-        raise click.UsageError(f"-b {boost} and -t {trials} ask for different numbers of trials.")
-    return trials or boost or 1
+def _check_evaluation_options(stem: str, given: dict[str, Any]) -> None:
+    if given["model"] and (given["folds"] or given["repeats"]):
+        raise click.UsageError("--model does not apply to cross-validation, which saves nothing.")
+    if given["utility"] == options.BARE:
+        if given["sample"]:
+            raise click.UsageError("a bare -u evaluates on STEM.test, which -S does not read.")
+        if not os.path.exists(f"{stem}.test"):
+            raise InputError(f"there is no {stem}.test for -u to evaluate on; add it, or drop -u")
+
+
+def _plan(given: dict[str, Any]) -> "Plan":
+    from c45py.evaluate.experiment import Plan
+    from c45py.evaluate.splits import SEEDS
+
+    folds = given["folds"] or (DEFAULT_FOLDS if given["repeats"] else None)
+    if not (folds or given["sample"]):
+        return Plan()
+    seed = given["seed"]
+    if seed is None:
+        seed = 0 if given["repeats"] else int(time.time())
+    return Plan(given["sample"], folds, given["repeats"], seed % SEEDS)
+
+
+def _report(context: click.Context, experiment: "Experiment", started: float) -> str:
+    if context.params["json"]:
+        from c45py.report.json_report import json_report
+
+        return json_report(experiment, options.given_options(context), started)
+    from c45py.report.text import text_report
+
+    lines = options.echoed_options(context)
+    if experiment.plan.seed is not None and context.params["seed"] is None:
+        lines.append(f"Random seed {experiment.plan.seed}")
+    return text_report(experiment, lines, started)

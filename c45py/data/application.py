@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import NamedTuple
 
+import numpy as np
+
 from c45py.arrays import Singles
-from c45py.data.cases import read_cases
+from c45py.data.cases import Cases, read_cases
 from c45py.data.costs import parse_costs
-from c45py.data.dataset import Dataset
+from c45py.data.dataset import Dataset, class_labels
 from c45py.data.names import parse_names
 from c45py.data.schema import Schema
 from c45py.data.text import read_text
@@ -17,11 +20,18 @@ from c45py.workers import Workers
 INPUT_SUFFIXES = (".names", ".data", ".test", ".costs", ".cases")
 
 
+class TestFile(Enum):
+    APART = auto()
+    POOLED = auto()  # with the training cases, for cross-validation
+    IGNORED = auto()
+
+
 class Application(NamedTuple):
     stem: str
     data: Dataset
     test: Dataset | None
     costs: "Singles | None"  # costs[predicted, true]
+    n_pooled: int | None = None  # how many of `data` came from the test file
 
     @property
     def schema(self) -> Schema:
@@ -35,27 +45,38 @@ def read_application(
     *,
     lenient: bool = False,
     use_costs: bool = True,
+    test_file: TestFile = TestFile.APART,
 ) -> Application:
-    def read(suffix: str, schema: Schema) -> Dataset:
+    def read(suffix: str, schema: Schema) -> Cases:
         path, training = stem + suffix, suffix == ".data"
         workers.progress(f"Reading {path}", 0, 1)
-        cases = read_cases(path, schema, workers, warn, lenient=lenient, learn_values=training)
-        dataset = Dataset(cases, workers)
-        if not len(dataset):
-            which = "whose class is known" if dataset.n_classless else "in it"
+        learning = training or test_file is TestFile.POOLED
+        cases = read_cases(path, schema, workers, warn, lenient=lenient, learn_values=learning)
+        labels = class_labels(cases)
+        n_classless = int(np.count_nonzero(labels < 0))
+        if n_classless == len(labels):
+            which = "whose class is known" if n_classless else "in it"
             advice = "" if training else "; remove the file if there are no test cases"
             raise InputError(f"{path} has no cases {which}{advice}")
-        if dataset.n_classless:
-            warn(f"{path}: left out {counted(dataset.n_classless, 'case')} of unknown class")
-        return dataset
+        if n_classless:
+            warn(f"{path}: left out {counted(n_classless, 'case')} of unknown class")
+        return cases
 
     _check_stem(stem)
     schema = parse_names(read_text(stem + ".names"), warn)
     costs = None
     if use_costs and _is_present(stem, ".costs", warn):
         costs = parse_costs(read_text(stem + ".costs"), schema)
-    data = read(".data", schema)
-    test = read(".test", data.schema) if _is_present(stem, ".test", warn) else None
+    has_test = test_file is not TestFile.IGNORED and _is_present(stem, ".test", warn)
+    if has_test and test_file is TestFile.POOLED:
+        first = read(".data", schema)
+        second = read(".test", first.schema)
+        columns = {n: np.concatenate([a, second.columns[n]]) for n, a in first.columns.items()}
+        n_pooled = int(np.count_nonzero(class_labels(second) >= 0))
+        pooled = Dataset(Cases(second.schema, columns), workers)
+        return Application(stem, pooled, None, costs, n_pooled)
+    data = Dataset(read(".data", schema), workers)
+    test = Dataset(read(".test", data.schema), workers) if has_test else None
     return Application(stem, data, test, costs)
 
 

@@ -1,5 +1,7 @@
 """Cases as coded columns, and views of them."""
 
+import copy
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -42,7 +44,7 @@ class Dataset:
 
     def __init__(self, cases: Cases, workers: Workers) -> None:
         self.schema = schema = cases.schema
-        labels = _labels(cases)
+        labels = class_labels(cases)
         self.kept: Mask = labels >= 0  # by case read
         self.labels: Labels = labels[self.kept].astype(np.uint16)
         self.n_classless = len(labels) - len(self.labels)
@@ -72,6 +74,17 @@ class Dataset:
     def table(self) -> Table:
         return Table(self)
 
+    def altered(self, columns: dict[int, Column], labels: Labels) -> "Dataset":
+        other = copy.copy(self)
+        other.columns, other.labels = columns, labels
+        vars(other).pop("table", None)
+        return other
+
+    def without(self, attribute: int) -> "Dataset":
+        """The same cases, with every value of one attribute unknown."""
+        blank = self.columns[attribute]._replace(codes=np.zeros(len(self), np.uint8))
+        return self.altered(self.columns | {attribute: blank}, self.labels)
+
     def view(self) -> "View":
         return View(self, np.arange(len(self), dtype=np.uint32), self.schema.testable)
 
@@ -91,8 +104,21 @@ class View(NamedTuple):
     def labels(self) -> Labels:
         return self.dataset.labels[self.rows]
 
+    def codes(self, attribute: int) -> Array:
+        return self.dataset.columns[attribute].codes.take(self.rows)
 
-def _labels(cases: Cases) -> Array:
+    def take(self, places: Array) -> "View":
+        """Some of these cases, by position or by mask."""
+        return self._replace(rows=self.rows[places])
+
+    def gather(self, attributes: Iterable[int]) -> Dataset:
+        """A copy of some columns with just these cases, in order, for kernels that stream them."""
+        columns, rows = self.dataset.columns, self.rows.astype(np.intp)
+        gathered = {a: columns[a]._replace(codes=columns[a].codes.take(rows)) for a in attributes}
+        return self.dataset.altered(gathered, self.labels)
+
+
+def class_labels(cases: Cases) -> Array:
     """Each case's class, or a negative number if it has none."""
     schema = cases.schema
     column = cases.columns[len(schema.attributes) if schema.target is None else schema.target]

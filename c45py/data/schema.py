@@ -46,6 +46,9 @@ class Attribute(NamedTuple):
     def is_numeric(self) -> bool:
         return self.kind in (Kind.CONTINUOUS, Kind.DATE, Kind.TIME, Kind.TIMESTAMP)
 
+    def value(self, code: int) -> str:
+        return "N/A" if code == NOT_APPLICABLE else self.values[code - FIRST_VALUE]
+
     @property
     def is_discarded(self) -> bool:
         return self.kind in (Kind.IGNORE, Kind.LABEL)
@@ -81,6 +84,11 @@ class Schema(NamedTuple):
             if attribute.name == "case weight" and attribute.is_numeric and number != self.target:
                 return number if self.allows(number) else None
         return None
+
+    @property
+    def listed_names(self) -> list[str]:
+        listed = self.listing.attributes if self.listing else frozenset()
+        return [self.attributes[n].name for n in sorted(listed - {self.target, self.case_weight})]
 
     @property
     def testable(self) -> tuple[int, ...]:

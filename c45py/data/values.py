@@ -1,6 +1,7 @@
 """Spells the values of numeric attributes."""
 
 import datetime
+import math
 
 from c45py.data.schema import DAYS_BEFORE_ORDINALS, Kind, Schema
 
@@ -11,15 +12,15 @@ def spell_number(number: float, digits: int = 7) -> str:
     return short if float(short) == number else repr(number).removesuffix(".0")
 
 
-def spell_value(schema: Schema, attribute: int, number: float) -> str:
+def spell_value(schema: Schema, attribute: int, number: float, approximate: bool = False) -> str:
     kind = schema.attributes[attribute].kind
     if kind is Kind.CONTINUOUS:
-        return spell_number(number)
+        return f"{number:.7g}" if approximate else spell_number(number)
     if kind is Kind.DATE:
         return _date(int(number))
     if kind is Kind.TIME:
         return _time(int(number))
-    days, minutes = divmod(round(number), 24 * 60)
+    days, minutes = divmod(math.floor(number + 0.5), 24 * 60)
     return f"{_date(schema.epoch_day + days)} {_time(60 * minutes)}"
 
 

@@ -4,23 +4,23 @@ from typing import NamedTuple
 
 from c45py.data.dataset import View
 from c45py.evaluate.scoring import Evaluation, evaluate
-from c45py.learn.learner import learn
-from c45py.learn.settings import Settings, Training
+from c45py.select.selection import Fit, Recipe, fit
 from c45py.workers import Workers
 
 
 class Holdout(NamedTuple):
-    training: Training
+    fit: Fit
     on_training: Evaluation
     on_test: Evaluation | None
 
 
-def train_and_test(view: View, test: View | None, settings: Settings, workers: Workers) -> Holdout:
-    training = learn(view, settings, workers)
+def train_and_test(view: View, test: View | None, recipe: Recipe, workers: Workers) -> Holdout:
+    fitted = fit(view, recipe, workers)
     workers.progress("Evaluating", 0, 1)
-    classifier, costs = training.classifier, settings.costs.matrix
+    classifier, settings = fitted.training.classifier, recipe.settings
+    costs, bands = settings.costs.matrix, settings.bands
     return Holdout(
-        training,
-        evaluate(classifier, view, costs, workers, with_usage=True),
-        evaluate(classifier, test, costs, workers) if test else None,
+        fitted,
+        evaluate(classifier, view, costs, workers, bands=bands, with_usage=True),
+        evaluate(classifier, test, costs, workers, bands=bands) if test else None,
     )

@@ -10,6 +10,7 @@ from c45py.data.dataset import View
 from c45py.data.schema import UNKNOWN
 from c45py.models.classifier import Classifier, Consultations, Predictions
 from c45py.models.ensemble import Ensemble
+from c45py.models.ruleset import Ruleset
 from c45py.workers import Workers
 
 
@@ -21,10 +22,15 @@ class Score(NamedTuple):
 
 class Evaluation(NamedTuple):
     n_cases: int
+    unit: str  # what the sizes count
     score: Score
     trials: tuple[Score, ...]  # of each member of a boosted classifier
     confusion: Array  # confusion[true, predicted]
     usage: dict[int, int] | None  # cases by attribute, the most consulted first
+    bands: tuple[Score, ...] | None  # of the most useful rules alone
+
+    def rate(self, count: int) -> float:
+        return count / max(1, self.n_cases)
 
 
 def evaluate(
@@ -33,6 +39,7 @@ def evaluate(
     costs: "Singles | None",
     workers: Workers,
     *,
+    bands: int = 0,
     with_usage: bool = False,
 ) -> Evaluation:
     truth, n_classes = view.labels, len(view.schema.classes)
@@ -40,7 +47,9 @@ def evaluate(
     trials: list[Score] = []
 
     def score(size: int | None, predicted: Labels) -> Score:
-        cost = None if costs is None else float(costs[predicted, truth].mean(dtype=np.float64))
+        cost = None
+        if costs is not None:
+            cost = float(costs[predicted, truth].sum(dtype=np.float64)) / max(1, len(truth))
         return Score(size, int(np.count_nonzero(predicted != truth)), cost)
 
     def score_members(ensemble: Ensemble) -> Iterator[Predictions]:
@@ -53,13 +62,21 @@ def evaluate(
         size, predicted = None, classifier.combine(view, score_members(classifier)).labels
     else:
         size, predicted = classifier.size, classifier.predict(view, workers, consulted).labels
+    by_band = None
+    if bands and isinstance(classifier, Ruleset) and classifier.rules:
+        bands = min(bands, classifier.size)
+        ends = [round(float(np.float32(classifier.size * b / bands))) for b in range(1, bands)]
+        prefixes = zip(ends, classifier.predict_by_prefix(ends, view, workers), strict=True)
+        by_band = tuple(score(end, predictions.labels) for end, predictions in prefixes)
     cells = np.bincount(truth.astype(np.intp) * n_classes + predicted, minlength=n_classes**2)
     return Evaluation(
         len(truth),
+        classifier.unit,
         score(size, predicted),
         tuple(trials),
         cells.reshape(n_classes, n_classes),
         _usage(view, consulted) if consulted else None,
+        by_band,
     )
 
 
@@ -67,7 +84,7 @@ def _usage(view: View, consulted: Consultations) -> dict[int, int]:
     """Consulting a defined attribute consults the known values in its formula too."""
     for number, attribute in reversed(list(enumerate(view.schema.attributes))):
         for source in attribute.inputs:
-            known = view.dataset.columns[source].codes[view.rows] != UNKNOWN
+            known = view.codes(source) != UNKNOWN
             consulted.add(source, consulted.cases(number) & known)
     counts = {a: int(np.count_nonzero(consulted.cases(a))) for a in consulted.attributes()}
     return dict(sorted(counts.items(), key=lambda item: -item[1]))

@@ -2,6 +2,7 @@
 
 from c45py.data.dataset import View
 from c45py.learn.boosting import boost
+from c45py.learn.rules import RuleLearner
 from c45py.learn.settings import Settings, Training, Trial
 from c45py.learn.trees import TreeLearner
 from c45py.learn.weights import initial_weights
@@ -10,7 +11,7 @@ from c45py.workers import Workers
 
 def learn(view: View, settings: Settings, workers: Workers) -> Training:
     workers.progress("Building the classifier", 0, 1)
-    learner = TreeLearner(view, settings, workers)
+    learner = (RuleLearner if settings.rules else TreeLearner)(view, settings, workers)
     if settings.trials > 1:
         training = boost(view, settings, learner.build, workers)
     else:

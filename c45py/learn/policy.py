@@ -1,5 +1,6 @@
 """Turns settings into the constants that the tree kernels follow (Policy in csrc/problem.pxd)."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ def growth_policy(view: View, settings: Settings) -> dict[str, Any]:
     deviate = at_low + (at_high - at_low) * (level - low) / (high - low)
     # With more cases per class, a test must beat the cost of naming it rather than the mean gain.
     plenty = float(single((len(view.rows) // len(view.schema.classes) - 500) / 500).clip(0, 1))
-    factors = settings.costs.class_factors
+    factors, release_8 = settings.costs.class_factors, settings.release_8
     return {
         "min_cases": least_cases(settings),
         "confidence": max(level, 1e-6),
@@ -31,8 +32,12 @@ def growth_policy(view: View, settings: Settings) -> dict[str, Any]:
         "mean_gain_factor": 1 - plenty,
         "coding_cost_factor": 0.9 * plenty,
         "leaves_per_case": 0,
+        "purity": 1 - 1e-7 if release_8 else 0.999,
+        "least_branch": 1e-6 if release_8 else 0.05,
+        "many_values": math.inf if _all_many_valued(view, len(view.rows)) else 0.3 * len(view.rows),
+        "release_8": release_8,
         "subsets": settings.subsets,
-        "regrow": True,
+        "regrow": not release_8,
         "cost_weighted": factors is not None,
         "class_factors": [1, 1] if factors is None else factors.tolist(),
     }
@@ -44,16 +49,14 @@ def least_cases(settings: Settings) -> float:
 
 def many_valued(view: View, settings: Settings) -> set[int]:
     """Discrete attributes with so many values, for these cases, that testing them is rote."""
-    attributes = view.schema.attributes
-
-    def has_many(number: int, n_cases: int) -> bool:
-        attribute = attributes[number]
-        return not attribute.is_numeric and len(attribute.values) + 1 >= 0.3 * n_cases
-
-    if settings.subsets or all(has_many(a, len(view.dataset)) for a in view.schema.testable):
+    if settings.subsets or settings.release_8 or _all_many_valued(view, len(view.dataset), 1):
         return set()
-    return {
-        number
-        for number in view.attributes
-        if len(attributes[number].values) > FEW_VALUES and has_many(number, len(view.rows))
-    }
+    counts = {number: len(view.schema.attributes[number].values) for number in view.attributes}
+    return {a for a, n in counts.items() if n > FEW_VALUES and n + 1 >= 0.3 * len(view.rows)}
+
+
+def _all_many_valued(view: View, n_cases: int, extra_values: int = 0) -> bool:
+    attributes = (view.schema.attributes[number] for number in view.schema.testable)
+    return all(
+        not a.is_numeric and len(a.values) + extra_values >= 0.3 * n_cases for a in attributes
+    )

@@ -8,12 +8,21 @@ from c45py.models.classifier import Classifier
 
 
 class Settings(NamedTuple):
+    learner: str = "c5.0"
     min_cases: float = 2
     confidence: float = 25  # percent
     subsets: bool = False
     global_pruning: bool = True
+    soft_thresholds: bool = False
+    rules: bool = False
+    bands: int = 0  # if not zero, rules are ordered by utility
     trials: int = 1
     costs: Costs = Costs()
+
+    @property
+    def release_8(self) -> bool:
+        """Whether trees follow C4.5, whose last release that was."""
+        return self.learner == "c4.5"
 
 
 class Trial(NamedTuple):

@@ -8,12 +8,13 @@ from c45py._kernels.builder import TreeBuilder
 from c45py._kernels.global_pruning import GlobalPruner
 from c45py._kernels.layout import Layout
 from c45py._kernels.tidying import Grouping, tidy
-from c45py.arrays import Singles
+from c45py.arrays import Mask, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE
 from c45py.errors import quoted
 from c45py.learn.policy import growth_policy, least_cases, many_valued
 from c45py.learn.settings import Settings, Trial
+from c45py.learn.softening import with_soft_thresholds
 from c45py.learn.weights import Costs
 from c45py.models.tree import NODE, NodeKind, Tree
 from c45py.workers import Workers
@@ -32,27 +33,43 @@ class TreeLearner:
 
     def build(self, trial: Trial) -> Tree:
         view, settings, weights = self.view, self.settings, trial.weights
-        builder = TreeBuilder(self.layout, self.policy, weights.sum(dtype=np.float64))
-        growing = weights if trial.resting is None else np.where(trial.resting, 0, weights)
-        grew = builder.grow(view.rows, growing, self.workers)
-        builder.prune(view.rows, weights, self.workers)
-        tree = Tree(*builder.arrays(NODE), settings.costs.matrix)
-        if tree.costs is not None:
-            _label_by_cost(tree, settings.costs)
-        elif settings.global_pruning:
+        builder = self.grow(weights, trial.resting)
+        grew = builder.has_tests
+        tree = self.prune(builder, weights)
+        if tree.costs is None and settings.global_pruning and not settings.release_8:
             self._prune_globally(tree, weights)
-        grouping = Grouping.EMPTY_LEAVES if trial.number else Grouping.SAME_CLASS
-        tree = Tree(
-            *tidy(tree, view.dataset.table, Grouping.NO_GROUPING if settings.subsets else grouping),
-            tree.costs,
-        )
+        tree = self.tidy(tree, trial.number)
         _snap_thresholds(tree, view)
         if trial.number == 0:
-            leaves = _count_values_at_leaves(tree) if not settings.subsets else tree.size
+            grouped = settings.subsets or settings.rules
+            leaves = tree.size if grouped else _count_values_at_leaves(tree)
             self.policy |= {"regrow": False, "leaves_per_case": 1.1 * leaves / len(view.rows)}
             if tree.is_trivial:
                 self.remarks.append(f"the tree is a single leaf: {self._why_a_leaf(tree, grew)}")
+        if settings.soft_thresholds and not settings.rules:
+            return with_soft_thresholds(tree, view, weights, settings.costs, self.workers)
         return tree
+
+    def grow(self, weights: Singles, resting: "Mask | None" = None) -> TreeBuilder:
+        builder = TreeBuilder(self.layout, self.policy, weights.sum(dtype=np.float64))
+        growing = weights if resting is None else np.where(resting, 0, weights)
+        builder.grow(self.view.rows, growing, self.workers)
+        return builder
+
+    def prune(self, builder: TreeBuilder, weights: Singles) -> Tree:
+        builder.prune(self.view.rows, weights, self.workers)
+        tree = Tree(*builder.arrays(NODE), self.settings.costs.matrix)
+        if tree.costs is not None:
+            _label_by_cost(tree, self.settings.costs)
+        return tree._replace(cut_off=0) if self.settings.release_8 else tree
+
+    def tidy(self, tree: Tree, trial: int) -> Tree:
+        settings = self.settings
+        grouping = Grouping.EMPTY_LEAVES if trial or settings.rules else Grouping.SAME_CLASS
+        if settings.subsets or settings.release_8:
+            grouping = Grouping.NO_GROUPING
+        nodes, frequencies, routes = tidy(tree, self.view.dataset.table, grouping)
+        return tree._replace(nodes=nodes, frequencies=frequencies, routes=routes)
 
     def _prune_globally(self, tree: Tree, weights: Singles) -> None:
         """Spend up to one standard error of the training errors on a smaller tree."""
@@ -63,7 +80,7 @@ class TreeLearner:
             wrong = tree.predict(view, self.workers).labels != view.labels
             errors = float(weights[wrong].sum(dtype=np.float64))
         budget = math.sqrt(max(0, errors * (1 - errors / len(view.rows))))
-        self.workers.map(lambda stop: pruner.spend(budget, stop), [self.workers.stop])
+        self.workers.run(lambda: pruner.spend(budget, self.workers.stop))
 
     def _why_a_leaf(self, tree: Tree, grew: bool) -> str:
         weights = tree.frequencies[0]
@@ -71,7 +88,7 @@ class TreeLearner:
         if np.count_nonzero(weights) == 1:
             return f"every case is of class {name}"
         if grew:
-            return "pruning found no test worth keeping (-g, or a higher -c, prunes less)"
+            return "pruning found no test worth keeping (a higher -c prunes less)"
         if weights.max() >= 0.999 * weights.sum():
             return f"99.9% of the cases are of class {name} (a .costs file can favour rare classes)"
         if weights.sum() < 2 * least_cases(self.settings):
@@ -82,6 +99,18 @@ class TreeLearner:
         if not self.usable:
             return "no attribute is available for testing"
         return "no test on one attribute reduces the errors"
+
+
+def probe_tree(
+    view: View, weights: Singles, settings: Settings, workers: Workers
+) -> tuple[Tree, list[int]]:
+    """The eager tree with which winnowing explores, and what it tested before pruning."""
+    learner = TreeLearner(view, settings._replace(learner="c5.0"), workers)
+    least = max(learner.policy["min_cases"] / 2, 2)
+    learner.policy |= {"min_cases": least, "mean_gain_factor": 0, "coding_cost_factor": 0}
+    builder = learner.grow(weights)
+    grown = Tree(*builder.arrays(NODE)).tested_attributes
+    return learner.tidy(learner.prune(builder, weights), 0), grown
 
 
 def _label_by_cost(tree: Tree, costs: Costs) -> None:
@@ -103,7 +132,7 @@ def _snap_thresholds(tree: Tree, view: View) -> None:
         column = view.dataset.columns[attribute]
         if column.values is not None:
             present = np.zeros(FIRST_VALUE + len(column.values), bool)
-            present[column.codes[view.rows]] = True
+            present[view.codes(attribute)] = True
             values = column.values[present[FIRST_VALUE:]]
             tests = (tree.nodes["kind"] != NodeKind.LEAF) & (tree.nodes["attribute"] == attribute)
             places = np.searchsorted(values, tree.nodes["threshold"][tests], side="right")

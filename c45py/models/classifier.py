@@ -37,7 +37,11 @@ class Consultations:
 class Classifier(Protocol):
     @property
     def size(self) -> int:
-        """Leaves or rules."""
+        """The number of its units."""
+
+    @property
+    def unit(self) -> str:
+        """What its size counts: "leaves" or "rules"."""
 
     @property
     def is_trivial(self) -> bool:

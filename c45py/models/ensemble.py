@@ -43,6 +43,10 @@ class Ensemble(NamedTuple):
         return sum(member.size for member in self.members)
 
     @property
+    def unit(self) -> str:
+        return self.members[0].unit
+
+    @property
     def is_trivial(self) -> bool:
         return all(member.is_trivial for member in self.members)
 

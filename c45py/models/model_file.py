@@ -1,36 +1,93 @@
 """Saves classifiers in C5.0's format, so that its readers can use them too."""
 
+from collections.abc import Iterator
+
+import numpy as np
+
 from c45py import __version__
 from c45py._kernels.tree_file import TreeFileWriter
+from c45py._kernels.walking import depth_first
+from c45py.data.application import Application
 from c45py.data.schema import Schema
 from c45py.data.values import spell_number
 from c45py.models.classifier import Classifier
+from c45py.models.conditions import Condition
 from c45py.models.ensemble import members_of
+from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
 
 FORMAT = 1
 
 
-def model_file(classifier: Classifier, schema: Schema, with_costs: bool) -> bytes:
-    members = members_of(classifier)
+def model_suffix(rules: bool) -> str:
+    return ".rules" if rules else ".tree"
+
+
+def model_file(
+    classifier: Classifier,
+    application: Application,
+    learner: str,
+    sample: tuple[float, int] | None = None,
+) -> bytes:
+    """`sample` is the percentage and the seed, if the classifier was trained on a sample."""
+    schema, members = application.schema, members_of(classifier)
     # Readers take the epoch of timestamps from the last ten characters of this line.
-    lines = [f'id="c45py {__version__} format {FORMAT} {schema.today}"'.encode()]
-    if with_costs:
-        lines.append(b'costs="1"')
+    lines = [f'id="c45py {__version__} format {FORMAT} {learner} {schema.today}"']
+    if application.costs is not None:
+        lines.append('costs="1"')
+    if sample:
+        lines.append(f'sample="{sample[0] / 100:g}" init="{sample[1]}"')
     lines += [
-        b"att=%b elts=%b" % (_quote(attribute.name), b",".join(map(_quote, attribute.values)))
+        f"att={_quote(attribute.name)} elts={','.join(map(_quote, attribute.values))}"
         for attribute in schema.attributes
         if attribute.room and attribute.values
     ]
-    lines.append(b'entries="%d"\n' % len(members))
-    return b"".join([b"\n".join(lines), *(_entry(member, schema) for member in members)])
+    lines.append(f'entries="{len(members)}"\n')
+    return b"".join(["\n".join(lines).encode(), *(_entry(member, schema) for member in members)])
 
 
-def _quote(text: str) -> bytes:
-    return b'"%b"' % text.replace("\\", "\\\\").replace('"', '\\"').encode()
+def _quote(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def _entry(tree: Classifier, schema: Schema) -> bytes:
-    assert isinstance(tree, Tree)
-    cuts = {node: f' cut="{spell_number(cut)}"'.encode() for node, _, cut in tree.thresholds()}
-    return TreeFileWriter(tree, schema, _quote, cuts).write()
+def _single(number: float) -> str:
+    """With the fewest digits that give the same single-precision number back."""
+    return str(np.float32(number)).removesuffix(".0")
+
+
+def _entry(classifier: Classifier, schema: Schema) -> bytes:
+    if isinstance(classifier, Ruleset):
+        return "".join(_ruleset_lines(classifier, schema)).encode()
+    assert isinstance(classifier, Tree)
+    cuts = {}
+    for node, _, threshold in classifier.thresholds():
+        fields = f' cut="{spell_number(threshold)}"'
+        if bounds := classifier.soft_threshold(node):
+            low, middle, high = spell_number(bounds[0]), _single(bounds[1]), spell_number(bounds[2])
+            fields += f' low="{low}" mid="{middle}" high="{high}"'
+        cuts[node] = fields.encode()
+    writer = TreeFileWriter(classifier, schema, lambda text: _quote(text).encode(), cuts)
+    return writer.write(depth_first(classifier.nodes, children_first=False))
+
+
+def _ruleset_lines(ruleset: Ruleset, schema: Schema) -> Iterator[str]:
+    yield f'rules="{ruleset.size}" default={_quote(schema.classes[ruleset.default_class])}\n'
+    for rule in ruleset.rules:
+        yield (
+            f'conds="{len(rule.conditions)}" cover="{_single(rule.cover)}"'
+            f' ok="{_single(rule.correct)}" lift="{rule.lift:g}"'
+            f" class={_quote(schema.classes[rule.label])}\n"
+        )
+        yield from (_condition_line(condition, schema) for condition in rule.conditions)
+
+
+def _condition_line(condition: Condition, schema: Schema) -> str:
+    attribute = schema.attributes[condition.attribute]
+    name = _quote(attribute.name)
+    values = ",".join(_quote(attribute.value(code)) for code in condition.codes)
+    if not values:
+        side = ">" if condition.above else "<"
+        return f'type="2" att={name} cut="{spell_number(condition.threshold)}" result="{side}"\n'
+    if len(condition.codes) > 1:
+        return f'type="3" att={name} elts={values}\n'
+    return f'type="{2 if attribute.is_numeric else 1}" att={name} val={values}\n'

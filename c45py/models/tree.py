@@ -1,14 +1,19 @@
 """A decision tree as flat arrays."""
 
+from collections.abc import Iterator
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from c45py._kernels.classifying import TreeClassifier
-from c45py.arrays import Array, Mask, Singles
+from c45py._kernels.walking import sum_leaves
+from c45py.arrays import Array, Doubles, Mask, Singles
 from c45py.data.dataset import View
+from c45py.data.schema import NOT_APPLICABLE
 from c45py.models.classifier import Consultations, Predictions
+from c45py.models.conditions import Condition
 from c45py.workers import Workers
 
 
@@ -40,6 +45,12 @@ class Tree(NamedTuple):
     frequencies: Singles  # training weight by node and class
     routes: Array  # for each test on groups, the branch of every code; negative for none
     costs: "Singles | None" = None
+    soft_bounds: "Doubles | None" = None  # each node's lower bound, middle and upper bound
+    cut_off: float = 0.01  # smaller fractions of a case go no further at a threshold
+
+    @property
+    def unit(self) -> str:
+        return "leaves"
 
     @property
     def occupied_leaves(self) -> Mask:
@@ -68,6 +79,49 @@ class Tree(NamedTuple):
         numbers = np.flatnonzero(self.nodes["kind"] == NodeKind.THRESHOLD)
         attributes, values = self.nodes["attribute"][numbers], self.nodes["threshold"][numbers]
         return list(zip(numbers.tolist(), attributes.tolist(), values.tolist(), strict=True))
+
+    def soft_threshold(self, node: int) -> tuple[float, float, float] | None:
+        if self.soft_bounds is None:
+            return None
+        low, middle, high = self.soft_bounds[node].tolist()
+        return (low, middle, high) if low < high else None
+
+    def own_errors(self) -> Singles:
+        """The training weight that each node would misclassify as a leaf."""
+        right = self.frequencies[np.arange(len(self.nodes)), self.nodes["label"]]
+        errors: Singles = self.nodes["weight"] - right
+        return errors
+
+    def subtree_errors(self) -> Singles:
+        return sum_leaves(self.nodes, self.own_errors())
+
+    def branches(self) -> Iterator[tuple[int, Condition]]:
+        """Each node that some known value leads to, and the condition for going there."""
+        tests = self.nodes[self.nodes["kind"] != NodeKind.LEAF].tolist()
+        routes = self.routes.tolist()
+        starts = [*self.nodes["first_route"][self.nodes["kind"] == NodeKind.GROUPS], len(routes)]
+        spans = pairwise(starts)
+        for threshold, kind, attribute, first, count, *_ in tests:
+            if kind == NodeKind.THRESHOLD:
+                yield first, Condition(attribute, threshold, codes=(NOT_APPLICABLE,))
+                yield first + 1, Condition(attribute, threshold)
+                yield first + 2, Condition(attribute, threshold, above=True)
+                continue
+            groups: list[list[int]] = [[] for _ in range(count)]
+            taken = routes[slice(*next(spans))] if kind == NodeKind.GROUPS else range(-1, count)
+            for code, branch in enumerate(taken):
+                if branch >= 0:
+                    groups[branch].append(code)
+            for child, codes in enumerate(groups, first):
+                if codes:
+                    yield child, Condition(attribute, codes=tuple(codes))
+
+    def locate(self, view: View, workers: Workers) -> Array:
+        """The last node that each case reaches whole: a leaf, or a test that divides it."""
+        classifier = TreeClassifier(self, view.dataset.table)
+        nodes = np.empty(len(view.rows), np.int32)
+        workers.map_ranges(lambda a, b: classifier.locate(view.rows[a:b], nodes[a:b]), len(nodes))
+        return nodes
 
     def predict(
         self, view: View, workers: Workers, consulted: Consultations | None = None

@@ -5,31 +5,49 @@ from collections.abc import Iterator, Sequence
 
 from c45py.arrays import Array
 from c45py.data.schema import Schema
+from c45py.evaluate.agreement import class_figures
 from c45py.evaluate.scoring import Evaluation, Score
 
 MOST_CLASSES_IN_MATRIX = 20
 
-TREE_HEADINGS = ("    Decision Tree   ", "  ----------------  ", "  Size      Errors  ")
-TREE_COST_HEADINGS = (
-    "       Decision Tree       ",
-    "  -----------------------  ",
-    "  Size      Errors   Cost  ",
-)
+
+def headings(unit: str, with_costs: bool) -> tuple[str, str, str]:
+    rule, cost = "  " + "-" * (23 if with_costs else 16), "   Cost" * with_costs
+    if unit == "rules":
+        title = "           Rules         " if with_costs else "        Rules     "
+        return title, rule, "    No      Errors" + cost
+    title = "       Decision Tree       " if with_costs else "    Decision Tree   "
+    return title, rule + "  ", f"  Size      Errors{cost}  "
+
+
+def _errors(score: Score, evaluation: Evaluation, width: int = 4) -> str:
+    cost = "" if score.mean_cost is None else f"{score.mean_cost:7.2f}"
+    return f"{score.errors:{width}}({evaluation.rate(100 * score.errors):4.1f}%){cost}"
 
 
 def error_table(evaluation: Evaluation) -> Iterator[str]:
-    def errors(score: Score) -> str:
-        cost = "" if score.mean_cost is None else f"{score.mean_cost:7.2f}"
-        return f"{score.errors:4}({100 * score.errors / evaluation.n_cases:4.1f}%){cost}"
-
     score, trials = evaluation.score, evaluation.trials
-    title, rule, columns = TREE_HEADINGS if score.mean_cost is None else TREE_COST_HEADINGS
+    title, rule, columns = headings(evaluation.unit, score.mean_cost is not None)
     yield f"\n{'Trial' if trials else ''}\t{title}\n{'-----' if trials else ''}\t{rule}\n"
     yield f"\t{columns}\n\n"
     for number, trial in enumerate(trials):
-        yield f"{number:4}\t  {trial.size:4} {errors(trial)}\n"
-    yield "boost\t       " if trials else f"\t  {score.size:4} "
-    yield f"{errors(score)}   <<\n"
+        yield f"{number:4}\t  {trial.size:4} {_errors(trial, evaluation)}\n"
+    if not trials:
+        yield f"\t  {score.size:4} {_errors(score, evaluation)}   <<\n"
+    elif evaluation.unit == "rules":
+        yield f"boost\t  {_errors(score, evaluation, 9)}   <<\n"
+    else:
+        yield f"boost\t       {_errors(score, evaluation)}   <<\n"
+
+
+def band_table(evaluation: Evaluation) -> Iterator[str]:
+    if evaluation.bands is None:
+        return
+    with_costs = evaluation.score.mean_cost is not None
+    yield f"\nRule utility summary:\n\n\tRules\t      Errors{'   Cost' * with_costs}\n"
+    yield f"\t-----\t      ------{'   ----' * with_costs}\n"
+    for band in evaluation.bands:
+        yield f"\t{'1-' * (band.size != 1)}{band.size}\t {_errors(band, evaluation)}\n"
 
 
 def confusion_table(confusion: Array, classes: Sequence[str]) -> Iterator[str]:
@@ -53,11 +71,15 @@ def _matrix(confusion: Array, classes: Sequence[str]) -> Iterator[str]:
 
 
 def _errors_by_class(confusion: Array, classes: Sequence[str]) -> Iterator[str]:
-    cases, right = confusion.sum(axis=1), confusion.diagonal()
-    width = _column_width(cases.max(), 100_000)
+    width = _column_width(confusion.sum(axis=1).max(), 100_000)
     name_width = max(5, *(len(name.encode()) for name in classes))
-    rows = [("Class", "Cases", "False", "False"), ("", "", "Pos", "Neg"), ("-----",) * 4]
-    rows += zip(classes, cases, confusion.sum(axis=0) - right, cases - right, strict=True)
+    rows: list[tuple[str, ...]] = [
+        ("Class", "Cases", "False", "False"),
+        ("", "", "Pos", "Neg"),
+        ("-----",) * 4,
+    ]
+    for name, figures in zip(classes, class_figures(confusion), strict=True):
+        rows.append((name, *map(str, figures[:3])))
     for name, *cells in rows:
         padding = " " * (name_width - len(name.encode()))
         yield f"\t  {name}{padding}" + "".join(f" {cell:>{width}}" for cell in cells) + "\n"

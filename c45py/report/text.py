@@ -4,31 +4,40 @@ import time
 from collections.abc import Iterator, Sequence
 
 from c45py import __version__
-from c45py.data.application import Application
 from c45py.data.schema import Schema
 from c45py.errors import counted
+from c45py.evaluate.cross_validation import CrossValidation
+from c45py.evaluate.experiment import Experiment
 from c45py.evaluate.holdout import Holdout
 from c45py.evaluate.scoring import Evaluation
-from c45py.learn.settings import Training
 from c45py.models.classifier import Classifier
+from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
-from c45py.report.tables import confusion_table, error_table, usage_table
+from c45py.report.rules_text import rules_text
+from c45py.report.selection_text import selection_text
+from c45py.report.summaries import fold_table, repeat_table
+from c45py.report.tables import band_table, confusion_table, error_table, usage_table
 from c45py.report.tree_text import tree_text
+from c45py.select.selection import Fit
 
 CLASSLESS = "*** ignoring cases with bad or unknown class\n"
 
 
-def text_report(
-    application: Application, result: Holdout, options: Sequence[str], started: float
-) -> str:
+def text_report(experiment: Experiment, options: Sequence[str], started: float) -> str:
     """`options` has a line for each option given; `started` is a reading of time.monotonic."""
-    schema = application.schema
-    parts = [*_heading(options), *_input_summary(application)]
-    parts += _classifiers(result.training, schema)
-    parts += ["\n", *_evaluation("training", result.on_training, schema)]
-    if result.on_test and application.test:
-        parts += ["\n", CLASSLESS if application.test.n_classless else ""]
-        parts += _evaluation("test", result.on_test, schema)
+    result, schema = experiment.result, experiment.application.schema
+    parts = [*_heading(options), *_input_summary(experiment)]
+    if isinstance(result, Holdout):
+        parts += [*_fit(result.fit, schema), "\n"]
+        parts += _evaluation("training", result.on_training, schema)
+        if result.on_test:
+            test = experiment.application.test
+            parts += ["\n", CLASSLESS if test and test.n_classless else ""]
+            parts += _evaluation("test", result.on_test, schema)
+    elif isinstance(result, CrossValidation):
+        parts += _cross_validation(result, schema)
+    else:
+        parts += repeat_table(result)
     return "".join([*parts, f"\n\nTime: {time.monotonic() - started:.1f} secs\n"])
 
 
@@ -38,28 +47,34 @@ def _heading(options: Sequence[str]) -> Iterator[str]:
     yield from (f"\t{line}\n" for line in options)
 
 
-def _input_summary(application: Application) -> Iterator[str]:
-    schema, stem, data = application.schema, application.stem, application.data
+def _input_summary(experiment: Experiment) -> Iterator[str]:
+    application = experiment.application
+    schema, stem = application.schema, application.stem
     if schema.target is not None:
         yield f"\nClass specified by attribute `{schema.attributes[schema.target].name}'\n"
-    if data.n_classless:
+    if application.data.n_classless:
         yield CLASSLESS
-    yield f"\nRead {len(data)} cases ({len(schema.attributes)} attributes) from {stem}.data\n"
+    n_attributes = len(schema.attributes)
+    yield f"\nRead {experiment.n_cases} cases ({n_attributes} attributes) from {stem}.data\n"
+    if application.n_pooled is not None:
+        yield f"Read {application.n_pooled} cases from {stem}.test\n"
     if schema.case_weight is not None:
         yield "Using relative case weighting\n"
     if application.costs is not None:
         yield f"Read misclassification costs from {stem}.costs\n"
     if schema.listing:
         yield f"\nAttributes {'included' if schema.listing.included else 'excluded'}:\n"
-        for number in sorted(schema.listing.attributes - {schema.target, schema.case_weight}):
-            yield f"    {schema.attributes[number].name}\n"
+        yield from (f"    {name}\n" for name in schema.listed_names)
 
 
-def _classifiers(training: Training, schema: Schema) -> Iterator[str]:
+def _fit(fit: Fit, schema: Schema) -> Iterator[str]:
+    if fit.selection:
+        yield from selection_text(fit.selection, schema)
+    training = fit.training
     for number, classifier in enumerate(training.built):
         if training.boosted:
             yield f"\n-----  Trial {number}:  -----\n"
-        yield _classifier(classifier, schema)
+        yield from _classifier(classifier, schema, number if training.boosted else None)
     if stop := training.early_stop:
         yield (
             f"\n*** boosting reduced to {counted(stop.n_kept, 'trial')} since last classifier"
@@ -69,9 +84,12 @@ def _classifiers(training: Training, schema: Schema) -> Iterator[str]:
             yield "\n*** boosting abandoned (too few classifiers)\n"
 
 
-def _classifier(classifier: Classifier, schema: Schema) -> str:
-    assert isinstance(classifier, Tree)
-    return tree_text(classifier, schema)
+def _classifier(classifier: Classifier, schema: Schema, trial: int | None) -> Iterator[str]:
+    if isinstance(classifier, Ruleset):
+        yield from rules_text(classifier, schema, trial)
+    else:
+        assert isinstance(classifier, Tree)
+        yield tree_text(classifier, schema)
 
 
 def _evaluation(cases: str, evaluation: Evaluation, schema: Schema) -> Iterator[str]:
@@ -79,3 +97,17 @@ def _evaluation(cases: str, evaluation: Evaluation, schema: Schema) -> Iterator[
     yield from error_table(evaluation)
     yield from confusion_table(evaluation.confusion, schema.classes)
     yield from usage_table(evaluation, schema)
+    yield from band_table(evaluation)
+
+
+def _cross_validation(result: CrossValidation, schema: Schema) -> Iterator[str]:
+    if result.reduced:
+        yield "\n*** folds reduced to number of cases\n"
+    for number, (fit, evaluation) in enumerate(result.folds, 1):
+        yield f"\n\n[ Fold {number} ]\n"
+        yield from _fit(fit, schema)
+        yield f"\nEvaluation on hold-out data ({evaluation.n_cases} cases):\n"
+        yield from error_table(evaluation)
+    yield "\n\n[ Summary ]\n\n"
+    yield from fold_table(result.summary, result.folds[0].evaluation.unit)
+    yield from confusion_table(result.confusion, schema.classes)

@@ -12,12 +12,17 @@ THRESHOLD_WIDTHS = {Kind.CONTINUOUS: 4, Kind.TIME: 8, Kind.DATE: 10, Kind.TIMEST
 def tree_text(tree: Tree, schema: Schema) -> str:
     branches = {}
     for node, attribute, threshold in tree.thresholds():
-        value = spell_value(schema, attribute, threshold).encode()
-        branches[node] = (b" <= " + value, b" > " + value)
-    tested = {number: schema.attributes[number] for number in tree.tested_attributes}
-    body = TreeTextWriter(tree, schema, str.encode, branches).write(
-        {number for number, attribute in tested.items() if attribute.ordered},
-        {number: THRESHOLD_WIDTHS.get(attribute.kind, 0) for number, attribute in tested.items()},
-        tree.costs is not None,
-    )
+        width = THRESHOLD_WIDTHS[schema.attributes[attribute].kind]
+        if bounds := tree.soft_threshold(node):
+            low, middle, high = bounds
+            centre = spell_value(schema, attribute, middle, approximate=True)
+            below = f" <= {spell_value(schema, attribute, low)} ({centre})"
+            above = f" >= {spell_value(schema, attribute, high)} ({centre})"
+            branches[node] = (below.encode(), above.encode(), 2 * width + 3)
+        else:
+            value = spell_value(schema, attribute, threshold).encode()
+            branches[node] = (b" <= " + value, b" > " + value, width)
+    ordered = {number for number in tree.tested_attributes if schema.attributes[number].ordered}
+    errors = tree.subtree_errors() if tree.costs is None else tree.own_errors()
+    body = TreeTextWriter(tree, schema, str.encode, branches).write(ordered, errors)
     return "\nDecision tree:\n" + body.decode()

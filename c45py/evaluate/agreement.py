@@ -1,0 +1,44 @@
+"""Figures derived from a confusion matrix. One that would divide by zero is None."""
+
+from typing import NamedTuple
+
+from c45py.arrays import Array
+
+
+class ClassFigures(NamedTuple):
+    cases: int
+    false_positives: int
+    false_negatives: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+def _ratio(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+def _margins(confusion: Array) -> list[tuple[int, int, int]]:
+    """For each class: its cases, the cases given it, and those that are both."""
+    sums = (confusion.sum(axis=1), confusion.sum(axis=0), confusion.diagonal())
+    return list(zip(*(each.tolist() for each in sums), strict=True))
+
+
+def class_figures(confusion: Array) -> list[ClassFigures]:
+    return [
+        ClassFigures(
+            cases,
+            given - right,
+            cases - right,
+            _ratio(right, given),
+            _ratio(right, cases),
+            _ratio(2 * right, given + cases),
+        )
+        for cases, given, right in _margins(confusion)
+    ]
+
+
+def kappa(confusion: Array) -> float | None:
+    """Cohen's: agreement beyond what the class totals alone would give."""
+    total, by_chance = int(confusion.sum()), sum(a * b for a, b, _ in _margins(confusion))
+    return _ratio(total * int(confusion.trace()) - by_chance, total * total - by_chance)

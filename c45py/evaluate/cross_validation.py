@@ -1,0 +1,101 @@
+"""Cross-validation. The folds are independent jobs over one encoding of the cases."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.arrays import Array
+from c45py.data.dataset import View
+from c45py.evaluate.scoring import Evaluation, evaluate
+from c45py.evaluate.splits import deal_folds
+from c45py.select.selection import Fit, Recipe, fit
+from c45py.workers import Workers
+
+
+class Figures(NamedTuple):
+    size: float | None
+    error_percent: float
+    mean_cost: float | None
+
+
+class Summary(NamedTuple):
+    rows: tuple[Figures, ...]
+    mean: Figures
+    standard_error: Figures
+
+
+class Fold(NamedTuple):
+    fit: Fit
+    evaluation: Evaluation
+
+
+class CrossValidation(NamedTuple):
+    folds: tuple[Fold, ...]
+    reduced: bool  # whether more folds were asked for than there are cases
+    summary: Summary
+    confusion: Array
+
+
+class Repeats(NamedTuple):
+    """The rows are the repeats' means or, if there is only one repeat, its folds."""
+
+    n_repeats: int
+    unit: str
+    summary: Summary
+
+
+def cross_validate(
+    view: View, recipe: Recipe, n_folds: int, seed: int, workers: Workers, stage: str = "Folds"
+) -> CrossValidation:
+    count = min(n_folds, len(view.rows))
+    dealt = deal_folds(view, count, seed)
+
+    def run(number: int, team: Workers) -> Fold:
+        fitted = fit(view.take(dealt != number), recipe, team)
+        classifier, costs = fitted.training.classifier, recipe.settings.costs.matrix
+        return Fold(fitted, evaluate(classifier, view.take(dealt == number), costs, team))
+
+    folds = workers.share(run, range(count), stage)
+    rows = [
+        Figures(
+            each.score.size or None, 100 * each.score.errors / each.n_cases, each.score.mean_cost
+        )
+        for _, each in folds
+    ]
+    confusion = sum(
+        (fold.evaluation.confusion for fold in folds[1:]), folds[0].evaluation.confusion
+    )
+    return CrossValidation(tuple(folds), count < n_folds, summarise(rows), confusion)
+
+
+def repeat(
+    view: View, recipe: Recipe, n_folds: int, seed: int, count: int, workers: Workers
+) -> Repeats:
+    means = []
+    for number in range(count):
+        stage = f"Repeat {number + 1} of {count}"
+        last = cross_validate(view, recipe, n_folds, seed + number, workers, stage)
+        means.append(last.summary.mean)
+    unit = last.folds[0].evaluation.unit
+    return Repeats(count, unit, summarise(means) if count > 1 else last.summary)
+
+
+def summarise(rows: Sequence[Figures]) -> Summary:
+    """A figure that any row lacks is left out of them all."""
+    if any(row.size is None for row in rows):
+        rows = [row._replace(size=None) for row in rows]
+    sizes, errors, costs = (_mean_and_error(column) for column in zip(*rows, strict=True))
+    assert errors[0] is not None and errors[1] is not None
+    return Summary(
+        tuple(rows), Figures(sizes[0], errors[0], costs[0]), Figures(sizes[1], errors[1], costs[1])
+    )
+
+
+def _mean_and_error(values: Sequence[float | None]) -> tuple[float | None, float | None]:
+    if None in values:
+        return None, None
+    array = np.array(values, np.float32)  # the precision that decides C5.0's last printed digit
+    mean = array.cumsum()[-1] / np.float32(len(array))
+    return float(mean), float(array.std(dtype=np.float64, ddof=1)) / math.sqrt(len(array))

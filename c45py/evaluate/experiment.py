@@ -1,0 +1,57 @@
+"""One run of the main command: which cases train, which test, and what came of it."""
+
+from typing import NamedTuple
+
+from c45py.data.application import Application
+from c45py.errors import InputError, counted
+from c45py.evaluate.cross_validation import CrossValidation, Repeats, cross_validate, repeat
+from c45py.evaluate.holdout import Holdout, train_and_test
+from c45py.evaluate.splits import sample
+from c45py.learn.weights import costs_for
+from c45py.select.selection import Fit, Recipe
+from c45py.workers import Workers
+
+
+class Plan(NamedTuple):
+    sample_percent: float | None = None
+    folds: int | None = None
+    repeats: int | None = None
+    seed: int | None = None  # given whenever the plan draws random numbers
+
+
+class Experiment(NamedTuple):
+    application: Application
+    plan: Plan
+    n_cases: int  # taken from the .data file
+    result: Holdout | CrossValidation | Repeats
+
+    @property
+    def fits(self) -> list[Fit]:
+        if isinstance(self.result, CrossValidation):
+            return [fold.fit for fold in self.result.folds]
+        return [self.result.fit] if isinstance(self.result, Holdout) else []
+
+
+def run_experiment(
+    application: Application, recipe: Recipe, plan: Plan, workers: Workers
+) -> Experiment:
+    view = application.data.view()
+    test = application.test.view() if application.test else None
+    seed, needed = plan.seed or 0, 2 if plan.folds else 1
+    if plan.sample_percent:
+        view, test = sample(view, plan.sample_percent, seed)
+    if len(view.rows) < needed:
+        raise InputError(
+            f"{application.stem}.data gives {counted(len(view.rows), 'case')} to learn from, but"
+            f" it takes at least {needed}; use more cases, or a larger -S"
+        )
+    settings = recipe.settings._replace(costs=costs_for(view, application.costs))
+    recipe = recipe._replace(settings=settings)
+    result: Holdout | CrossValidation | Repeats
+    if plan.folds and plan.repeats:
+        result = repeat(view, recipe, plan.folds, seed, plan.repeats, workers)
+    elif plan.folds:
+        result = cross_validate(view, recipe, plan.folds, seed, workers)
+    else:
+        result = train_and_test(view, test, recipe, workers)
+    return Experiment(application, plan, len(view.rows) - (application.n_pooled or 0), result)

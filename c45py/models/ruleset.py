@@ -1,0 +1,92 @@
+"""An unordered set of rules that vote, with a default class."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py._kernels.conditions import Conditions
+from c45py._kernels.voting import vote
+from c45py.arrays import Array
+from c45py.data.dataset import View
+from c45py.models.classifier import Consultations, Predictions
+from c45py.models.conditions import Condition
+from c45py.workers import Workers
+
+
+class Rule(NamedTuple):
+    conditions: tuple[Condition, ...]
+    label: int
+    cover: float  # the training weight that satisfies the conditions
+    correct: float
+    lift: float  # its estimated accuracy over the class's share of the cases
+    vote: int  # its confidence in thousandths
+
+
+class Ruleset(NamedTuple):
+    rules: tuple[Rule, ...]
+    default_class: int
+
+    @property
+    def size(self) -> int:
+        return len(self.rules)
+
+    @property
+    def unit(self) -> str:
+        return "rules"
+
+    @property
+    def is_trivial(self) -> bool:
+        return not self.rules
+
+    def predict(
+        self, view: View, workers: Workers, consulted: Consultations | None = None
+    ) -> Predictions:
+        return self._vote(self.rules, view, workers, consulted, None)
+
+    def predict_by_prefix(
+        self, lengths: Sequence[int], view: View, workers: Workers
+    ) -> Iterator[Predictions]:
+        """What the first so many rules would predict, for each of some ascending lengths."""
+        totals = np.zeros((len(view.rows), len(view.schema.classes)), np.int32)
+        for start, stop in pairwise([0, *lengths]):
+            yield self._vote(self.rules[start:stop], view, workers, None, totals)
+
+    def _vote(
+        self,
+        rules: Sequence[Rule],
+        view: View,
+        workers: Workers,
+        consulted: Consultations | None,
+        totals: "Array | None",
+    ) -> Predictions:
+        # The most specific rule gives the confidence, so it goes last.
+        rules = sorted(rules, key=lambda rule: (-rule.cover, rule.vote))
+        distinct = sorted({condition for rule in rules for condition in rule.conditions})
+        numbers = {condition: number for number, condition in enumerate(distinct)}
+        members = np.array([numbers[c] for rule in rules for c in rule.conditions], np.int32)
+        spans = pairwise(accumulate((len(rule.conditions) for rule in rules), initial=0))
+        rows = [(rule.label, rule.vote, *span) for rule, span in zip(rules, spans, strict=True)]
+        table = np.array(rows, np.int32).reshape(-1, 4)
+        gathered = view.gather({condition.attribute for condition in distinct})
+        conditions = Conditions(distinct, gathered.table)
+        labels = np.empty(len(view.rows), np.uint16)
+        confidences = np.empty(len(view.rows), np.float32)
+
+        def classify(start: int, stop: int) -> None:
+            part = slice(start, stop)
+            vote(
+                conditions,
+                members,
+                table,
+                self.default_class,
+                start,
+                labels[part],
+                confidences[part],
+                consulted.bits[:, part] if consulted else None,
+                None if totals is None else totals[part],
+            )
+
+        workers.map_ranges(classify, len(view.rows))
+        return Predictions(labels, confidences)

@@ -1,0 +1,68 @@
+"""Classifiers as plain data, for JSON. A tree is a flat list, since its depth has no limit."""
+
+from typing import Any
+
+from c45py.data.schema import Schema
+from c45py.models.classifier import Classifier
+from c45py.models.ruleset import Ruleset
+from c45py.models.tree import Tree
+from c45py.report.conditions import condition_record, value_record
+
+Record = dict[str, Any]
+
+
+def rounded(single: float) -> float:
+    """Without the digits that a single-precision number gains on becoming a double."""
+    return float(f"{single:.7g}")
+
+
+def classifier_record(classifier: Classifier, schema: Schema) -> Record:
+    if isinstance(classifier, Ruleset):
+        return _ruleset(classifier, schema)
+    assert isinstance(classifier, Tree)
+    return _tree(classifier, schema)
+
+
+def _ruleset(ruleset: Ruleset, schema: Schema) -> Record:
+    rules = [
+        {
+            "conditions": [condition_record(condition, schema) for condition in rule.conditions],
+            "class": schema.classes[rule.label],
+            "cover": rounded(rule.cover),
+            "errors": rounded(max(0, rule.cover - rule.correct)),
+            "confidence": rule.vote / 1000,
+            "lift": rounded(rule.lift),
+        }
+        for rule in ruleset.rules
+    ]
+    default = schema.classes[ruleset.default_class]
+    return {"type": "rules", "size": ruleset.size, "default_class": default, "rules": rules}
+
+
+def _tree(tree: Tree, schema: Schema) -> Record:
+    columns = zip(
+        tree.nodes[["parent", "label", "weight", "n_children"]].tolist(),
+        tree.own_errors().tolist(),
+        tree.frequencies.tolist(),
+        strict=True,
+    )
+    nodes: list[Record] = [
+        {
+            "parent": parent if parent >= 0 else None,
+            "condition": None,
+            "leaf": not n_children,
+            "class": schema.classes[label],
+            "cases": rounded(weight),
+            "errors": rounded(errors),
+            "class_weights": [rounded(frequency) for frequency in frequencies],
+        }
+        for (parent, label, weight, n_children), errors, frequencies in columns
+    ]
+    for child, condition in tree.branches():
+        nodes[child]["condition"] = record = condition_record(condition, schema)
+        if not condition.codes and (bounds := tree.soft_threshold(nodes[child]["parent"])):
+            low, middle, high = bounds[0], rounded(bounds[1]), bounds[2]
+            record["soft"] = [
+                value_record(schema, condition.attribute, v) for v in (low, middle, high)
+            ]
+    return {"type": "tree", "size": tree.size, "nodes": nodes}

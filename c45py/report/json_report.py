@@ -1,0 +1,140 @@
+"""The report as JSON. docs/json.md describes every key."""
+
+import json
+import time
+from collections.abc import Mapping
+
+from c45py import __version__
+from c45py.arrays import Array
+from c45py.data.schema import Schema
+from c45py.evaluate.agreement import class_figures, kappa
+from c45py.evaluate.cross_validation import CrossValidation, Figures, Summary
+from c45py.evaluate.experiment import Experiment
+from c45py.evaluate.holdout import Holdout
+from c45py.evaluate.scoring import Evaluation, Score
+from c45py.models.ensemble import members_of
+from c45py.report.classifier_records import Record, classifier_record, rounded
+from c45py.select.selection import Fit, Selection
+
+VERSION = 1
+
+
+def dump(kind: str, record: Record) -> str:
+    envelope = {"format": f"c45py-{kind}", "version": VERSION, "c45py": __version__}
+    return json.dumps(envelope | record, allow_nan=False) + "\n"
+
+
+def json_report(experiment: Experiment, options: Mapping[str, object], started: float) -> str:
+    result, schema = experiment.result, experiment.application.schema
+    record: Record = {"options": options, "seed": experiment.plan.seed, "input": _input(experiment)}
+    if isinstance(result, Holdout):
+        record |= _fit(result.fit, schema)
+        record["training"] = _evaluation(result.on_training, schema)
+        record["test"] = _evaluation(result.on_test, schema) if result.on_test else None
+    elif isinstance(result, CrossValidation):
+        folds = [_fit(fit, schema) | {"test": _evaluation(e, schema)} for fit, e in result.folds]
+        summary = _summary(result.summary) | _agreement(result.confusion, schema)
+        record["cross_validation"] = {"folds": folds} | summary
+    else:
+        record["repeats"] = {"count": result.n_repeats} | _summary(result.summary)
+    return dump("report", record | {"seconds": round(time.monotonic() - started, 3)})
+
+
+def _input(experiment: Experiment) -> Record:
+    application = experiment.application
+    schema, costs = application.schema, application.costs
+    listing = schema.listing
+    return {
+        "stem": application.stem,
+        "cases": experiment.n_cases,
+        "pooled_test_cases": application.n_pooled,
+        "cases_without_class": sum(
+            d.n_classless for d in (application.data, application.test) if d
+        ),
+        "attributes": [attribute.name for attribute in schema.attributes],
+        "classes": schema.classes,
+        "target": None if schema.target is None else schema.attributes[schema.target].name,
+        "case_weights": schema.case_weight is not None,
+        "costs": None if costs is None else [list(map(rounded, row)) for row in costs.tolist()],
+        "included": schema.listed_names if listing and listing.included else None,
+        "excluded": schema.listed_names if listing and not listing.included else None,
+    }
+
+
+def selection_record(selection: Selection, schema: Schema) -> Record:
+    names = [attribute.name for attribute in schema.attributes]
+    record: Record = {
+        "method": selection.method,
+        "selected": [names[attribute] for attribute in selection.kept],
+        "offered": selection.n_offered,
+    }
+    if selection.importances is not None:
+        record["importance"] = [
+            {"attribute": names[attribute], "error_rise": rounded(importance - 1)}
+            for attribute, importance in selection.importances.items()
+        ]
+    return record
+
+
+def _fit(fit: Fit, schema: Schema) -> Record:
+    training, stop = fit.training, fit.training.early_stop
+    boosting = {
+        "trials_kept": len(members_of(training.classifier)),
+        "stopped": stop and ("very accurate" if stop.accurate else "very inaccurate"),
+        "abandoned": bool(stop and stop.abandoned),
+    }
+    return {
+        "selection": selection_record(fit.selection, schema) if fit.selection else None,
+        "classifiers": [classifier_record(classifier, schema) for classifier in training.built],
+        "boosting": boosting if training.boosted else None,
+        "remarks": training.remarks,
+    }
+
+
+def _evaluation(evaluation: Evaluation, schema: Schema) -> Record:
+    def score(each: Score) -> Record:
+        return {
+            "size": each.size,
+            "errors": each.errors,
+            "error_rate": evaluation.rate(each.errors),
+            "mean_cost": each.mean_cost,
+        }
+
+    record: Record = {"cases": evaluation.n_cases} | score(evaluation.score)
+    record["trials"] = [score(trial) for trial in evaluation.trials]
+    record["utility_bands"] = [score(band) for band in evaluation.bands or ()]
+    if evaluation.usage is not None:
+        record["attribute_usage"] = [
+            {
+                "attribute": schema.attributes[a].name,
+                "cases": count,
+                "share": evaluation.rate(count),
+            }
+            for a, count in evaluation.usage.items()
+        ]
+    return record | _agreement(evaluation.confusion, schema)
+
+
+def _agreement(confusion: Array, schema: Schema) -> Record:
+    by_class = zip(schema.classes, class_figures(confusion), strict=True)
+    return {
+        "confusion": confusion.tolist(),
+        "per_class": [{"class": name} | figures._asdict() for name, figures in by_class],
+        "kappa": kappa(confusion),
+    }
+
+
+def _summary(summary: Summary) -> Record:
+    def figures(row: Figures) -> Record:
+        values = {
+            "size": row.size,
+            "error_rate": row.error_percent / 100,
+            "mean_cost": row.mean_cost,
+        }
+        return {key: value and rounded(value) for key, value in values.items()}
+
+    return {
+        "rows": [figures(row) for row in summary.rows],
+        "mean": figures(summary.mean),
+        "standard_error": figures(summary.standard_error),
+    }

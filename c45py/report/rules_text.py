@@ -1,0 +1,26 @@
+"""A ruleset in the report's words."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from c45py.data.schema import Schema
+from c45py.models.ruleset import Ruleset
+from c45py.report.conditions import condition_text
+
+
+def rules_text(ruleset: Ruleset, schema: Schema, trial: int | None) -> Iterator[str]:
+    yield "\nRules:\n"
+    for number, rule in enumerate(ruleset.rules, 1):
+        counts = _count(rule.cover)
+        if rule.correct < rule.cover - 0.1:
+            counts += "/" + _count(rule.cover - rule.correct)
+        title = number if trial is None else f"{trial}/{number}"
+        yield f"\nRule {title}: ({counts}, lift {rule.lift:.1f})\n"
+        yield from (f"\t{condition_text(each, schema, wrap=True)}\n" for each in rule.conditions)
+        yield f"\t->  class {schema.classes[rule.label]}  [{rule.vote / 1000:.3f}]\n"
+    yield f"\nDefault class: {schema.classes[ruleset.default_class]}\n"
+
+
+def _count(weight: float) -> str:
+    return f"{round(float(np.float32(weight) * 10)) / 10:.8g}"

@@ -1,0 +1,1 @@
+"""Choosing attributes before learning."""

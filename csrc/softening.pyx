@@ -1,0 +1,176 @@
+"""Soft thresholds (-p). On each side of a threshold, the bound moves outwards for as long as
+the other branch would classify the cases passed about as well as their own."""
+
+import numpy as np
+
+from libc.math cimport sqrt
+from libc.stdint cimport int32_t, uint32_t
+from libc.stdlib cimport free
+
+from .classifying cimport Desk, Path, TreeClassifier
+from .crew cimport Hand, Task, new_task, run_tasks, spawn
+from .flat cimport LEAF, THRESHOLD, FlatNode
+from .memory cimport allocate, borrow
+from .nodes cimport EVERY_BRANCH
+from .sorting cimport Entry, sort_entries
+from .table cimport FIRST_VALUE, Column, code_at, value_of
+
+
+cdef struct Member:
+    uint32_t row
+    float weight
+
+cdef struct Softening:
+    void* classifier  # a TreeClassifier of the hard tree
+    const float* errors
+    double* bounds
+
+cdef struct Stop:
+    Task task
+    const Softening* job
+    int32_t node
+    Member* members
+    Py_ssize_t count
+
+
+cdef void release_stop(Task* task) noexcept nogil:
+    free((<Stop*>task).members)
+    free(task)
+
+
+cdef Stop* new_stop(const Softening* job, int32_t node, Py_ssize_t count) except NULL nogil:
+    cdef Stop* stop = <Stop*>new_task(sizeof(Stop), soften_node, release_stop)
+    stop.job, stop.node, stop.count = job, node, count
+    stop.members = <Member*>allocate((count + 1) * sizeof(Member))
+    return stop
+
+
+cdef uint32_t walk(
+    TreeClassifier tree,
+    const Stop* stop,
+    const Entry* entry,
+    const Entry* last,
+    int step,
+    double margin,
+    Desk desk,
+) noexcept nogil:
+    """The code at which the walk from `entry` towards `last` ends."""
+    cdef int32_t own_child = tree.nodes[stop.node].first_child + (1 if step < 0 else 2)
+    cdef double own = 0, other = 0
+    cdef uint32_t code
+    cdef Member member
+    cdef int label
+    while entry.key != last.key:
+        code = entry.key
+        while entry.key == code:
+            member = stop.members[entry.index]
+            label = tree.table.labels[member.row]
+            if tree.classify_from(member.row, own_child, desk).label != label:
+                own += member.weight
+            if tree.classify_from(member.row, own_child - step, desk).label != label:
+                other += member.weight
+            entry += step
+        if other > 2 * own + 1 or other - own > margin:
+            return code
+    return last.key
+
+
+cdef int find_bounds(
+    TreeClassifier tree, const Stop* stop, float known, Hand* hand
+) except -1 nogil:
+    cdef const Column* column = &tree.table.columns[tree.nodes[stop.node].attribute]
+    cdef Entry* entries = <Entry*>borrow(&hand.scratch, 2 * stop.count * sizeof(Entry))
+    cdef Py_ssize_t i, count = 0, n_low = 0
+    cdef uint32_t code, cut = tree.turns[stop.node].cut
+    for i in range(stop.count):
+        code = code_at(column, stop.members[i].row)
+        entries[count] = Entry(code, i)
+        count += code >= FIRST_VALUE
+        n_low += FIRST_VALUE <= code <= cut
+    if n_low == 0 or n_low == count:
+        return 0
+    sort_entries(entries, entries + count, count, column.n_codes - 1)
+    cdef Desk desk = Desk(
+        <Path*>borrow(&hand.scratch, (tree.nodes.shape[0] + 1) * sizeof(Path)),
+        <double*>borrow(&hand.scratch, tree.table.n_classes * sizeof(double)),
+        NULL,
+        0,
+    )
+    cdef float errors = stop.job.errors[stop.node]
+    cdef float margin = sqrt(max(0.0, errors * (known - errors) / (known + 0.001)))
+    cdef float below = value_of(column, entries[n_low - 1].key)
+    cdef float above = value_of(column, entries[n_low].key)
+    cdef double* bounds = stop.job.bounds + 3 * <Py_ssize_t>stop.node
+    code = walk(tree, stop, entries + n_low - 1, entries, -1, margin, desk)
+    bounds[0] = value_of(column, code)
+    bounds[1] = <float>(0.5 * below + 0.5 * above)
+    code = walk(tree, stop, entries + n_low, entries + count - 1, 1, margin, desk)
+    bounds[2] = value_of(column, code)
+    return 0
+
+
+cdef int soften_node(Task* task, Hand* hand) except -1 nogil:
+    return soften_with(<TreeClassifier>(<Stop*>task).job.classifier, <Stop*>task, hand)
+
+
+cdef int soften_with(TreeClassifier tree, Stop* stop, Hand* hand) except -1 nogil:
+    cdef const FlatNode* flat = &tree.nodes[stop.node]
+    cdef const Column* column = &tree.table.columns[flat.attribute]
+    cdef int32_t* branches = <int32_t*>borrow(&hand.scratch, stop.count * sizeof(int32_t))
+    cdef double* weights = <double*>borrow(
+        &hand.scratch, (flat.n_children + 2) * sizeof(double)
+    ) + 2
+    cdef Py_ssize_t* counts = <Py_ssize_t*>borrow(
+        &hand.scratch, (flat.n_children + 2) * sizeof(Py_ssize_t)
+    ) + 2
+    cdef Py_ssize_t i, branch, kept
+    cdef double known = 0
+    for branch in range(-2, flat.n_children):
+        weights[branch], counts[branch] = 0, 0
+    for i in range(stop.count):
+        branches[i] = branch = tree.branch_at(stop.node, code_at(column, stop.members[i].row))
+        weights[branch] += stop.members[i].weight
+        counts[branch] += 1
+    for branch in range(flat.n_children):
+        known += weights[branch]
+    if flat.kind == THRESHOLD:
+        find_bounds(tree, stop, known, hand)
+
+    cdef Stop* child
+    cdef float share
+    for branch in range(flat.n_children):
+        share = <float>weights[branch] / <float>known
+        if tree.nodes[flat.first_child + branch].kind == LEAF or not share > 1e-6:
+            continue
+        child = new_stop(stop.job, flat.first_child + branch, counts[branch] + counts[EVERY_BRANCH])
+        kept = 0
+        for i in range(stop.count):
+            child.members[kept] = stop.members[i]
+            if branches[i] == EVERY_BRANCH:
+                child.members[kept].weight *= share
+            kept += (branches[i] == branch) | (branches[i] == EVERY_BRANCH)
+        spawn(hand, &stop.task, &child.task, 16 * kept)
+    free(stop.members)
+    stop.members = NULL
+    return 0
+
+
+def soften(
+    TreeClassifier tree,
+    const float[::1] errors,
+    const uint32_t[::1] rows,
+    const float[::1] weights,
+    workers,
+):
+    """Each node's lower bound, middle and upper bound; all zero where it is not soft."""
+    bounds = np.zeros((tree.nodes.shape[0], 3))
+    if tree.nodes[0].kind == LEAF:
+        return bounds
+    cdef double[:, ::1] view = bounds
+    cdef Softening job = Softening(<void*>tree, &errors[0], &view[0, 0])
+    cdef Stop* root = new_stop(&job, 0, rows.shape[0])
+    cdef Py_ssize_t i
+    for i in range(rows.shape[0]):
+        root.members[i] = Member(rows[i], weights[i])
+    run_tasks(&root.task, workers)
+    return bounds
