@@ -19,6 +19,12 @@ JOBS = [
     "numeric 100000 -b",
     "cover 100000 -b",
     "census 100000 -b",
+    "numeric 100000 -r",
+    "cover 100000 -r",
+    "census 100000 -r",
+    "numeric 200000 -X 10",
+    "cover 200000 -X 10",
+    "census 200000 -X 10",
 ]
 
 
@@ -36,10 +42,12 @@ def workload(shape: str, cases: str) -> Path:
 def measure(job: str, scratch: Path) -> str:
     shape, cases, *options = job.split()
     stem = workload(shape, cases)
-    peer = run_peer(stem, options, scratch)
+    # The peer cannot cross-validate, so that is measured against one of its trees.
+    folds = "-X" in options
+    peer = run_peer(stem, [] if folds else options, scratch)
     runs = [run_c45py(stem, options, scratch) for _ in range(REPEATS)]
     seconds = median(run.seconds for run in runs)
-    same = "yes" if first_difference(runs[0].model, peer.model) is None else "no"
+    same = "-" if folds else "no" if first_difference(runs[0].model, peer.model) else "yes"
     return (
         f"| `{job}` | {peer.seconds:.1f} s | {seconds:.2f} s | {peer.seconds / seconds:.1f}"
         f" | {max(run.peak_megabytes for run in runs):.0f} MB | {same} |"

@@ -5,31 +5,41 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from peer import HERE, SHARED_DATA, first_difference, run_c45py, run_peer
-from synthetic import write_application
+from peer import HERE, SHARED_DATA, data_sets, first_difference, run_c45py, run_peer
+from synthetic import with_costs, with_weights, write_application
 
 from c45py.workers import available_cpus
 
-OPTIONS = ["", "-s", "-g", "-m 10 -c 10", "-b"]
+OPTIONS = ["", "-s", "-g", "-m 10 -c 10", "-b", "-r", "-u 4", "-w", "-p", "-b -r"]
+VARIANT_OPTIONS = ["", "-r", "-b"]  # for each real set with costs, and with case weights
 # These have no unknown values, so C5.0's drifting weights cannot tip a tie.
 RANDOM_KINDS = {
     "not-applicable": {"not_applicable": 0.15},
     "weights": {"weights": True},
     "costs": {"costs": True},
 }
-RANDOM_OPTIONS = ["", "-s", "-g -m 1 -c 100", "-b"]
-RANDOM_SEEDS = range(6)
+RANDOM_OPTIONS = ["", "-s", "-g -m 1 -c 100", "-b", "-r -s", "-p", "-S 40 -I 5"]
+RANDOM_SEEDS = range(4)
 
 DRIFT = "C5.0's case weights drift where values are unknown"
-DEPARTURES = {("audiology", "-b"): DRIFT}
+DEPARTURES = {
+    ("adult", "-r"): DRIFT,
+    ("adult", "-u 4"): DRIFT,
+    ("adult", "-b -r"): DRIFT,
+    ("audiology", "-b"): DRIFT,
+    ("audiology", "-b -r"): DRIFT,
+    ("soybean", "-b -r"): DRIFT,
+}
 
 
 def list_jobs(scratch: Path) -> list[tuple[Path, str]]:
-    names = [*(HERE.parent / "sample_data").glob("*.names")]
-    names += [path for path in SHARED_DATA.glob("*/*.names") if path.stem == path.parent.name]
-    if not SHARED_DATA.is_dir():
+    samples = [path.with_suffix("") for path in sorted(HERE.parent.glob("sample_data/*.names"))]
+    if not data_sets():
         print(f"No data sets in {SHARED_DATA}; set C45PY_DATA to check more than the samples.")
-    jobs = [(path.with_suffix(""), options) for path in sorted(names) for options in OPTIONS]
+    jobs = [(stem, options) for stem in samples + data_sets() for options in OPTIONS]
+    for stem in data_sets() or samples:
+        for variant in (with_costs(stem, scratch), with_weights(stem, scratch)):
+            jobs += [(variant, options) for options in VARIANT_OPTIONS]
     for kind, features in RANDOM_KINDS.items():
         for seed in RANDOM_SEEDS:
             stem = write_application(scratch / f"{kind}-{seed}", seed, **features)

@@ -25,6 +25,12 @@ class Run(NamedTuple):
     peak_megabytes: float = 0
 
 
+def data_sets() -> list[Path]:
+    """The stems NAME/NAME in the folder of reference data, which is not part of the project."""
+    paths = sorted(SHARED_DATA.glob("*/*.names"))
+    return [path.with_suffix("") for path in paths if path.stem == path.parent.name]
+
+
 def run_peer(stem: Path, options: list[str], scratch: Path) -> Run:
     """The time is C5.0's own, without R's start-up."""
     model = scratch / "peer.model"
@@ -38,7 +44,10 @@ def run_peer(stem: Path, options: list[str], scratch: Path) -> Run:
 def run_c45py(stem: Path, options: list[str], scratch: Path) -> Run:
     """The time is the whole process's."""
     model, report, errors = (scratch / f"c45py.{name}" for name in ("model", "report", "errors"))
-    command = [Path(sys.executable).with_name("c45py"), "-f", stem, "--model", model, *options]
+    command = [Path(sys.executable).with_name("c45py"), "-f", stem, *options]
+    model.write_text("")
+    if "-X" not in options:
+        command += ["--model", model]
     with report.open("w") as stdout, errors.open("w") as stderr:
         started = time.perf_counter()
         process = subprocess.Popen(command, stdout=stdout, stderr=stderr)

@@ -1,6 +1,40 @@
-"""Seeded random applications that exercise what the real data sets do not."""
+"""Seeded applications that exercise what the real data sets do not."""
+
+import shutil
 
 import numpy as np
+
+from c45py.data.names import parse_names
+from c45py.data.text import read_text
+
+
+def with_costs(stem, folder):
+    """A copy of a real application, with random costs."""
+    copy = folder / f"{stem.name}-costs"
+    for suffix in (".names", ".data"):
+        shutil.copyfile(f"{stem}{suffix}", f"{copy}{suffix}")
+    classes = parse_names(read_text(f"{stem}.names"), print).classes
+    _write_costs(copy, classes, np.random.default_rng(0))
+    return copy
+
+
+def with_weights(stem, folder):
+    """A copy of a real application, with a random case weight before each case."""
+    copy, rng = folder / f"{stem.name}-weights", np.random.default_rng(0)
+    names = stem.with_suffix(".names").read_text().splitlines(keepends=True)
+    first = next(n for n, line in enumerate(names) if ":" in line.partition("|")[0])
+    names.insert(first, "case weight: continuous.\n")
+    copy.with_suffix(".names").write_text("".join(names))
+    lines = stem.with_suffix(".data").read_text().splitlines(keepends=True)
+    cases = [f"{rng.uniform(0.2, 3):.2f},{line}" for line in lines if line[0] not in "|\n"]
+    copy.with_suffix(".data").write_text("".join(cases))
+    return copy
+
+
+def _write_costs(stem, classes, rng):
+    pairs = [(a, b) for a in classes for b in classes if a != b]
+    entries = [f"{a}, {b}: {rng.choice([0.5, 1, 2, 3, 7.5])}\n" for a, b in pairs]
+    stem.with_suffix(".costs").write_text("".join(entries))
 
 
 def write_application(
@@ -39,9 +73,7 @@ def write_application(
     rows = zip(*columns, strict=True)
     stem.with_suffix(".data").write_text("".join(",".join(row) + "\n" for row in rows))
     if costs:
-        pairs = [(a, b) for a in classes for b in classes if a != b]
-        entries = [f"{a}, {b}: {rng.choice([0.5, 1, 2, 3, 7.5])}\n" for a, b in pairs]
-        stem.with_suffix(".costs").write_text("".join(entries))
+        _write_costs(stem, classes, rng)
     return stem
 
 

@@ -3,7 +3,7 @@ the other branch would classify the cases passed about as well as their own."""
 
 import numpy as np
 
-from libc.math cimport sqrt
+from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport int32_t, uint32_t
 from libc.stdlib cimport free
 
@@ -97,7 +97,9 @@ cdef int find_bounds(
         0,
     )
     cdef float errors = stop.job.errors[stop.node]
-    cdef float margin = sqrt(max(0.0, errors * (known - errors) / (known + 0.001)))
+    cdef float margin = INFINITY  # where costs make the errors outweigh the cases
+    if errors <= known:
+        margin = sqrt(errors * (known - errors) / (known + 0.001))
     cdef float below = value_of(column, entries[n_low - 1].key)
     cdef float above = value_of(column, entries[n_low].key)
     cdef double* bounds = stop.job.bounds + 3 * <Py_ssize_t>stop.node

@@ -10,7 +10,7 @@ from c45py.learn.settings import Settings
 
 single = np.float32
 
-# Normal deviates for one-tailed confidence levels, between which C4.5 and C5.0 interpolate.
+# Normal deviates for one-tailed confidence levels, between which C5.0 interpolates.
 LEVELS = np.array([0, 0.001, 0.005, 0.01, 0.05, 0.10, 0.20, 0.40, 1], single)
 DEVIATES = np.array([4, 3.09, 2.58, 2.33, 1.65, 1.28, 0.84, 0.25, 0], single)
 
@@ -19,9 +19,7 @@ FEW_VALUES = 5
 
 def growth_policy(view: View, settings: Settings) -> dict[str, Any]:
     level = single(settings.confidence) / single(100)
-    above = max(1, int(np.searchsorted(LEVELS, level)))
-    (low, high), (at_low, at_high) = LEVELS[above - 1 : above + 1], DEVIATES[above - 1 : above + 1]
-    deviate = at_low + (at_high - at_low) * (level - low) / (high - low)
+    deviate = _exact_deviate(level) if settings.release_8 else _interpolated_deviate(level)
     # With more cases per class, a test must beat the cost of naming it rather than the mean gain.
     plenty = float(single((len(view.rows) // len(view.schema.classes) - 500) / 500).clip(0, 1))
     factors, release_8 = settings.costs.class_factors, settings.release_8
@@ -41,6 +39,19 @@ def growth_policy(view: View, settings: Settings) -> dict[str, Any]:
         "cost_weighted": factors is not None,
         "class_factors": [1, 1] if factors is None else factors.tolist(),
     }
+
+
+def _interpolated_deviate(level: np.float32) -> np.float32:
+    above = max(1, int(np.searchsorted(LEVELS, level)))
+    (low, high), (at_low, at_high) = LEVELS[above - 1 : above + 1], DEVIATES[above - 1 : above + 1]
+    return single(at_low + (at_high - at_low) * (level - low) / (high - low))
+
+
+def _exact_deviate(level: np.float32) -> np.float32:
+    """As in J48, the one implementation of C4.5 that can be freely run and compared."""
+    from statistics import NormalDist
+
+    return single(-NormalDist().inv_cdf(min(max(float(level), 1e-6), 0.5)))
 
 
 def least_cases(settings: Settings) -> float:

@@ -38,7 +38,7 @@ class TreeLearner:
         tree = self.prune(builder, weights)
         if tree.costs is None and settings.global_pruning and not settings.release_8:
             self._prune_globally(tree, weights)
-        tree = self.tidy(tree, trial.number)
+        tree = _tidied(tree, view, self._grouping(trial.number))
         _snap_thresholds(tree, view)
         if trial.number == 0:
             grouped = settings.subsets or settings.rules
@@ -63,13 +63,10 @@ class TreeLearner:
             _label_by_cost(tree, self.settings.costs)
         return tree._replace(cut_off=0) if self.settings.release_8 else tree
 
-    def tidy(self, tree: Tree, trial: int) -> Tree:
-        settings = self.settings
-        grouping = Grouping.EMPTY_LEAVES if trial or settings.rules else Grouping.SAME_CLASS
-        if settings.subsets or settings.release_8:
-            grouping = Grouping.NO_GROUPING
-        nodes, frequencies, routes = tidy(tree, self.view.dataset.table, grouping)
-        return tree._replace(nodes=nodes, frequencies=frequencies, routes=routes)
+    def _grouping(self, trial: int) -> Grouping:
+        if self.settings.subsets or self.settings.release_8:
+            return Grouping.NO_GROUPING
+        return Grouping.EMPTY_LEAVES if trial or self.settings.rules else Grouping.SAME_CLASS
 
     def _prune_globally(self, tree: Tree, weights: Singles) -> None:
         """Spend up to one standard error of the training errors on a smaller tree."""
@@ -110,7 +107,12 @@ def probe_tree(
     learner.policy |= {"min_cases": least, "mean_gain_factor": 0, "coding_cost_factor": 0}
     builder = learner.grow(weights)
     grown = Tree(*builder.arrays(NODE)).tested_attributes
-    return learner.tidy(learner.prune(builder, weights), 0), grown
+    return _tidied(learner.prune(builder, weights), view, Grouping.NO_GROUPING), grown
+
+
+def _tidied(tree: Tree, view: View, grouping: Grouping) -> Tree:
+    nodes, frequencies, routes = tidy(tree, view.dataset.table, grouping)
+    return tree._replace(nodes=nodes, frequencies=frequencies, routes=routes)
 
 
 def _label_by_cost(tree: Tree, costs: Costs) -> None:
