@@ -29,6 +29,11 @@ DEPARTURES = {
     ("audiology", "-b"): DRIFT,
     ("audiology", "-b -r"): DRIFT,
     ("soybean", "-b -r"): DRIFT,
+    ("audiology-costs", "-b"): DRIFT,
+    ("audiology-weights", "-b"): DRIFT,
+    ("soybean-costs", "-b"): DRIFT,
+    ("soybean-weights", "-b"): DRIFT,
+    ("dna-promoters-costs", "-r"): "with costs, C5.0 is left with no rules",
 }
 
 

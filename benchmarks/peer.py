@@ -85,6 +85,6 @@ def _same_value(key: str, ours: str, theirs: str) -> bool:
         return ours == theirs
     pairs = zip(*(map(float, text.strip('"').split(",")) for text in (ours, theirs)), strict=True)
     if key in COUNTS:
-        return all(abs(a - b) <= 1e-3 * abs(b) + 1e-6 for a, b in pairs)
+        return all(a == b or abs(a - b) <= 1e-3 * abs(b) + 1e-6 for a, b in pairs)
     rounded = ((np.float32(a), float(f"{np.float32(a):.{SINGLES[key]}g}"), b) for a, b in pairs)
     return all(single == np.float32(b) or printed == b for single, printed, b in rounded)

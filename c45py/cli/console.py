@@ -46,7 +46,8 @@ class _Bar:
         with progress.Progress(
             *columns, console=console, transient=True, redirect_stdout=False
         ) as bar:
-            task = bar.tasks[bar.add_task("", total=None)]
+            bar.add_task("", total=None)
+            task = bar.tasks[0]
             while True:
                 task.description, task.completed, total = self.state
                 task.total = total if total > 1 else None

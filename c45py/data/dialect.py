@@ -96,7 +96,9 @@ def _is_case(tokens: list[str], fields: list[Field]) -> bool:
 
 
 def _resembles_case(tokens: list[str], fields: list[Field]) -> bool:
-    return 2 * sum(_valid(tokens, fields)) >= max(1, sum(field.is_checked for field in fields))
+    """Whether half the values fit, counting from either end, since one may be missing."""
+    fitting = max(sum(_valid(tokens, fields)), sum(_valid(tokens[::-1], fields[::-1])))
+    return 2 * fitting >= max(1, sum(field.is_checked for field in fields))
 
 
 def _name_key(name: str) -> str:
@@ -165,7 +167,7 @@ def _count_titles(text: Text, lines: list[_Line], fields: list[Field]) -> int:
         splits = [_sample(text, mark, len(fields), 1, line.start) for mark in SEPARATORS + " "]
         if (
             valid[:1] == [True]
-            or len(line.tokens) == len(fields)
+            or len(line.tokens) >= min(len(fields), max(3, len(fields) / 2))
             or any(_resembles_case(split[0].tokens, fields) for split in splits if split)
         ):
             return index

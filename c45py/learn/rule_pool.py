@@ -60,7 +60,7 @@ def make_pool(tree: Tree, lesson: Lesson, lengths: CodeLengths, workers: Workers
     worthy = totals[:, 1] + 1 >= LEAST_LIFT * (totals[:, 0] + 2) * prior
 
     firsts: dict[tuple[int, tuple[Condition, ...]], int] = {}
-    for number in np.flatnonzero(worthy & (prior > 0)).tolist():
+    for number in np.flatnonzero(worthy).tolist():
         first = firsts.setdefault((labels[number], paths[number]), number)
         votes[first] = max(votes[first], votes[number])
     kept = np.fromiter(firsts.values(), np.intp)

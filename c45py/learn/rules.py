@@ -1,5 +1,6 @@
 """Builds C5.0's rulesets: a tree's generalised paths, thinned by minimum description length."""
 
+import math
 from itertools import groupby
 
 import numpy as np
@@ -127,11 +128,12 @@ def _by_class_and_confidence(pool: Pool, selection: Mask) -> list[int]:
 
 def _rule(pool: Pool, number: int) -> Rule:
     cover, correct = pool.cover[number], pool.correct[number]
+    prior = pool.prior[number]  # zero where costs favour a class that has no cases
     return Rule(
         pool.conditions[number],
         int(pool.labels[number]),
         float(cover),
         float(correct),
-        float((correct + 1) / (cover + 2) / pool.prior[number]),
+        float((correct + 1) / (cover + 2) / prior) if prior else math.inf,
         int(pool.votes[number]),
     )

@@ -1,5 +1,6 @@
 """Classifiers as plain data, for JSON. A tree is a flat list, since its depth has no limit."""
 
+import math
 from typing import Any
 
 from c45py.data.schema import Schema
@@ -31,7 +32,7 @@ def _ruleset(ruleset: Ruleset, schema: Schema) -> Record:
             "cover": rounded(rule.cover),
             "errors": rounded(max(0, rule.cover - rule.correct)),
             "confidence": rule.vote / 1000,
-            "lift": rounded(rule.lift),
+            "lift": rounded(rule.lift) if math.isfinite(rule.lift) else None,
         }
         for rule in ruleset.rules
     ]

@@ -1,0 +1,95 @@
+import json
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from peer import SHARED_DATA
+
+from c45py.cli.main import main
+from c45py.data.application import read_application
+from c45py.workers import Workers
+
+ROOT = Path(__file__).parent.parent
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def body(self):
+        """The report without its title, options and time."""
+        return report_body(self.out)
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+def report_body(report):
+    return report.partition("    Options:\n")[2].partition("\n\n")[2].partition("\n\nTime:")[0]
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def c45py(capsys):
+    def run(*arguments):
+        words = [word for argument in arguments for word in str(argument).split()]
+        return Result(main(words), *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def samples():
+    for path in (ROOT / "sample_data").iterdir():
+        if path.suffix in (".names", ".data", ".test"):
+            shutil.copy(path, ".")
+
+
+@pytest.fixture
+def workers():
+    with Workers(2) as threads:
+        yield threads
+
+
+def write(stem="t", **files):
+    for suffix, content in files.items():
+        data = content.encode() if isinstance(content, str) else content
+        Path(f"{stem}.{suffix}").write_bytes(data)
+
+
+def reference(name):
+    """Copies a reference data set into the current folder, or skips the test."""
+    if not (SHARED_DATA / name).is_dir():
+        pytest.skip("the reference data is not here")
+    for path in (SHARED_DATA / name).glob("*.*"):
+        shutil.copyfile(path, path.name)
+    return name
+
+
+def load(stem="t", **options):
+    with Workers(2) as threads:
+        return read_application(str(stem), threads, lambda message: None, **options)
+
+
+def table(dataset):
+    """Each attribute's values, as numbers or words, and the classes."""
+    view, columns = dataset.view(), {}
+    for number, column in sorted(dataset.columns.items()):
+        attribute = dataset.schema.attributes[number]
+        values = attribute.values if column.values is None else column.values.tolist()
+        columns[attribute.name] = [["?", "N/A", *values][code] for code in view.codes(number)]
+    return columns | {"classes": [dataset.schema.classes[label] for label in dataset.labels]}
+
+
+def saved(path):
+    """A model file without its dated first line."""
+    return Path(path).read_text().partition("\n")[2]

@@ -1,0 +1,213 @@
+"""Case files as people save them, and as they get them wrong."""
+
+import datetime
+import random
+import unicodedata
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import load, table, write
+
+NAMES = """stay, leave.
+name: label.
+spend: continuous.
+plan: basic, café, pro.
+joined: date.
+city: discrete 5.
+"""
+HEADER = "name,spend,plan,joined,city,outcome\n"
+CLEAN = (
+    "Ann,1234.5,basic,2024-01-05,Oslo,stay\n"
+    "Bo,?,café,2023-12-25,Zürich,leave\n"
+    "Cy,-7,N/A,?,Oslo,stay\n"
+)
+
+
+def quote_all(text):
+    return "".join('"' + line.replace(",", '","') + '"\n' for line in text.splitlines())
+
+
+def reorder(text):
+    return "".join(",".join(line.split(",")[::-1]) + "\n" for line in text.splitlines())
+
+
+SAME = {
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "UTF-16": CLEAN.encode("utf-16"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "no final line end": CLEAN.rstrip(),
+    "empty rows": "\n" + CLEAN.replace("\n", '\n \n,,,,,\n"",""\n'),
+    "comments and periods": CLEAN.replace("\n", ".|id\n"),
+    "cases sharing a line": CLEAN.replace("\n", ". "),
+    "cases spanning lines": CLEAN.replace(",", ",\n"),
+    "class on the next line": CLEAN.replace(",stay", ",\n  stay"),
+    "trailing commas": CLEAN.replace("\n", ",\n"),
+    "spaces": CLEAN.replace(",", " , "),
+    "header": HEADER + CLEAN,
+    "title and header": "Customers, 2024\n\n" + HEADER + CLEAN,
+    "title": "Customer export\n" + CLEAN,
+    "other header": "A,B,C,D,E,F\n" + CLEAN,
+    "reordered columns": reorder(HEADER + CLEAN),
+    "row numbers": "row,"
+    + HEADER.replace("outcome", "class")
+    + "".join(f"{n},{line}\n" for n, line in enumerate(CLEAN.splitlines())),
+    "semicolons": CLEAN.replace(",", ";"),
+    "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "decimal commas": CLEAN.replace(",", ";").replace("1234.5", "1.234,5"),
+    "quoted decimal commas": CLEAN.replace("1234.5", '"1234,5"'),
+    "thousands": CLEAN.replace("1234.5", '"1,234.5"'),
+    "tabs": CLEAN.replace(",", "\t"),
+    "quotes": quote_all(HEADER + CLEAN),
+    "awkward label": CLEAN.replace("Bo", '"St. Bo, ""B"" | x\nand more"'),
+    "letter case": CLEAN.replace("basic", "BASIC").replace("leave", "Leave"),
+    "decomposed accent": CLEAN.replace("café", unicodedata.normalize("NFD", "café")),
+    "empty fields": CLEAN.replace("?", ""),
+    "NA": CLEAN.replace("?", "NA"),
+    "NaN": CLEAN.replace("?", "NaN"),
+    "exponent": CLEAN.replace("1234.5", "+1.2345E3"),
+    "unpadded date": CLEAN.replace("2024-01-05", "2024/1/5"),
+    "day first": CLEAN.replace("2024-01-05", "05.01.2024").replace("2023-12-25", "25.12.2023"),
+    "month first": CLEAN.replace("2024-01-05", "1/5/2024").replace("2023-12-25", "12/25/2023"),
+    "month name": CLEAN.replace("2024-01-05", "5 Jan 2024"),
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_same_cases_as_the_clean_file(name):
+    write(names=NAMES, data=SAME[name])
+    assert table(load().data) == {
+        "spend": [1234.5, "?", -7],
+        "plan": ["basic", "café", "N/A"],
+        "joined": [739196, 739185, "?"],
+        "city": ["Oslo", "Zürich", "Oslo"],
+        "classes": ["stay", "leave", "stay"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("-7", "seven", "line 3: attribute 'spend': 'seven' is not a number"),
+        ("-7", "inf", "line 3: attribute 'spend': 'inf' is beyond the limit"),
+        ("-7", "1e39", "'1e39' is beyond the limit"),
+        ("1234.5", '"1,234"', "line 1: attribute 'spend': '\"1,234\"' could have a decimal mark"),
+        ("basic", "basik", "line 1: attribute 'plan': 'basik' is not a declared value; did you"),
+        (
+            "leave",
+            "leaf",
+            "line 2: the class: 'leaf' is not a declared class; did you mean 'leave'",
+        ),
+        ("2024-01-05", "01/05/2024", "could be day first or month first"),
+        ("2024-01-05", "2023-02-29", "'2023-02-29' is not valid"),
+        ("Ann,", "", "line 1: '1234.5,basic,2024-01-05,Oslo,stay' has 5 values instead of 6"),
+        (",Oslo,stay\nBo", "\nBo", "line 1: 'Ann,1234.5,basic,2024-01-05' has 4 values"),
+        ("leave", "leave,x", "has 7 values instead of 6, running past the class"),
+        ("Zürich", "St. Louis", "a period before a space ends a case"),
+        ("Zürich", "a|b", "| starts a comment"),
+        ("Bo", "B\0o", "line 2: found a NUL byte"),
+        ("Ann", HEADER.replace("spend,plan", "plan,cost") + "Ann", "has no column 'spend'"),
+        (CLEAN, "", "t.data has no cases in it"),
+        (CLEAN, HEADER, "t.data has no cases in it"),
+    ],
+)
+def test_errors_name_their_place_and_write_nothing(c45py, old, new, message):
+    write(names=NAMES, data=CLEAN.replace(old, new), tree="earlier")
+    result = c45py("-f t -o report")
+    assert result.status == 1
+    assert message in result.err
+    assert Path("t.tree").read_text() == "earlier"
+    assert not Path("report").exists()
+
+
+def test_the_first_errors_are_shown_in_order(c45py):
+    write(names="a, b.\nx: continuous.", data="1,a\r\n" + "".join(f"w{n},a\r\n" for n in range(50)))
+    lines = c45py("-f t").err.splitlines()
+    assert [line.split(":")[2] for line in lines[:-1]] == [
+        f" t.data, line {n}" for n in range(2, 12)
+    ]
+    assert "more errors" in lines[-1]
+
+
+def test_an_error_in_the_test_file_stops_the_run(c45py):
+    write(names=NAMES, data=CLEAN, test=CLEAN.replace("-7", "x"))
+    assert "t.test, line 3" in c45py("-f t").err
+    assert not Path("t.tree").exists()
+
+
+def test_lenient_counts_what_it_gives_up_on(c45py):
+    write(names=NAMES, data=(CLEAN.replace("-7", "x").replace("leave", "gone")) * 3)
+    result = c45py("-f t --lenient")
+    assert result.status == 0
+    assert "read 3 bad values of attribute 'spend' as unknown" in result.err
+    assert "left out 3 cases of unknown class" in result.err
+
+
+def test_what_c50_reads_keeps_its_meaning():
+    write(
+        names='a, b.\nid: label.\nv: NA, Yes, yes, "q", q.\nw: discrete 2.\nx: continuous.',
+        data='"one,NA,NA,0x10,a\ntwo",Yes,x,1.,b\n3,yes,X,-0,a\n4,"q",NA,+.5,a\n',
+        test="5,q,new,1,a\n",
+    )
+    application = load()
+    assert table(application.data) == {
+        "v": ["NA", "Yes", "yes", '"q"'],
+        "w": ["NA", "x", "X", "NA"],
+        "x": [16, 1, 0, 0.5],
+        "classes": ["a", "b", "a", "a"],
+    }
+    assert table(application.test)["w"] == ["?"]
+
+
+def test_an_ambiguous_letter_case_is_an_error(c45py):
+    write(names="a, b.\nv: Yes, yes.", data="Yes,a\nYES,a\n")
+    assert "could mean 'Yes' or 'yes'" in c45py("-f t").err
+
+
+def test_an_empty_last_field_does_not_join_lines():
+    write(names="y.\ny: a, b.\nx: continuous.", data="a,\nb,\na,3\nb,\n")
+    assert table(load().data)["x"] == ["?", "?", 3, "?"]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n\r\n", ". ", ",\n"])
+@pytest.mark.parametrize("distinct", [50, 60_000])
+def test_large_files_are_read_exactly(ending, distinct):
+    rng = np.random.default_rng(distinct)
+    pool = rng.normal(size=distinct) * 10.0 ** rng.integers(-8, 9, distinct)
+    pool[::3] = np.round(pool[::3], 3) + 0.0
+    pool[1::7] = 1.7e9 + rng.integers(0, 900, len(pool[1::7]))
+    numbers, classes = rng.choice(pool, 60_000).tolist(), rng.choice(["a", "b"], 60_000).tolist()
+    gap = ",\n" if ending == ",\n" else ","
+    rows = (f"{x!r}{gap}{x!r},{y}{ending}" for x, y in zip(numbers, classes, strict=True))
+    write(names="a, b.\nx: continuous.\nid: ignore.", data="".join(rows))
+    data = load().data
+    assert table(data) == {"x": numbers, "classes": classes}
+    assert data.columns[0].values.tolist() == sorted(set(numbers))
+
+
+def test_dates_are_c50s_day_numbers():
+    rng = random.Random(1)
+    days = [datetime.date.fromordinal(rng.randint(1, 3_000_000)) for _ in range(500)]
+    write(names="a, b.\nd: date.", data="".join(f"{day},a\n" for day in days))
+    assert table(load().data)["d"] == [day.toordinal() + 306 for day in days]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_damaged_files_give_a_result_or_an_error(c45py, seed):
+    rng = random.Random(seed)
+    files = {
+        "names": NAMES + "f := spend / 2.\n",
+        "data": HEADER + CLEAN * 3,
+        "costs": "stay, leave: 2",
+    }
+    for _ in range(100):
+        damaged = {suffix: bytearray(text.encode()) for suffix, text in files.items()}
+        content = damaged[rng.choice(list(files))]
+        for _ in range(rng.randint(1, 4)):
+            place = rng.randrange(len(content) + 1)
+            content[place : place + rng.randint(0, 3)] = [rng.choice(b',.:;|\\"\n\r\t =?(1\xff')]
+        write(**damaged)
+        result = c45py("-f t")
+        assert result.status == (1 if "c45py: error: " in result.err else 0)

@@ -1,0 +1,98 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import load, write
+
+from c45py._kernels.drawing import draws
+from c45py.evaluate.agreement import class_figures, kappa
+from c45py.evaluate.cross_validation import cross_validate
+from c45py.evaluate.splits import deal_folds, sample
+from c45py.learn.settings import Settings
+from c45py.select.selection import Recipe, Selection
+
+
+def ten_cases():
+    rows = (f"{number},{label}\n" for number, label in enumerate("aaaabbbccc"))
+    write(names="a, b, c.\nx: continuous.", data="".join(rows))
+    return load().data.view()
+
+
+def test_c50s_random_numbers():
+    expected = [0.4491638055301399, 0.5778125698096934, 0.7919334228748431, 0.5540167238320336]
+    assert draws(0, 4).tolist() == expected
+    assert draws(4097, 3).tolist() == expected[1:]
+
+
+def test_c50s_sample():
+    training, test = sample(ten_cases(), 40, 0)
+    assert (training.rows + 1).tolist() == [4, 5, 8, 9]
+    assert len(test.rows) == 4
+    assert not set(test.rows) & set(training.rows)
+
+
+def test_c50s_folds():
+    folds = deal_folds(ten_cases(), 3, 0)
+    held_out = [(np.flatnonzero(folds == fold) + 1).tolist() for fold in range(3)]
+    assert held_out == [[3, 6, 8], [1, 7, 10], [2, 4, 5, 9]]
+
+
+def test_a_selector_never_sees_held_out_cases(workers):
+    view, seen = ten_cases(), []
+
+    def spy(training, settings, team):
+        seen.append(set(training.rows.tolist()))
+        return Selection("spy", training.attributes, 1)
+
+    cross_validate(view, Recipe(Settings(), spy), 3, 0, workers)
+    folds = deal_folds(view, 3, 0)
+    expected = [set(np.flatnonzero(folds != fold).tolist()) for fold in range(3)]
+    assert sorted(map(sorted, seen)) == sorted(map(sorted, expected))
+
+
+def test_a_printed_seed_repeats_the_run(c45py, samples):
+    first = c45py("-f vote -X 5")
+    seed = first.out.partition("Random seed ")[2].split()[0]
+    assert c45py("-f vote -X 5 --threads 7 -I", seed).body == first.body
+    assert not Path("vote.tree").exists()
+
+
+def test_repeats_are_the_means_of_successive_seeds(c45py, samples):
+    rows = c45py("-f vote -X 4 --repeats 3 --json").json["repeats"]["rows"]
+    runs = [c45py("-f vote -X 4 --json -I", seed).json for seed in range(3)]
+    assert rows == [run["cross_validation"]["mean"] for run in runs]
+    assert "\tXVal      Decision Tree   \n" in c45py("-f vote --repeats 2").out
+
+
+def test_folds_are_reduced_and_equal_folds_have_no_spread(c45py):
+    write(names="a, b.\nx: continuous.", data="1,a\n2,a\n3,a\n")
+    out = c45py("-f t -X 10").out
+    assert "*** folds reduced to number of cases" in out
+    assert "  SE\t   0.0        0.0%" in out
+
+
+def test_too_small_a_sample_is_an_error(c45py, samples):
+    assert "gives 0 cases to learn from" in c45py("-f golf -S 1").err
+
+
+def test_agreement_figures():
+    confusion = np.array([[20, 5, 0], [10, 15, 0], [0, 0, 0]])
+    assert kappa(confusion) == pytest.approx(0.4)
+    first, _, absent = class_figures(confusion)
+    assert first == pytest.approx((25, 10, 5, 2 / 3, 0.8, 8 / 11))
+    assert absent == (0, 0, 0, None, None, None)
+
+
+def test_json_and_text_tell_the_same_story(c45py, samples):
+    text, report = c45py("-f hypothyroid -b").out, c45py("-f hypothyroid -b --json").json
+    assert (report["format"], report["version"]) == ("c45py-report", 1)
+    assert len(report["classifiers"]) == report["boosting"]["trials_kept"] == 10
+    for part in (report["training"], report["test"]):
+        assert f"boost\t       {part['errors']:4}({100 * part['error_rate']:4.1f}%)" in text
+        assert part["cases"] - np.trace(part["confusion"]) == part["errors"]
+    for node in report["classifiers"][0]["nodes"][1:]:
+        if "threshold" in (condition := node["condition"]):
+            assert (
+                f"{condition['attribute']} {condition['operator']} {condition['threshold']:g}:"
+                in text
+            )
