@@ -41,12 +41,12 @@ def run_peer(stem: Path, options: list[str], scratch: Path) -> Run:
     return Run(float(done.stderr.split()[-1]), done.stdout, model.read_text())
 
 
-def run_c45py(stem: Path, options: list[str], scratch: Path) -> Run:
+def run_c45py(stem: Path, options: list[str], scratch: Path, verb: str = "train") -> Run:
     """The time is the whole process's."""
     model, report, errors = (scratch / f"c45py.{name}" for name in ("model", "report", "errors"))
-    command = [Path(sys.executable).with_name("c45py"), "-f", stem, *options]
+    command = [Path(sys.executable).with_name("c45py"), verb, "-f", stem, *options]
     model.write_text("")
-    if "-X" not in options:
+    if verb == "train" and "-X" not in options:
         command += ["--model", model]
     with report.open("w") as stdout, errors.open("w") as stderr:
         started = time.perf_counter()

@@ -99,3 +99,17 @@ def _attribute(rng, cases):
         text = [f"{s // 3600:02}:{s // 60 % 60:02}:{s % 60:02}" for s in seconds]
     declaration = kind if kind in ("date", "time") else "continuous"
     return declaration, np.array(text, object), np.digitize(signal, np.sort(rng.normal(size=3)))
+
+
+def write_task(stem, task, seed):
+    """400 cases of 30 uniform attributes. Returns the few on which the class depends."""
+    rng = np.random.default_rng(seed)
+    values, (i, j, k) = rng.random((400, 30)).round(6), rng.choice(30, 3, replace=False).tolist()
+    x, y, z = values[:, i], values[:, j], values[:, k]
+    positive = x * y * z**2 > 0.125 if task == "product" else (x + y) ** 3 < 0.125
+    names = "no, yes.\n" + "".join(f"a{number}: continuous.\n" for number in range(30))
+    classes = np.where(positive, "yes", "no")
+    rows = (",".join(map(str, [*row, y])) for row, y in zip(values.tolist(), classes, strict=True))
+    stem.with_suffix(".names").write_text(names)
+    stem.with_suffix(".data").write_text("\n".join(rows) + "\n")
+    return {i, j, k} if task == "product" else {i, j}

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from types import TracebackType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -64,13 +64,16 @@ class Workers:
     ) -> list[Result]:
         """Run independent jobs side by side, each with its own share of the threads."""
         finished = itertools.count(1)
+        alone = Workers()
+        alone.stop, alone._pool = self.stop, None
 
         def run(item: Item) -> Result:
-            with Workers(max(1, self.count // len(items))) as team:
-                team.stop = self.stop
-                if team.count == 1:
-                    team._pool = None
-                result = function(item, team)
+            if self.count < 2 * len(items):
+                result = function(item, alone)
+            else:
+                with Workers(self.count // len(items)) as team:
+                    team.stop = self.stop
+                    result = function(item, team)
             if stage:
                 self.progress(stage, next(finished), len(items))
             return result
@@ -87,30 +90,33 @@ class Workers:
         """No call is still running when this returns or raises."""
         failures: list[BaseException] = []
 
-        def call(item: Item) -> Result | None:
+        jobs = list(enumerate(items))
+        results: list[Any] = [None] * len(jobs)
+        waiting = iter(jobs)
+
+        def take_turns() -> None:
             try:
-                return None if self.stop[0] else function(item)
+                for place, item in waiting:
+                    if not self.stop[0]:
+                        results[place] = function(item)
             except BaseException as failure:
                 failures.append(failure)
                 self.stop[0] = 1
-                return None
 
         if self._pool is None:
-            results = [call(item) for item in items]
+            take_turns()
         else:
             try:
-                futures = [self._pool.submit(call, item) for item in items]
-                wait(futures)
+                wait([self._pool.submit(take_turns) for _ in jobs[: self.count]])
             except BaseException as failure:
                 self.stop[0] = 1
                 self._pool.shutdown()
                 if isinstance(failure, RuntimeError):  # no room for another thread
                     raise MemoryError from failure
                 raise
-            results = [future.result() for future in futures]
         if self.stop[0]:
             raise next((f for f in failures if not isinstance(f, Stopped)), Stopped())
-        return results  # type: ignore[return-value]
+        return results
 
     def map_ranges(self, function: Callable[[int, int], object], rows: int) -> None:
         """Call `function(start, stop)` on ranges that cover 0..rows."""

@@ -54,7 +54,9 @@ cdef class TreeClassifier:
             turn.first_route = flat.first_route
         elif flat.kind == THRESHOLD:
             turn.cut = highest_code(column, flat.threshold)
-            if self.soft_bounds is not None and self.soft_bounds[node, 2] > self.soft_bounds[node, 0]:
+            if self.soft_bounds is None:
+                return
+            if self.soft_bounds[node, 2] > self.soft_bounds[node, 0]:
                 turn.first_soft = highest_code(column, self.soft_bounds[node, 0]) + 1
                 turn.n_soft = highest_code(column, self.soft_bounds[node, 2]) + 1 - turn.first_soft
 
@@ -198,7 +200,7 @@ cdef class TreeClassifier:
         float[::1] confidences,
         uint8_t[:, :] consulted,
     ):
-        """Fill in each row's class and confidence, and its column of `consulted` if there is one."""
+        """Fill in each row's class and confidence, and its column of any `consulted`."""
         cdef Path[::1] paths = np.empty(self.nodes.shape[0] + 1, PAIR)
         cdef double[::1] scores = np.empty(self.table.n_classes)
         cdef Desk desk = Desk(&paths[0], &scores[0], NULL, 0)

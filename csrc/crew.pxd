@@ -29,6 +29,7 @@ cdef struct Board:
     Task* top
     int idle_hands
     bint done
+    bint shared  # whether other threads may be at work
     unsigned char* stop
 
 # One thread's state. Scratch space lasts for one step.
@@ -42,3 +43,4 @@ cdef Task* new_task(size_t size, Step step, Release release) except NULL nogil
 cdef void spawn(Hand* hand, Task* parent, Task* child, Py_ssize_t effort) noexcept nogil
 cdef int hands_for(Hand* hand, Py_ssize_t effort) noexcept nogil
 cdef int run_tasks(Task* root, object workers) except -1
+cdef int run_alone(Task* root, const unsigned char* stop) except -1 nogil

@@ -36,7 +36,7 @@ cdef void spawn(Hand* hand, Task* parent, Task* child, Py_ssize_t effort) noexce
     cdef Board* board = hand.board
     child.parent = parent
     add_atomically(&parent.unfinished, 1)
-    if effort < WORTH_SHARING:
+    if effort < WORTH_SHARING or not board.shared:
         child.below = hand.top
         hand.top = child
         return
@@ -60,6 +60,7 @@ cdef Task* take(Hand* hand) noexcept nogil:
     cdef Task* task = hand.top
     if task != NULL:
         hand.top = task.below
+    if task != NULL or not board.shared:
         return task
     pthread_mutex_lock(&board.lock)
     poke(&board.idle_hands, board.idle_hands + 1)
@@ -81,11 +82,12 @@ cdef Task* count_off(Hand* hand, Task* task) noexcept nogil:
             return task
         parent = task.parent
         task.release(task)
-        if parent == NULL:
+        if parent == NULL and hand.board.shared:
             pthread_mutex_lock(&hand.board.lock)
             hand.board.done = True
             pthread_cond_broadcast(&hand.board.changed)
             pthread_mutex_unlock(&hand.board.lock)
+        if parent == NULL:
             break
         task = parent
     return NULL
@@ -107,13 +109,34 @@ cdef int serve(Hand* hand) except -1 nogil:
             empty_arena(&hand.scratch, SCRATCH_KEPT)
 
 
+cdef int work_through(Hand* hand) except -1 nogil:
+    cdef bint failed = True
+    try:
+        serve(hand)
+        failed = False
+    finally:
+        if failed:
+            poke(hand.board.stop, 1)
+            serve(hand)  # now only releases the tasks
+        empty_arena(&hand.scratch, 0)
+    return 0
+
+
+cdef int run_alone(Task* root, const unsigned char* stop) except -1 nogil:
+    """Run `root` and all that it spawns on this thread."""
+    cdef Board board
+    board.idle_hands, board.shared, board.stop = 0, False, <unsigned char*>stop
+    cdef Hand hand = Hand(&board, root, NULL, Arena(NULL, 0, 0))
+    return work_through(&hand)
+
+
 cdef class Crew:
     cdef Board board
     cdef object stop
 
     def __cinit__(self, bytearray stop):
         self.stop = stop
-        self.board.stop = stop
+        self.board.stop, self.board.shared = stop, True
         pthread_mutex_init(&self.board.lock, NULL)
         pthread_cond_init(&self.board.changed, NULL)
 
@@ -131,16 +154,8 @@ cdef int run_tasks(Task* root, object workers) except -1:
 
     def work(_number):
         cdef Hand hand = Hand(&crew.board, NULL, NULL, Arena(NULL, 0, 0))
-        try:
-            with nogil:
-                serve(&hand)
-        except MemoryError:
-            poke(crew.board.stop, 1)
-            with nogil:
-                serve(&hand)  # now only releases the tasks
-            raise
-        finally:
-            empty_arena(&hand.scratch, 0)
+        with nogil:
+            work_through(&hand)
 
     workers.map(work, range(workers.count))
     return 0

@@ -91,12 +91,12 @@ cdef class Election:
     cdef void tally_changes(self, Py_ssize_t place, uint64_t cases, double sign) noexcept nogil:
         """Add or subtract some cases' parts in every rule's change."""
         cdef const Standing* standings = &self.standings[64 * place]
-        cdef Py_ssize_t label, i, bit, case, group
+        cdef Py_ssize_t label, truth, i, bit, case, group
         cdef uint64_t rest = cases, either
         cdef const int32_t* votes
         cdef Standing lead
         cdef Share share
-        cdef int32_t after
+        cdef int32_t after, own_votes, rival, rival_votes
         cdef double change
         cdef bint selected
         # Most cases are so settled that no single rule could change their loss.
@@ -105,12 +105,13 @@ cdef class Election:
             bit = trailing_zeros(rest)
             rest &= rest - 1
             case, lead = 64 * place + bit, standings[bit]
+            truth = self.labels[case]
             votes = &self.votes[case, 0]
             for label in range(self.n_classes):
                 self.at_stake[label, 0] |= <uint64_t>(
                     (votes[label] + GREATEST_VOTE >= lead.first_votes)
                     & (
-                        self.losses[label, self.labels[case]] != self.losses[lead.first, self.labels[case]]
+                        self.losses[label, truth] != self.losses[lead.first, truth]
                     )
                 ) << bit
             self.at_stake[lead.first, 1] |= <uint64_t>(
@@ -131,17 +132,16 @@ cdef class Election:
                     bit = trailing_zeros(rest)
                     rest &= rest - 1
                     case, lead = 64 * place + bit, standings[bit]
+                    truth = self.labels[case]
                     if selected:
-                        after = label if beats(
-                            lead.first_votes - share.vote, label, lead.second_votes, lead.second
-                        ) else lead.second
+                        rival, rival_votes = lead.second, lead.second_votes
                     else:
-                        after = label if beats(
-                            self.votes[case, label] + share.vote, label, lead.first_votes, lead.first
-                        ) else lead.first
+                        rival, rival_votes = lead.first, lead.first_votes
+                    own_votes = self.votes[case, label] + (-share.vote if selected else share.vote)
+                    after = label if beats(own_votes, label, rival_votes, rival) else rival
                     change += self.weights[case] * (
-                        self.losses[after, self.labels[case]]
-                        - self.losses[lead.first, self.labels[case]]
+                        self.losses[after, truth]
+                        - self.losses[lead.first, truth]
                     )
                 self.changes[share.rule] += sign * change
 

@@ -168,9 +168,11 @@ cdef class Scanner:
         return self.token(), ending
 
     def next_fields(self, Py_ssize_t expected):
-        """The fields up to the end of the line or a closing period."""
+        """The fields of a line, periods and all. Far more than `expected` are not read."""
         fields, ending = [], SEPARATOR
-        while ending == SEPARATOR:
+        self.cursor.roles[ord(".")] = ORDINARY
+        while ending == SEPARATOR and len(fields) < 2 * expected + 100_000:
             ending = read_field(&self.cursor, expected - 1 - len(fields))
             fields.append(self.token())
+        self.cursor.roles[ord(".")] = MAY_CLOSE
         return fields

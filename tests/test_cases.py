@@ -211,3 +211,51 @@ def test_damaged_files_give_a_result_or_an_error(c45py, seed):
         write(**damaged)
         result = c45py("-f t")
         assert result.status == (1 if "c45py: error: " in result.err else 0)
+
+
+TWO_NUMBERS = "a, b.\nx: continuous.\ny: continuous.\n"
+
+
+def test_the_test_file_follows_the_training_files_conventions():
+    names = "a, b.\nx: continuous.\nd: date."
+    write(names=names, data="0,5;25.12.2023;a\n", test="1.300;05.01.2024;b\n")
+    assert table(load().test) == {"x": [1300], "d": [739196], "classes": ["b"]}
+
+
+def test_decimal_commas_in_every_column():
+    write(names=TWO_NUMBERS, data="5,1;3,5;a\n4,9;3,0;b\n")
+    assert table(load().data)["y"] == [3.5, 3]
+
+
+def test_a_label_on_its_own_line_is_no_title():
+    write(
+        names="a, b.\nid: label.\nx: continuous.\ny: continuous.", data="k1,\n1,2,a\nk2,\n3,4,b\n"
+    )
+    assert table(load().data)["x"] == [1, 3]
+
+
+def test_a_header_may_hold_periods():
+    write(
+        names="a, b.\nx: continuous.\nNo\\. of kids: continuous.", data="No. of kids,x,class\n1,2,a"
+    )
+    assert table(load().data)["x"] == [2]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"data": "y,x,class\n9,1,a\n", "test": "9,1,a\n"}, "give this file a header too"),
+        ({"data": "900;1;a\n1.200;2;b\n"}, "line 2: attribute 'x': '1.200' could have"),
+        ({"data": "inf,inf,A1\n1,2,a\n"}, "line 1: attribute 'x'"),
+        ({"names": "a, b.\nc: discrete 5.", "data": "p,A1\nq,a\n"}, "line 1: the class"),
+        (
+            {"names": "a, b.\nc: discrete 5.\nx: continuous.", "data": "St. Louis,1,a\nOslo,2,b\n"},
+            "a period before a space",
+        ),
+    ],
+)
+def test_a_doubtful_start_is_refused(c45py, files, message):
+    write(**{"names": TWO_NUMBERS} | files)
+    result = c45py("-f t")
+    assert result.status == 1
+    assert message in result.err

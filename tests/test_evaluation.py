@@ -9,7 +9,7 @@ from c45py.evaluate.agreement import class_figures, kappa
 from c45py.evaluate.cross_validation import cross_validate
 from c45py.evaluate.splits import deal_folds, sample
 from c45py.learn.settings import Settings
-from c45py.select.selection import Recipe, Selection
+from c45py.select.selection import Recipe, Search, Selection
 
 
 def ten_cases():
@@ -37,14 +37,15 @@ def test_c50s_folds():
     assert held_out == [[3, 6, 8], [1, 7, 10], [2, 4, 5, 9]]
 
 
-def test_a_selector_never_sees_held_out_cases(workers):
+def test_a_selector_never_sees_held_out_cases(workers, monkeypatch):
     view, seen = ten_cases(), []
 
-    def spy(training, settings, team):
+    def spy(training, settings, search, team):
         seen.append(set(training.rows.tolist()))
         return Selection("spy", training.attributes, 1)
 
-    cross_validate(view, Recipe(Settings(), spy), 3, 0, workers)
+    monkeypatch.setattr("c45py.select.cfs.cfs", spy)
+    cross_validate(view, Recipe(Settings(), Search("cfs")), 3, 0, workers)
     folds = deal_folds(view, 3, 0)
     expected = [set(np.flatnonzero(folds != fold).tolist()) for fold in range(3)]
     assert sorted(map(sorted, seen)) == sorted(map(sorted, expected))

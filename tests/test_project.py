@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
-from c45py.cli.main import COMMANDS
+from c45py.cli.main import COMMANDS, load_command
 from c45py.cli.manpage import man_page
 
 LAYERS = ["data", "models", "learn", "select", "evaluate", "report", "cli"]
@@ -33,7 +33,7 @@ def test_the_man_page_is_current():
 
 def test_every_option_has_help_and_is_in_the_manual():
     manual = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
-    for command in COMMANDS.values():
+    for command in map(load_command, COMMANDS):
         for option in command.params:
             assert option.help
             assert any(re.search(f"`{name}[ `]", manual) for name in option.opts), option.opts

@@ -6,27 +6,32 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from types import FrameType
 from typing import NoReturn
 
 import click
 
 from c45py.cli.console import tell
-from c45py.cli.train import train
 from c45py.errors import InputError
 
-COMMANDS = {"train": train}
+COMMANDS = ("train", "select", "rank", "compare")
 
 
 class Signalled(BaseException):
     """Unwinds the program, so that temporary files go and the terminal is restored."""
 
 
+def load_command(name: str) -> click.Command:
+    command: click.Command = getattr(import_module(f"c45py.cli.{name}"), name)
+    return command
+
+
 def main(arguments: Sequence[str]) -> int:
     """Run a command line and return its exit status."""
-    command, name = train, "c45py"
-    if arguments and arguments[0] in COMMANDS:
-        command, name, arguments = COMMANDS[arguments[0]], f"c45py {arguments[0]}", arguments[1:]
+    command, name = load_command("train"), "c45py"
+    if arguments and (word := arguments[0]) in COMMANDS:
+        command, name, arguments = load_command(word), f"c45py {word}", arguments[1:]
     try:
         with command.make_context(name, list(arguments)) as context:
             command.invoke(context)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import click
 
 from c45py import __version__
-from c45py.cli.main import COMMANDS
+from c45py.cli.main import COMMANDS, load_command
 
 FILES = {
     "STEM.names": "The classes and the attributes.",
@@ -14,6 +14,7 @@ FILES = {
     "STEM.test": "Test cases; optional.",
     "STEM.costs": "Misclassification costs; optional.",
     "STEM.tree, STEM.rules": "The saved classifier, in C5.0's format. Replaced only when whole.",
+    "STEM.bayes.json": "The saved naive Bayes classifier.",
 }
 STATUSES = {
     "0": "Success.",
@@ -34,8 +35,8 @@ def man_page() -> str:
         word = "[train]" if name == "train" else name
         lines += [rf"\fBc45py\fR {word} [\fIOPTIONS\fR]", ".br"]
     lines.pop()
-    for name, command in COMMANDS.items():
-        lines += _command(name, command)
+    for name in COMMANDS:
+        lines += _command(name, load_command(name))
     lines += [".SH FILES", *_items(FILES), '.SH "EXIT STATUS"', *_items(STATUSES)]
     return "\n".join(lines) + "\n"
 

@@ -13,7 +13,8 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 DEFAULT_TRIALS = 10
 BARE = 0  # the value of -u without a number
-LEARNERS = ("c5.0", "c4.5")
+LEARNERS = ("c5.0", "c4.5", "naive-bayes")
+SELECTORS = ("cfs", "wrapper", "mrmr", "winnow")
 
 
 class Option(click.Option):
@@ -73,21 +74,28 @@ def echoed_options(context: click.Context) -> list[str]:
     return [echo(value) if callable(echo) else echo.format(value) for echo, value in given if echo]
 
 
+def seed_option(description: str) -> Callable[[Command], Command]:
+    return option("-I", "--seed", type=int, metavar="SEED", echo="Random seed {}", help=description)
+
+
+stem_option = option(
+    "-f",
+    "--filestem",
+    "stem",
+    required=True,
+    metavar="STEM",
+    echo="Application `{}'",
+    help="Read STEM.names and STEM.data, and STEM.test and STEM.costs if they exist.",
+)
+
+lenient_option = flag(
+    "--lenient",
+    echo="Bad values are unknown",
+    help="Read bad values as unknown, and count them, instead of failing.",
+)
+
 input_options = together(
-    option(
-        "-f",
-        "--filestem",
-        "stem",
-        required=True,
-        metavar="STEM",
-        echo="Application `{}'",
-        help="Read STEM.names and STEM.data, and STEM.test and STEM.costs if they exist.",
-    ),
-    flag(
-        "--lenient",
-        echo="Bad values are unknown",
-        help="Read bad values as unknown, and count them, instead of failing.",
-    ),
+    lenient_option,
     flag(
         "-e",
         "--ignore-costs",
@@ -96,62 +104,21 @@ input_options = together(
     ),
 )
 
-learning_options = together(
-    option(
-        "--learner",
-        type=click.Choice(LEARNERS, case_sensitive=False),
-        default=LEARNERS[0],
-        show_default=True,
-        echo="Learner {}",
-        help="The kind of classifier to build.",
-    ),
-    flag("-r", "--rules", echo="Rule-based classifiers", help="Build rules instead of a tree."),
-    option(
-        "-u",
-        "--utility",
-        type=Bands(2, 10_000),
-        is_flag=False,
-        flag_value=BARE,
-        metavar="[BANDS]",
-        echo=lambda n: f"Rule utility ordering (1/{n}'s)" if n else "Evaluate on the test file",
-        help="Build rules, order them by utility, and report their errors in BANDS bands."
-        " Without BANDS, only require STEM.test, as C4.5's -u does.",
-    ),
-    option(
-        "-b",
-        "--boost",
-        type=click.IntRange(min=1),
-        is_flag=False,
-        flag_value=DEFAULT_TRIALS,
-        metavar="[TRIALS]",
-        echo=lambda n: "Boosted classifiers" if n == DEFAULT_TRIALS else f"{n} boosting trials",
-        help=f"Boost: build several classifiers that vote, {DEFAULT_TRIALS} unless told.",
-    ),
-    option(
-        "-t",
-        "--trials",
-        type=click.IntRange(min=1),
-        metavar="TRIALS",
-        echo="{} boosting trials",
-        help="Boost with this many trials.",
-    ),
+learner_option = option(
+    "--learner",
+    type=click.Choice(LEARNERS),
+    default=LEARNERS[0],
+    show_default=True,
+    echo="Learner {}",
+    help="The kind of classifier to build.",
+)
+
+growth_options = together(
     flag(
         "-s",
         "--subsets",
         echo="Tests on discrete attribute groups",
         help="Group the values of discrete attributes, instead of giving each a branch.",
-    ),
-    flag(
-        "-w",
-        "--winnow",
-        echo="Winnow attributes",
-        help="First discard the attributes that a trial tree finds useless or harmful.",
-    ),
-    flag(
-        "-p",
-        "--soft-thresholds",
-        echo="Probability thresholds",
-        help="Send values near a tree's thresholds partly down both branches.",
     ),
     option(
         "-m",
@@ -179,6 +146,117 @@ learning_options = together(
         echo="Do not use global tree pruning",
         help="Skip the second, global stage of pruning.",
     ),
+    flag(
+        "--discretise",
+        echo="Discretise numeric attributes",
+        help="For naive Bayes, cut numeric attributes into intervals instead of fitting curves.",
+    ),
+)
+
+ensemble_options = together(
+    flag("-r", "--rules", echo="Rule-based classifiers", help="Build rules instead of a tree."),
+    option(
+        "-b",
+        "--boost",
+        type=click.IntRange(min=1),
+        is_flag=False,
+        flag_value=DEFAULT_TRIALS,
+        metavar="[TRIALS]",
+        echo=lambda n: "Boosted classifiers" if n == DEFAULT_TRIALS else f"{n} boosting trials",
+        help=f"Boost: build several classifiers that vote, {DEFAULT_TRIALS} unless told.",
+    ),
+    option(
+        "-t",
+        "--trials",
+        type=click.IntRange(min=1),
+        metavar="TRIALS",
+        echo="{} boosting trials",
+        help="Boost with this many trials.",
+    ),
+    flag(
+        "-p",
+        "--soft-thresholds",
+        echo="Probability thresholds",
+        help="Send values near a tree's thresholds partly down both branches.",
+    ),
+)
+
+utility_option = option(
+    "-u",
+    "--utility",
+    type=Bands(2, 10_000),
+    is_flag=False,
+    flag_value=BARE,
+    metavar="[BANDS]",
+    echo=lambda n: f"Rule utility ordering (1/{n}'s)" if n else "Evaluate on the test file",
+    help="Build rules, order them by utility, and report their errors in BANDS bands."
+    " Without BANDS, only require STEM.test, as C4.5's -u does.",
+)
+
+selection_options = together(
+    flag(
+        "-w",
+        "--winnow",
+        echo="Winnow attributes",
+        help="First discard the attributes that a trial tree finds useless or harmful.",
+    ),
+    option(
+        "--select",
+        type=click.Choice(SELECTORS),
+        echo="Select attributes by {}",
+        help="First choose attributes by this method; under -X, inside each fold.",
+    ),
+)
+
+separate_unknowns_option = flag(
+    "--separate-unknowns",
+    echo="Unknown is a value of its own",
+    help="In two-way tables, count unknown as a value instead of sharing it out.",
+)
+
+search_options = together(
+    option(
+        "--search",
+        type=click.Choice(["best-first", "greedy"]),
+        default="best-first",
+        show_default=True,
+        echo="Search {}",
+        help="How CFS and the wrapper search the subsets.",
+    ),
+    option(
+        "--direction",
+        type=click.Choice(["forward", "backward"]),
+        default="forward",
+        show_default=True,
+        echo="Search {}",
+        help="Add attributes, or remove them. For mRMR's second stage, forward exchanges them.",
+    ),
+    flag(
+        "--no-locally-predictive",
+        echo="No locally predictive attributes",
+        help="Do not let CFS add attributes after its search.",
+    ),
+    separate_unknowns_option,
+    option(
+        "--criterion",
+        type=click.Choice(["mid", "miq"]),
+        default="mid",
+        show_default=True,
+        echo="mRMR criterion {}",
+        help="Order mRMR's pool by relevance minus redundancy, or by their quotient.",
+    ),
+    flag(
+        "--three-states",
+        echo="Three states for numeric attributes",
+        help="For mRMR, cut numeric attributes one standard deviation either side of the mean.",
+    ),
+    option(
+        "--keep",
+        type=click.IntRange(min=1),
+        metavar="N",
+        echo="Keep {} attributes",
+        help="How many attributes mRMR keeps; by default cross-validation decides.",
+    ),
 )
 
 evaluation_options = together(
@@ -205,13 +283,8 @@ evaluation_options = together(
         echo="Repeat the cross-validation {} times",
         help="Cross-validate N times, with 10 folds unless -X is given, and report only the means.",
     ),
-    option(
-        "-I",
-        "--seed",
-        type=int,
-        metavar="SEED",
-        echo="Random seed {}",
-        help="Seed for -S and -X. By default it comes from the clock; with --repeats it is 0.",
+    seed_option(
+        "Random seed. By default -S and -X take it from the clock; --repeats and --select use 0."
     ),
 )
 
@@ -220,6 +293,7 @@ common_options = together(
     option(
         "-o",
         "--output",
+        callback=lambda context, parameter, path: None if path == "-" else path,
         metavar="FILE",
         help="Write the report to FILE instead of standard output.",
     ),

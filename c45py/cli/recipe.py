@@ -1,6 +1,7 @@
-"""From the options given to a recipe for learning, refusing combinations that mean nothing."""
+"""From the options given to recipes for learning, refusing options that would mean nothing."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,53 +11,89 @@ from c45py.cli.options import DEFAULT_TRIALS, is_given, spelling
 if TYPE_CHECKING:
     from c45py.select.selection import Recipe
 
-# For each learner, the options that it refuses, and why.
-REFUSED = {
-    "c5.0": {},
-    "c4.5": {
-        "rules": "C4.5's rule generator is not implemented; C5.0's replaces it",
-        "subsets": "C4.5's value groups are not implemented; C5.0's replace them",
-        "soft_thresholds": "C4.5's soft thresholds are not implemented; C5.0's replace them",
-        "no_global_pruning": "it has no global pruning, and C4.5's own -g (plain gain) is absent",
-        "trials": "C4.5's own -t (windowing) is absent; -b TRIALS boosts",
-    },
+TREES = ("c5.0", "c4.5")
+# The learners that each option applies to, if not all. C4.5's own -s, -p, -g and -t mean other
+# things than C5.0's, and are not implemented.
+LEARNERS_OF = {
+    "rules": ("c5.0",),
+    "utility": ("c5.0",),
+    "subsets": ("c5.0",),
+    "soft_thresholds": ("c5.0",),
+    "no_global_pruning": ("c5.0",),
+    "trials": ("c5.0", "naive-bayes"),
+    "min_cases": TREES,
+    "confidence": TREES,
+    "discretise": ("naive-bayes",),
+}
+SELECTORS_OF = {
+    "search": ("cfs", "wrapper"),
+    "direction": ("cfs", "wrapper", "mrmr"),
+    "no_locally_predictive": ("cfs",),
+    "separate_unknowns": ("cfs",),
+    "criterion": ("mrmr",),
+    "three_states": ("mrmr",),
+    "keep": ("mrmr",),
 }
 
 
-def check_learning_options(context: click.Context) -> None:
+def check_options(
+    context: click.Context, learners: Sequence[str], selectors: Sequence[str], learns: bool = True
+) -> None:
+    """An option must apply to one of the learners or selectors in use."""
     given = context.params
-    for name, reason in REFUSED[given["learner"]].items():
-        if is_given(context, name) or (name == "rules" and given["utility"]):
-            option = spelling(context, name) if is_given(context, name) else "-u BANDS"
-            raise click.UsageError(f"{option} does not apply to {given['learner']}: {reason}.")
-    boost, trials = given["boost"], given["trials"]
+    for users, chosen in ((LEARNERS_OF, learners), (SELECTORS_OF, selectors)):
+        for name, takers in users.items():
+            bare = name == "utility" and not given.get(name)
+            if is_given(context, name) and not bare and not set(takers) & set(chosen):
+                raise click.UsageError(
+                    f"{spelling(context, name)} does not apply to"
+                    f" {' or '.join(chosen) or 'a run without --select'};"
+                    f" it is for {' and '.join(takers)}."
+                )
+    for name in ("learner", "seed", *LEARNERS_OF) if not learns else ():
+        uses = ("wrapper", "mrmr") + ("winnow",) * (name not in ("learner", "seed"))
+        if is_given(context, name) and selectors[0] not in uses:
+            raise click.UsageError(f"{spelling(context, name)} does not apply to {selectors[0]}.")
+    boost, trials = given.get("boost"), given.get("trials")
     if boost and trials and boost not in (trials, DEFAULT_TRIALS):
         raise click.UsageError(f"-b {boost} and -t {trials} ask for different numbers of trials.")
     # C5.0 accepts these, so scripts may have them.
-    if given["utility"] and (trials or boost or 1) > 1:
+    if given.get("utility") and (trials or boost or 1) > 1:
         warn("-u orders each boosted ruleset, but there are no bands to report")
-    if given["soft_thresholds"] and (given["rules"] or given["utility"]):
+    if given.get("soft_thresholds") and (given.get("rules") or given.get("utility")):
         warn("-p has no effect on rules, whose thresholds are always hard")
 
 
-def make_recipe(context: click.Context) -> "Recipe":
+def make_recipe(given: Mapping[str, Any], learner: str, method: str | None) -> "Recipe":
+    from c45py.evaluate.splits import SEEDS
     from c45py.learn.settings import Settings
-    from c45py.select.selection import Recipe
+    from c45py.select.selection import Recipe, Search
 
-    given = context.params
+    def option(name: str) -> Any:
+        """Its value, unless it is meant for another of the run's learners."""
+        return given.get(name) if learner in LEARNERS_OF[name] else None
+
     settings = Settings(
-        learner=given["learner"],
+        learner=learner,
         min_cases=given["min_cases"],
         confidence=given["confidence"],
-        subsets=given["subsets"],
-        global_pruning=not given["no_global_pruning"],
-        soft_thresholds=given["soft_thresholds"],
-        rules=bool(given["rules"] or given["utility"]),
-        bands=given["utility"] or 0,
-        trials=given["trials"] or given["boost"] or 1,
+        subsets=bool(option("subsets")),
+        global_pruning=not option("no_global_pruning"),
+        soft_thresholds=bool(option("soft_thresholds")),
+        rules=bool(option("rules") or option("utility")),
+        bands=option("utility") or 0,
+        discretise=bool(option("discretise")),
+        trials=option("trials") or given.get("boost") or 1,
     )
-    if not given["winnow"]:
-        return Recipe(settings)
-    from c45py.select.winnowing import winnow
-
-    return Recipe(settings, winnow)
+    search = Search(
+        method=method or "",
+        greedy=given["search"] == "greedy",
+        backward=given["direction"] == "backward",
+        locally_predictive=not given["no_locally_predictive"],
+        separate_unknowns=given["separate_unknowns"],
+        quotient=given["criterion"] == "miq",
+        three_states=given["three_states"],
+        keep=given["keep"],
+        seed=(given["seed"] or 0) % SEEDS,
+    )
+    return Recipe(settings, search)

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from c45py.cli import options
-from c45py.cli.console import progress_bar, tell, warn
+from c45py.cli.console import tell
 from c45py.cli.outputs import check_outputs, write_outputs
-from c45py.cli.recipe import check_learning_options, make_recipe
+from c45py.cli.recipe import check_options, make_recipe
+from c45py.cli.session import input_paths, read_stem, working
 from c45py.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,6 +19,12 @@ if TYPE_CHECKING:
 
 DEFAULT_FOLDS = 10
 EPILOG = """\b
+Other commands, each with its own -h:
+  c45py select    choose attributes
+  c45py rank      score each attribute
+  c45py compare   compare learners and selectors
+
+\b
 Examples:
   c45py -f hypothyroid              one tree, saved as hypothyroid.tree
   c45py -f hypothyroid -b 10        ten boosted trees
@@ -30,43 +37,41 @@ success, 1 for bad input or a failed write, and 2 for a wrong command line.
 
 
 @click.command(epilog=EPILOG, no_args_is_help=True)
+@options.stem_option
 @options.input_options
-@options.learning_options
+@options.learner_option
+@options.ensemble_options
+@options.utility_option
+@options.growth_options
+@options.selection_options
+@options.search_options
 @options.evaluation_options
-@options.option(
-    "--model", metavar="FILE", help="Save the classifier as FILE, not STEM.tree or STEM.rules."
-)
+@options.option("--model", metavar="FILE", help="Save the classifier as FILE, not beside the data.")
 @options.common_options
 @click.pass_context
 def train(context: click.Context, /, stem: str, **given: Any) -> None:
     """Build a classifier from STEM.names and STEM.data, report on it, and save it."""
     started = time.monotonic()
-    check_learning_options(context)
+    method = given["select"] or ("winnow" if given["winnow"] else None)
+    if given["winnow"] and method != "winnow":
+        raise click.UsageError("-w is --select winnow, and a run has one selector.")
+    check_options(context, [given["learner"]], [method] if method else [])
     _check_evaluation_options(stem, given)
 
     # Imported only now, so that help and mistyped options do not wait for numpy.
-    from c45py.data.application import INPUT_SUFFIXES, TestFile, read_application
+    from c45py.data.application import TestFile
     from c45py.evaluate.experiment import run_experiment
     from c45py.models.model_file import model_file, model_suffix
-    from c45py.workers import Workers, available_cpus
 
-    recipe, plan = make_recipe(context), _plan(given)
+    recipe, plan = make_recipe(given, given["learner"], method), _plan(given)
     test_file = TestFile.POOLED if plan.folds else TestFile.APART
-    model_path = (
-        None if plan.folds else given["model"] or stem + model_suffix(recipe.settings.rules)
-    )
+    suffix = model_suffix(given["learner"], recipe.settings.rules)
+    model_path = None if plan.folds else given["model"] or stem + suffix
     files = {}
-    with progress_bar() as bar, Workers(given["threads"] or available_cpus(), bar) as workers:
-        application = read_application(
-            stem,
-            workers,
-            warn,
-            lenient=given["lenient"],
-            use_costs=not given["ignore_costs"],
-            test_file=TestFile.IGNORED if plan.sample_percent else test_file,
-        )
-        outputs = filter(None, [model_path, given["output"]])
-        check_outputs(outputs, [stem + suffix for suffix in INPUT_SUFFIXES])
+    with working(given["threads"]) as workers:
+        test_file = TestFile.IGNORED if plan.sample_percent else test_file
+        application = read_stem(stem, given, workers, test_file)
+        check_outputs(filter(None, [model_path, given["output"]]), input_paths(stem))
         experiment = run_experiment(application, recipe, plan, workers)
         if model_path:
             files[model_path] = model_file(

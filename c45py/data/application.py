@@ -11,6 +11,7 @@ from c45py.arrays import Singles
 from c45py.data.cases import Cases, read_cases
 from c45py.data.costs import parse_costs
 from c45py.data.dataset import Dataset, class_labels
+from c45py.data.dialect import Dialect
 from c45py.data.names import parse_names
 from c45py.data.schema import Schema
 from c45py.data.text import read_text
@@ -47,11 +48,13 @@ def read_application(
     use_costs: bool = True,
     test_file: TestFile = TestFile.APART,
 ) -> Application:
-    def read(suffix: str, schema: Schema) -> Cases:
+    def read(suffix: str, schema: Schema, usual: Dialect | None = None) -> Cases:
         path, training = stem + suffix, suffix == ".data"
         workers.progress(f"Reading {path}", 0, 1)
         learning = training or test_file is TestFile.POOLED
-        cases = read_cases(path, schema, workers, warn, lenient=lenient, learn_values=learning)
+        cases = read_cases(
+            path, schema, workers, warn, lenient=lenient, learn_values=learning, usual=usual
+        )
         labels = class_labels(cases)
         n_classless = int(np.count_nonzero(labels < 0))
         if n_classless == len(labels):
@@ -68,16 +71,15 @@ def read_application(
     if use_costs and _is_present(stem, ".costs", warn):
         costs = parse_costs(read_text(stem + ".costs"), schema)
     has_test = test_file is not TestFile.IGNORED and _is_present(stem, ".test", warn)
-    if has_test and test_file is TestFile.POOLED:
-        first = read(".data", schema)
-        second = read(".test", first.schema)
+    first = read(".data", schema)
+    second = read(".test", first.schema, first.dialect) if has_test else None
+    if second and test_file is TestFile.POOLED:
         columns = {n: np.concatenate([a, second.columns[n]]) for n, a in first.columns.items()}
         n_pooled = int(np.count_nonzero(class_labels(second) >= 0))
-        pooled = Dataset(Cases(second.schema, columns), workers)
+        pooled = Dataset(second._replace(columns=columns), workers)
         return Application(stem, pooled, None, costs, n_pooled)
-    data = Dataset(read(".data", schema), workers)
-    test = Dataset(read(".test", data.schema), workers) if has_test else None
-    return Application(stem, data, test, costs)
+    test = Dataset(second, workers) if second else None
+    return Application(stem, Dataset(first, workers), test, costs)
 
 
 def _is_present(stem: str, suffix: str, warn: Callable[[str], None]) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from c45py._kernels.tokens import LONGEST_TOKEN
 from c45py.arrays import Array
 from c45py.data.arithmetic import compute
-from c45py.data.dialect import detect_dialect
+from c45py.data.dialect import Dialect, detect_dialect
 from c45py.data.fields import Field, fields_of, unquoted
 from c45py.data.parsing import ParsedFile, Stranger
 from c45py.data.schema import FIRST_VALUE, MOST_VALUES, Kind, Schema
@@ -22,6 +22,7 @@ class Cases(NamedTuple):
 
     schema: Schema  # with any values that `discrete N` attributes learnt
     columns: dict[int, Array]
+    dialect: Dialect
 
 
 def read_cases(
@@ -32,8 +33,10 @@ def read_cases(
     *,
     lenient: bool = False,
     learn_values: bool = True,
+    usual: Dialect | None = None,
 ) -> Cases:
-    reader = _CaseReader(path, schema, workers, warn, lenient, learn_values)
+    """`usual` is the training file's dialect, which settles what this file leaves open."""
+    reader = _CaseReader(path, schema, workers, warn, lenient, learn_values, usual)
     reader.interpret_strangers()
     reader.raise_any_errors()
     reader.warn_of_unknowns()
@@ -44,7 +47,7 @@ def read_cases(
     for number, attribute in enumerate(schema.attributes):
         if attribute.formula:
             columns[number] = compute(schema, attribute, columns, count)
-    return Cases(schema, columns)
+    return Cases(schema, columns, reader.dialect)
 
 
 class _CaseReader:
@@ -56,14 +59,24 @@ class _CaseReader:
         warn: Callable[[str], None],
         lenient: bool,
         learn_values: bool,
+        usual: Dialect | None,
     ) -> None:
         self.schema, self.warn, self.lenient = schema, warn, lenient
         self.learn_values = learn_values
         self.text = read_text(path)
-        dialect = detect_dialect(self.text, fields_of(schema), warn)
+        declared = fields_of(schema)
+        self.dialect = dialect = detect_dialect(
+            self.text, declared, warn, usual.decimal_mark if usual else ""
+        )
         self.fields = dialect.fields
+        orders = {field.number: field.day_first for field in usual.fields} if usual else {}
+        if usual and not dialect.has_header and [*orders] != [field.number for field in declared]:
+            raise InputError(
+                f"{path} has no header, but the training file's header changes the columns;"
+                " give this file a header too"
+            )
         for field in self.fields:
-            field.decimal_mark = dialect.decimal_mark
+            field.decimal_mark, field.day_first = dialect.decimal_mark, orders.get(field.number)
         self.parsed = ParsedFile(self.text, dialect, workers)
         self.taught: dict[tuple[int, str], float] = {}
         self.learnt: dict[int, list[str]] = {}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from c45py._kernels.numerals import Notation, parse_numeral
-from c45py._kernels.tokens import Ending, Scanner
+from c45py._kernels.tokens import Scanner
 from c45py.arrays import Singles
 from c45py.data.fields import Field
 from c45py.data.schema import FIRST_VALUE, Attribute, Kind, Schema
@@ -36,10 +36,8 @@ def parse_costs(text: Text, schema: Schema) -> "Singles | None":
 
 def _read_entry(scanner: Scanner, classes: Field) -> tuple[int, int, float]:
     tokens: list[str] = []
-    ending = Ending.SEPARATOR
-    while ending not in (Ending.LINE_END, Ending.PERIOD) and len(tokens) < 3:
-        token, ending = scanner.next_token()
-        tokens.append(token)
+    while len(tokens) < 3 and scanner.more():
+        tokens.append(scanner.next_token()[0])
     if len(tokens) < 3:
         raise ValueError(
             f"{quoted(', '.join(tokens))} is not of the form `predicted class, true class: cost`"

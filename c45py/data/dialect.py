@@ -25,6 +25,7 @@ class Dialect(NamedTuple):
     decimal_mark: str  # empty if the file does not show it
     start: int  # of the first case
     fields: list[Field]  # in the file's order
+    has_header: bool = False
 
 
 class _Line(NamedTuple):
@@ -33,14 +34,17 @@ class _Line(NamedTuple):
     tokens: list[str]
 
 
-def detect_dialect(text: Text, fields: list[Field], warn: Callable[[str], None]) -> Dialect:
+def detect_dialect(
+    text: Text, fields: list[Field], warn: Callable[[str], None], usual_mark: str = ""
+) -> Dialect:
+    """`usual_mark` is the decimal mark to assume if this file does not show its own."""
     first = _sample(text, ",", len(fields), 1)
-    plain = text.content.find(b'"', 0, SAMPLE_BYTES) < 0
+    plain = usual_mark != "," and text.content.find(b'"', 0, SAMPLE_BYTES) < 0
     if not first or (plain and _is_case(first[0].tokens, fields)):
-        return Dialect(",", "", 0, fields)
+        return Dialect(",", usual_mark, 0, fields)
 
     samples = {mark: _sample(text, mark, len(fields), SAMPLE_LINES) for mark in SEPARATORS}
-    separator = max(SEPARATORS, key=lambda mark: _fit(samples[mark], len(fields)))
+    separator = max(SEPARATORS, key=lambda mark: _fit(samples[mark], fields))
     lines = samples[separator]
     header = _find_header(lines, fields)
     if header is not None:
@@ -56,7 +60,10 @@ def detect_dialect(text: Text, fields: list[Field], warn: Callable[[str], None])
             f"{text.place(title.start)}: took {counted(n_titles, 'line')} for a title, from"
             f" {quoted(text.content[title.start : title.end].decode())}"
         )
-    return Dialect(separator, _decimal_mark(lines, fields), start, fields)
+    mark = _decimal_mark(lines, fields) or usual_mark
+    if separator == ";" and not mark:
+        _refuse_doubtful_points(text, lines, fields)
+    return Dialect(separator, mark, start, fields, header is not None)
 
 
 def _sample(text: Text, separator: str, n_fields: int, most: int, start: int = 0) -> list[_Line]:
@@ -69,6 +76,7 @@ def _sample(text: Text, separator: str, n_fields: int, most: int, start: int = 0
             break
         start = scanner.position
         tokens = scanner.next_fields(n_fields)
+        tokens[-1] = tokens[-1].removesuffix(".").rstrip()
         while tokens and not unquoted(tokens[-1]):
             tokens.pop()
         if tokens:
@@ -76,9 +84,12 @@ def _sample(text: Text, separator: str, n_fields: int, most: int, start: int = 0
     return lines
 
 
-def _fit(lines: list[_Line], n_fields: int) -> tuple[int, int]:
+def _fit(lines: list[_Line], fields: list[Field]) -> tuple[int, ...]:
+    """Lengths alone can tie: decimal commas split `1,5;2,5;a` into three fields too."""
     lengths = [len(line.tokens) for line in lines]
-    return lengths.count(n_fields), sum(length > 1 for length in lengths)
+    full = [line.tokens for line in lines if len(line.tokens) == len(fields)]
+    valid = sum(sum(_valid(tokens[-20:], fields[-20:])) for tokens in full[-3:])
+    return 2 * len(full) > len(lines), valid, len(full), sum(length > 1 for length in lengths)
 
 
 def _valid(tokens: list[str], fields: list[Field]) -> list[bool]:
@@ -124,7 +135,9 @@ def _find_header(lines: list[_Line], fields: list[Field]) -> int | None:
         n_named = len(set(_named_fields(line, fields)) - {None})
         if 2 * n_named >= len(fields) and (is_full or n_named > 1):
             return index
-        if is_full and nameless is None and not any(_valid(line.tokens, fields)):
+        valid = _valid(line.tokens, fields)
+        is_wordy = not any(re.fullmatch("[-+]?inf(inity)?", folded(t)) for t in line.tokens)
+        if is_full and is_wordy and nameless is None and len(valid) > 1 and not any(valid):
             nameless = index
     return None
 
@@ -167,6 +180,7 @@ def _count_titles(text: Text, lines: list[_Line], fields: list[Field]) -> int:
         splits = [_sample(text, mark, len(fields), 1, line.start) for mark in SEPARATORS + " "]
         if (
             valid[:1] == [True]
+            or _is_case([t for each in lines[index:] for t in each.tokens][: len(fields)], fields)
             or len(line.tokens) >= min(len(fields), max(3, len(fields) / 2))
             or any(_resembles_case(split[0].tokens, fields) for split in splits if split)
         ):
@@ -185,3 +199,17 @@ def _decimal_mark(lines: list[_Line], fields: list[Field]) -> str:
         and (match := re.fullmatch(r"[-+]?[\d.,\s]*([.,])\d+([eE][-+]?\d+)?", unquoted(token)))
     }
     return marks.pop() if len(marks) == 1 else ""
+
+
+def _refuse_doubtful_points(text: Text, lines: list[_Line], fields: list[Field]) -> None:
+    """Between semicolons, a column of 900 and 1.200 may well mean 1200."""
+    for place, field in enumerate(fields):
+        cells = [(unquoted(line.tokens[place]), line) for line in lines if len(line.tokens) > place]
+        pointed = [cell for cell in cells if re.fullmatch(r"-?[1-9]\d?\d?\.\d\d\d", cell[0])]
+        whole = {len(token.lstrip("-")) for token, _ in cells if re.fullmatch(r"-?\d+", token)}
+        if field.attribute.kind is Kind.CONTINUOUS and pointed and max(whole, default=0) == 3:
+            token, line = pointed[0]
+            raise InputError(
+                f"{text.place(line.start)}: attribute {quoted(field.attribute.name)}:"
+                f" {quoted(token)} {field.complaint(token)}"
+            )

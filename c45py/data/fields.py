@@ -117,8 +117,9 @@ class Field:
         """Dates with the year last are read only if the column shows which way round they are."""
         matches = [match for token in tokens if (match := re.fullmatch(YEAR_LAST, folded(token)))]
         day_first = any(int(match[1]) > 12 for match in matches)
-        if day_first != any(int(match[2]) > 12 for match in matches):
-            self.day_first = day_first
+        month_first = any(int(match[2]) > 12 for match in matches)
+        if day_first or month_first:
+            self.day_first = day_first if day_first != month_first else None
 
     def complaint(self, token: str) -> str:
         """Why a token has no meaning here, and what to do about it."""

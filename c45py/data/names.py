@@ -142,8 +142,9 @@ class _NamesParser:
                     " as in `discrete 20`"
                 )
             return Attribute(name, Kind.DISCRETE, room=int(size))
-        ordered = values[0].startswith("[ordered]")
-        values[0] = values[0].removeprefix("[ordered]").strip()
+        ordered = values[0].lower().startswith("[ordered]")
+        if ordered:
+            values[0] = values[0][len("[ordered]") :].strip()
         if len(values) > MOST_VALUES:
             raise _EntryError(
                 f"attribute {quoted(name)} has more than {MOST_VALUES} values;"
@@ -171,7 +172,7 @@ class _NamesParser:
             raise _EntryError(f"in the formula for {quoted(name)}, {error}") from None
 
     def read_listing(self, included: bool) -> None:
-        listed = set()
+        listed, start = set(), self.entry_start
         while self.scanner.more() and len(self.problems) < MOST_SHOWN:
             self.entry_start = self.scanner.position
             name, _ = self.read_token()
@@ -182,7 +183,7 @@ class _NamesParser:
                     f"no attribute named {quoted(name)} is declared above this list, which must"
                     f" be the last entry{did_you_mean(name, self.numbers)}"
                 )
-        self.listing = Listing(included, frozenset(listed))
+        self.listing = Listing(included, frozenset(listed), start)
         if included and self.numbers.get("case weight", -1) not in {-1, *listed}:
             self.warn("'case weight' is not among the attributes included, so cases are unweighted")
 

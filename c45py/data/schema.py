@@ -64,6 +64,7 @@ class Listing(NamedTuple):
 
     included: bool
     attributes: frozenset[int]
+    start: int  # its position in the file
 
 
 class Schema(NamedTuple):

@@ -25,7 +25,7 @@ def spell_value(schema: Schema, attribute: int, number: float, approximate: bool
 
 
 def _date(day: int) -> str:
-    ordinal = min(day - DAYS_BEFORE_ORDINALS, datetime.date.max.toordinal())
+    ordinal = min(max(1, day - DAYS_BEFORE_ORDINALS), datetime.date.max.toordinal())
     return datetime.date.fromordinal(ordinal).isoformat().replace("-", "/")
 
 

@@ -1,6 +1,7 @@
 """Cross-validation. The folds are independent jobs over one encoding of the cases."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -36,6 +37,12 @@ class CrossValidation(NamedTuple):
     reduced: bool  # whether more folds were asked for than there are cases
     summary: Summary
     confusion: Array
+
+    @property
+    def kept(self) -> dict[int, int]:
+        """In how many folds a selector kept each attribute, the most often kept first."""
+        counts = Counter(a for fit, _ in self.folds if fit.selection for a in fit.selection.kept)
+        return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
 class Repeats(NamedTuple):

@@ -16,6 +16,7 @@ class Settings(NamedTuple):
     soft_thresholds: bool = False
     rules: bool = False
     bands: int = 0  # if not zero, rules are ordered by utility
+    discretise: bool = False
     trials: int = 1
     costs: Costs = Costs()
 

@@ -41,7 +41,7 @@ class Classifier(Protocol):
 
     @property
     def unit(self) -> str:
-        """What its size counts: "leaves" or "rules"."""
+        """What its size counts: "leaves", "rules" or "attributes"."""
 
     @property
     def is_trivial(self) -> bool:

@@ -1,6 +1,6 @@
-"""Saves classifiers in C5.0's format, so that its readers can use them too."""
+"""Saves trees and rules in C5.0's format, so that its readers can use them too; others as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from c45py._kernels.walking import depth_first
 from c45py.data.application import Application
 from c45py.data.schema import Schema
 from c45py.data.values import spell_number
+from c45py.models.bayes import NaiveBayes
+from c45py.models.bayes_record import bayes_record
 from c45py.models.classifier import Classifier
 from c45py.models.conditions import Condition
 from c45py.models.ensemble import members_of
@@ -19,8 +21,8 @@ from c45py.models.tree import Tree
 FORMAT = 1
 
 
-def model_suffix(rules: bool) -> str:
-    return ".rules" if rules else ".tree"
+def model_suffix(learner: str, rules: bool) -> str:
+    return ".bayes.json" if learner == "naive-bayes" else ".rules" if rules else ".tree"
 
 
 def model_file(
@@ -31,6 +33,8 @@ def model_file(
 ) -> bytes:
     """`sample` is the percentage and the seed, if the classifier was trained on a sample."""
     schema, members = application.schema, members_of(classifier)
+    if isinstance(members[0], NaiveBayes):
+        return _json_file(members, application, learner)
     # Readers take the epoch of timestamps from the last ten characters of this line.
     lines = [f'id="c45py {__version__} format {FORMAT} {learner} {schema.today}"']
     if application.costs is not None:
@@ -44,6 +48,23 @@ def model_file(
     ]
     lines.append(f'entries="{len(members)}"\n')
     return b"".join(["\n".join(lines).encode(), *(_entry(member, schema) for member in members)])
+
+
+def _json_file(members: Sequence[Classifier], application: Application, learner: str) -> bytes:
+    import json
+
+    schema, costs = application.schema, application.costs
+    record = {
+        "format": "c45py-model",
+        "version": FORMAT,
+        "c45py": __version__,
+        "learner": learner,
+        "date": str(schema.today),
+        "classes": schema.classes,
+        "costs": None if costs is None else costs.tolist(),
+        "classifiers": [bayes_record(m, schema) for m in members if isinstance(m, NaiveBayes)],
+    }
+    return json.dumps(record, allow_nan=False).encode() + b"\n"
 
 
 def _quote(text: str) -> str:
@@ -63,7 +84,9 @@ def _entry(classifier: Classifier, schema: Schema) -> bytes:
     for node, _, threshold in classifier.thresholds():
         fields = f' cut="{spell_number(threshold)}"'
         if bounds := classifier.soft_threshold(node):
-            low, middle, high = spell_number(bounds[0]), _single(bounds[1]), spell_number(bounds[2])
+            low, middle, high = map(spell_number, bounds)
+            if bounds[0] <= float(short := _single(bounds[1])) <= bounds[2]:
+                middle = short
             fields += f' low="{low}" mid="{middle}" high="{high}"'
         cuts[node] = fields.encode()
     writer = TreeFileWriter(classifier, schema, lambda text: _quote(text).encode(), cuts)

@@ -84,7 +84,7 @@ class Tree(NamedTuple):
         if self.soft_bounds is None:
             return None
         low, middle, high = self.soft_bounds[node].tolist()
-        return (low, middle, high) if low < high else None
+        return (low, min(max(low, middle), high), high) if low < high else None
 
     def own_errors(self) -> Singles:
         """The training weight that each node would misclassify as a leaf."""

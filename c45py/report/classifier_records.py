@@ -4,6 +4,8 @@ import math
 from typing import Any
 
 from c45py.data.schema import Schema
+from c45py.models.bayes import NaiveBayes
+from c45py.models.bayes_record import bayes_record
 from c45py.models.classifier import Classifier
 from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
@@ -20,6 +22,8 @@ def rounded(single: float) -> float:
 def classifier_record(classifier: Classifier, schema: Schema) -> Record:
     if isinstance(classifier, Ruleset):
         return _ruleset(classifier, schema)
+    if isinstance(classifier, NaiveBayes):
+        return bayes_record(classifier, schema)
     assert isinstance(classifier, Tree)
     return _tree(classifier, schema)
 
@@ -62,7 +66,7 @@ def _tree(tree: Tree, schema: Schema) -> Record:
     for child, condition in tree.branches():
         nodes[child]["condition"] = record = condition_record(condition, schema)
         if not condition.codes and (bounds := tree.soft_threshold(nodes[child]["parent"])):
-            low, middle, high = bounds[0], rounded(bounds[1]), bounds[2]
+            low, middle, high = bounds
             record["soft"] = [
                 value_record(schema, condition.attribute, v) for v in (low, middle, high)
             ]

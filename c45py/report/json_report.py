@@ -33,8 +33,11 @@ def json_report(experiment: Experiment, options: Mapping[str, object], started: 
         record["test"] = _evaluation(result.on_test, schema) if result.on_test else None
     elif isinstance(result, CrossValidation):
         folds = [_fit(fit, schema) | {"test": _evaluation(e, schema)} for fit, e in result.folds]
+        kept = [
+            {"attribute": schema.attributes[a].name, "folds": n} for a, n in result.kept.items()
+        ]
         summary = _summary(result.summary) | _agreement(result.confusion, schema)
-        record["cross_validation"] = {"folds": folds} | summary
+        record["cross_validation"] = {"folds": folds, "kept": kept} | summary
     else:
         record["repeats"] = {"count": result.n_repeats} | _summary(result.summary)
     return dump("report", record | {"seconds": round(time.monotonic() - started, 3)})
@@ -63,10 +66,22 @@ def _input(experiment: Experiment) -> Record:
 
 def selection_record(selection: Selection, schema: Schema) -> Record:
     names = [attribute.name for attribute in schema.attributes]
+    befores = [frozenset[int](), *(step.subset for step in selection.path)]
     record: Record = {
         "method": selection.method,
         "selected": [names[attribute] for attribute in selection.kept],
         "offered": selection.n_offered,
+        "merit": selection.merit,
+        "path": [
+            {
+                "added": [names[attribute] for attribute in sorted(step.subset - before)],
+                "removed": [names[attribute] for attribute in sorted(before - step.subset)],
+                "merit": step.score,
+            }
+            for before, step in zip(befores, selection.path, strict=False)
+        ],
+        "locally_predictive": [names[attribute] for attribute in selection.added],
+        "order": [names[attribute] for attribute in selection.order],
     }
     if selection.importances is not None:
         record["importance"] = [

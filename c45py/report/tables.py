@@ -16,8 +16,9 @@ def headings(unit: str, with_costs: bool) -> tuple[str, str, str]:
     if unit == "rules":
         title = "           Rules         " if with_costs else "        Rules     "
         return title, rule, "    No      Errors" + cost
-    title = "       Decision Tree       " if with_costs else "    Decision Tree   "
-    return title, rule + "  ", f"  Size      Errors{cost}  "
+    name, size = ("Decision Tree", "Size") if unit == "leaves" else (" Naive Bayes ", "Atts")
+    title = f"       {name}       " if with_costs else f"    {name}   "
+    return title, rule + "  ", f"  {size}      Errors{cost}  "
 
 
 def _errors(score: Score, evaluation: Evaluation, width: int = 4) -> str:

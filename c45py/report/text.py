@@ -10,11 +10,13 @@ from c45py.evaluate.cross_validation import CrossValidation
 from c45py.evaluate.experiment import Experiment
 from c45py.evaluate.holdout import Holdout
 from c45py.evaluate.scoring import Evaluation
+from c45py.models.bayes import NaiveBayes
 from c45py.models.classifier import Classifier
 from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
+from c45py.report.bayes_text import bayes_text
 from c45py.report.rules_text import rules_text
-from c45py.report.selection_text import selection_text
+from c45py.report.selection_text import kept_in_folds_text, selection_text
 from c45py.report.summaries import fold_table, repeat_table
 from c45py.report.tables import band_table, confusion_table, error_table, usage_table
 from c45py.report.tree_text import tree_text
@@ -87,6 +89,8 @@ def _fit(fit: Fit, schema: Schema) -> Iterator[str]:
 def _classifier(classifier: Classifier, schema: Schema, trial: int | None) -> Iterator[str]:
     if isinstance(classifier, Ruleset):
         yield from rules_text(classifier, schema, trial)
+    elif isinstance(classifier, NaiveBayes):
+        yield from bayes_text(classifier, schema)
     else:
         assert isinstance(classifier, Tree)
         yield tree_text(classifier, schema)
@@ -111,3 +115,4 @@ def _cross_validation(result: CrossValidation, schema: Schema) -> Iterator[str]:
     yield "\n\n[ Summary ]\n\n"
     yield from fold_table(result.summary, result.folds[0].evaluation.unit)
     yield from confusion_table(result.confusion, schema.classes)
+    yield from kept_in_folds_text(result.kept, len(result.folds), schema)

@@ -15,7 +15,7 @@ def tree_text(tree: Tree, schema: Schema) -> str:
         width = THRESHOLD_WIDTHS[schema.attributes[attribute].kind]
         if bounds := tree.soft_threshold(node):
             low, middle, high = bounds
-            centre = spell_value(schema, attribute, middle, approximate=True)
+            centre = spell_value(schema, attribute, middle, low <= float(f"{middle:.7g}") <= high)
             below = f" <= {spell_value(schema, attribute, low)} ({centre})"
             above = f" >= {spell_value(schema, attribute, high)} ({centre})"
             branches[node] = (below.encode(), above.encode(), 2 * width + 3)

@@ -8,13 +8,11 @@ from c45py.learn.settings import Settings
 from c45py.learn.trees import probe_tree
 from c45py.learn.weights import initial_weights
 from c45py.models.classifier import Consultations
-from c45py.select.selection import Selection
+from c45py.select.selection import Search, Selection
 from c45py.workers import Workers
 
 
-def winnow(view: View, settings: Settings, workers: Workers) -> Selection:
-    if len(view.rows) < 2:
-        return Selection("winnow", view.attributes, len(view.attributes), {})
+def winnow(view: View, settings: Settings, search: Search, workers: Workers) -> Selection:
     building, checking = _halves(view.labels)
     weights = initial_weights(view, settings.costs)[building]
     check, costs = view.take(checking), settings.costs.matrix
@@ -48,7 +46,7 @@ def winnow(view: View, settings: Settings, workers: Workers) -> Selection:
         if loss(tree.predict(check, workers).labels) <= base:
             importances = {a: value for a, value in importances.items() if a not in harmful}
     ranked = dict(sorted(importances.items(), key=lambda item: -item[1]))
-    return Selection("winnow", tuple(importances), len(view.attributes), ranked)
+    return Selection("winnow", tuple(sorted(importances)), len(view.attributes), ranked)
 
 
 def _halves(labels: Labels) -> tuple[Array, Array]:

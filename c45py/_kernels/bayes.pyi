@@ -1,0 +1,6 @@
+from c45py.arrays import Doubles, Labels, Singles
+
+def log_normal_masses(
+    values: Doubles, step: float, means: Doubles, deviations: Doubles, floor: float
+) -> Doubles: ...
+def decide(logs: Doubles, more: Doubles, sign: float, costs: Singles | None) -> Labels: ...

@@ -1,0 +1,3 @@
+from c45py.arrays import Array, Doubles
+
+def bucket_classes(counts: Doubles) -> Array: ...

@@ -1,0 +1,123 @@
+"""c45py compare: learners with and without selection, on shared random splits."""
+
+import re
+from typing import Any
+
+import click
+
+from c45py.cli import options
+from c45py.cli.outputs import check_outputs, write_outputs
+from c45py.cli.recipe import check_options, make_recipe
+from c45py.cli.session import input_paths, read_stem, working
+from c45py.errors import InputError
+
+EPILOG = """\b
+Example:
+  c45py compare -f vote --train 218 -f hypothyroid --train 50% \\
+    --learner naive-bayes --learner c4.5 --select cfs --select wrapper
+"""
+
+
+@click.command(epilog=EPILOG, no_args_is_help=True)
+@options.option(
+    "-f",
+    "--filestem",
+    "stems",
+    required=True,
+    multiple=True,
+    metavar="STEM",
+    help="An application; STEM.test is pooled with STEM.data. May be repeated.",
+)
+@options.option(
+    "--train",
+    multiple=True,
+    metavar="SIZE",
+    help="Training cases in each split, as a count or a percentage such as 50%; by default two"
+    " thirds. Give it once, or once for each stem.",
+)
+@options.option(
+    "--runs", type=click.IntRange(2, 10_000), default=10, show_default=True, help="Random splits."
+)
+@options.option(
+    "--learner",
+    type=click.Choice(options.LEARNERS),
+    multiple=True,
+    default=options.LEARNERS[:1],
+    show_default=True,
+    help="A learner. May be repeated.",
+)
+@options.option(
+    "--select",
+    type=click.Choice(options.SELECTORS),
+    multiple=True,
+    help="A selector to compare with no selection. May be repeated.",
+)
+@options.input_options
+@options.search_options
+@options.growth_options
+@options.ensemble_options
+@options.seed_option("Seed for the splits and the inner cross-validations; by default 0.")
+@options.flag("--csv", help="Write a row for each stem, learner and selector as CSV.")
+@options.common_options
+@click.pass_context
+def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **given: Any) -> None:
+    """Compare the accuracy of learners with and without the selection of attributes."""
+    learners, selectors = (list(dict.fromkeys(given[name])) for name in ("learner", "select"))
+    check_options(context, learners, selectors)
+    sizes = _sizes(given["train"], stems)
+    if given["csv"] and given["json"]:
+        raise click.UsageError("choose one of --csv and --json.")
+
+    from c45py.data.application import TestFile
+    from c45py.evaluate.comparison import compare as run
+    from c45py.report import comparison
+
+    check_outputs(filter(None, [given["output"]]), [p for s in stems for p in input_paths(s)])
+    recipes = [make_recipe(given, name, method) for name in learners for method in ["", *selectors]]
+    seed = recipes[0].search.seed
+    with working(given["threads"]) as workers:
+        # Everything is read first, so that a bad file does not waste a long run.
+        applications = [read_stem(stem, given, workers, TestFile.POOLED) for stem in stems]
+        jobs = [
+            (a, _count(s, a.stem, len(a.data))) for a, s in zip(applications, sizes, strict=True)
+        ]
+        outcomes = [outcome for job in jobs for outcome in run(*job, recipes, runs, seed, workers)]
+    if given["json"]:
+        from c45py.report.json_report import dump
+
+        results = [comparison.outcome_record(outcome) for outcome in outcomes]
+        tallies = comparison.tally_records(outcomes)
+        report = dump(
+            "comparison", {"runs": runs, "seed": seed, "results": results, "totals": tallies}
+        )
+    elif given["csv"]:
+        report = comparison.comparison_csv(outcomes)
+    else:
+        report = "".join(comparison.comparison_text(outcomes, runs, seed))
+    write_outputs({}, report, given["output"])
+
+
+def _sizes(sizes: tuple[str, ...], stems: tuple[str, ...]) -> tuple[str, ...]:
+    if len(set(stems)) < len(stems):
+        raise click.UsageError("a stem is given twice.")
+    if len(sizes) not in (0, 1, len(stems)):
+        raise click.UsageError(f"give --train once, or {len(stems)} times: once for each stem.")
+    for size in sizes:
+        if not re.fullmatch(r"[0-9]{1,12}|[0-9]{1,2}(\.[0-9]+)?%", size):
+            raise click.UsageError(
+                f"--train {size} is neither a count nor a percentage such as 50%."
+            )
+    return sizes if len(sizes) > 1 else (sizes or ("",)) * len(stems)
+
+
+def _count(size: str, stem: str, n_cases: int) -> int:
+    if size.isdigit():
+        count = int(size)
+    else:
+        count = round(n_cases * (float(size[:-1]) / 100 if size else 2 / 3))
+    if not 0 < count < n_cases:
+        raise InputError(
+            f"{stem} has {n_cases} cases, so training on {count} leaves one side of the split"
+            " empty; change --train"
+        )
+    return count

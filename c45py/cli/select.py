@@ -1,0 +1,75 @@
+"""c45py select: choose attributes, and say how."""
+
+import os
+from typing import Any
+
+import click
+
+from c45py.cli import options
+from c45py.cli.outputs import check_outputs, write_outputs
+from c45py.cli.recipe import check_options, make_recipe
+from c45py.cli.session import input_paths, read_stem, working
+from c45py.errors import InputError
+
+
+@click.command(no_args_is_help=True)
+@options.stem_option
+@options.input_options
+@options.option(
+    "--method",
+    "select",
+    type=click.Choice(options.SELECTORS),
+    default="cfs",
+    show_default=True,
+    help="How to choose.",
+)
+@options.search_options
+@options.learner_option
+@options.growth_options
+@options.seed_option("Seed for the inner cross-validations; by default 0.")
+@options.option(
+    "--write",
+    metavar="NEWSTEM",
+    help="Copy the application to NEWSTEM, with only the chosen attributes included.",
+)
+@options.flag("--force", help="Let --write replace existing files.")
+@options.common_options
+@click.pass_context
+def select(context: click.Context, /, stem: str, write: str | None, **given: Any) -> None:
+    """Choose the attributes worth learning from, using the cases of STEM.data."""
+    check_options(context, [given["learner"]], [given["select"]], learns=False)
+    if given["force"] and not write:
+        raise click.UsageError("--force applies only with --write.")
+
+    from c45py.data.application import TestFile
+    from c45py.data.rewriting import COPIED_SUFFIXES, limited_copy
+    from c45py.learn.weights import costs_for
+    from c45py.report import selection_text
+    from c45py.select.selection import select as choose
+
+    copies = [write + suffix for suffix in (".names", *COPIED_SUFFIXES)] if write else []
+    check_outputs(filter(None, [*copies, given["output"]]), input_paths(stem))
+    for path in filter(os.path.lexists, copies):
+        if not given["force"]:
+            raise InputError(f"{path} exists; choose another stem, or replace it with --force")
+        if not os.path.exists(source := stem + os.path.splitext(path)[1]):
+            raise InputError(f"{path} would stay, though there is no {source}; remove it first")
+
+    with working(given["threads"]) as workers:
+        application = read_stem(stem, given, workers, TestFile.IGNORED)
+        view, recipe = (
+            application.data.view(),
+            make_recipe(given, given["learner"], given["select"]),
+        )
+        settings = recipe.settings._replace(costs=costs_for(view, application.costs))
+        selection = choose(view, recipe._replace(settings=settings), workers)
+    files = limited_copy(stem, view.schema, selection.kept) if write else {}
+    if given["json"]:
+        from c45py.report.json_report import dump, selection_record
+
+        report = dump("selection", selection_record(selection, view.schema))
+    else:
+        report = "".join(selection_text.search_text(selection, view.schema)).lstrip("\n")
+    write_outputs(
+        {f"{write}{end}": content for end, content in files.items()}, report, given["output"]
+    )

@@ -1,0 +1,36 @@
+"""What every command does first: start the threads, and read an application."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from c45py.cli.console import progress_bar, warn
+
+if TYPE_CHECKING:
+    from c45py.data.application import Application, TestFile
+    from c45py.workers import Workers
+
+
+@contextlib.contextmanager
+def working(threads: int | None) -> Iterator["Workers"]:
+    from c45py.workers import Workers, available_cpus
+
+    with progress_bar() as bar, Workers(threads or available_cpus(), bar) as workers:
+        yield workers
+
+
+def read_stem(
+    stem: str, given: dict[str, Any], workers: "Workers", test_file: "TestFile"
+) -> "Application":
+    from c45py.data.application import read_application
+
+    lenient, use_costs = given["lenient"], not given["ignore_costs"]
+    return read_application(
+        stem, workers, warn, lenient=lenient, use_costs=use_costs, test_file=test_file
+    )
+
+
+def input_paths(stem: str) -> list[str]:
+    from c45py.data.application import INPUT_SUFFIXES
+
+    return [stem + suffix for suffix in INPUT_SUFFIXES]

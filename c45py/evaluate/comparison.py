@@ -1,0 +1,114 @@
+"""Compares learners with and without selection, over shared random splits."""
+
+import math
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py._kernels.drawing import draws
+from c45py.arrays import Doubles
+from c45py.data.application import Application
+from c45py.evaluate.scoring import evaluate
+from c45py.learn.weights import costs_for
+from c45py.select.selection import Recipe, fit
+from c45py.workers import Workers
+
+SIGNIFICANCE = 0.05
+
+
+class Test(NamedTuple):
+    """A two-sided t-test of the differences in accuracy from no selection."""
+
+    t: float | None  # none if the differences are all alike
+    p: float
+    verdict: int  # 1 for significantly better, -1 for worse, otherwise 0
+
+
+class Outcome(NamedTuple):
+    """The means over the runs of one learner and selector on one stem."""
+
+    stem: str
+    n_training: int
+    learner: str
+    selector: str
+    accuracy: float
+    deviation: float
+    attributes: float
+    size: float
+    seconds: float
+    paired: Test | None
+    corrected: Test | None  # for the overlap of the splits (Nadeau and Bengio, 2003)
+
+
+def compare(
+    application: Application,
+    n_training: int,
+    recipes: Sequence[Recipe],
+    runs: int,
+    seed: int,
+    workers: Workers,
+) -> list[Outcome]:
+    """Each learner's recipe without selection must come before its others."""
+    view = application.data.view()
+    keys = draws(seed, runs * len(view.rows)).reshape(runs, -1)
+
+    def run(number: int, team: Workers) -> list[tuple[float, int, int, float]]:
+        chosen = np.zeros(len(view.rows), bool)
+        chosen[np.argsort(keys[number])[:n_training]] = True
+        training, test, figures = view.take(chosen), view.take(~chosen), []
+        costs = costs_for(training, application.costs)
+        for settings, search in recipes:
+            started = time.perf_counter()
+            selection, trained = fit(training, Recipe(settings._replace(costs=costs), search), team)
+            seconds = time.perf_counter() - started
+            errors = evaluate(trained.classifier, test, None, team).score.errors
+            kept = len(selection.kept if selection else view.attributes)
+            figures.append((1 - errors / len(test.rows), kept, trained.classifier.size, seconds))
+        return figures
+
+    by_recipe = np.array(workers.share(run, range(runs), application.stem)).transpose(1, 2, 0)
+    overlap = (len(view.rows) - n_training) / n_training
+    outcomes, baseline = [], by_recipe[0, 0]
+    for (settings, search), (accuracies, kept, sizes, seconds) in zip(
+        recipes, by_recipe, strict=True
+    ):
+        baseline = baseline if search.method else accuracies
+        differences = accuracies - baseline
+        outcomes.append(
+            Outcome(
+                application.stem,
+                n_training,
+                settings.learner,
+                search.method or "none",
+                float(accuracies.mean()),
+                float(accuracies.std(ddof=1)),
+                float(kept.mean()),
+                float(sizes.mean()),
+                float(seconds.mean()),
+                t_test(differences, 0) if search.method else None,
+                t_test(differences, overlap) if search.method else None,
+            )
+        )
+    return outcomes
+
+
+def t_test(differences: Doubles, overlap: float) -> Test:
+    mean, deviation = float(differences.mean()), float(differences.std(ddof=1))
+    t, p = None, float(abs(mean) < 1e-12)
+    if deviation > 1e-12:
+        t = mean / (deviation * math.sqrt(1 / len(differences) + overlap))
+        p = two_sided_p(t, len(differences) - 1)
+    return Test(t, p, int(math.copysign(1, mean)) if p < SIGNIFICANCE else 0)
+
+
+def two_sided_p(t: float, degrees: int) -> float:
+    """Student's distribution has a finite series for whole degrees of freedom."""
+    angle, odd = math.atan(abs(t) / math.sqrt(degrees)), degrees % 2
+    total, term = 0.0, math.cos(angle) ** odd
+    for power in range(odd, degrees - 1, 2):
+        total += term
+        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
+    inside = math.sin(angle) * total
+    return max(0.0, 1 - (2 / math.pi * (angle + inside) if odd else inside))

@@ -1,0 +1,39 @@
+"""A naive Bayes classifier as plain data, for its file and for the JSON report."""
+
+from itertools import pairwise
+from typing import Any
+
+from c45py.data.schema import FIRST_VALUE, Schema
+from c45py.data.values import spell_value
+from c45py.models.bayes import Frequencies, NaiveBayes, Normal
+
+
+def value_names(factor: Frequencies, schema: Schema) -> list[str]:
+    """Of its codes from `first_code` on."""
+    names = list(schema.attributes[factor.attribute].values)
+    if factor.cuts is not None:
+        cuts = [spell_value(schema, factor.attribute, cut, approximate=True) for cut in factor.cuts]
+        inner = [f"> {low}, <= {high}" for low, high in pairwise(cuts)]
+        names = [f"<= {cuts[0]}", *inner, f"> {cuts[-1]}"] if cuts else ["any"]
+    return ["N/A"] * (FIRST_VALUE - factor.first_code) + names
+
+
+def bayes_record(model: NaiveBayes, schema: Schema) -> dict[str, Any]:
+    def factor_record(factor: Frequencies | Normal) -> dict[str, Any]:
+        record: dict[str, Any] = {"attribute": schema.attributes[factor.attribute].name}
+        if isinstance(factor, Normal):
+            means, deviations = factor.means.tolist(), factor.deviations.tolist()
+            return record | {"step": factor.step, "means": means, "deviations": deviations}
+        counts = factor.counts[factor.first_code :].tolist()
+        return record | {
+            "cuts": factor.cuts,
+            "values": value_names(factor, schema),
+            "counts": counts,
+        }
+
+    return {
+        "type": "naive-bayes",
+        "size": model.size,
+        "class_weights": model.class_weights.tolist(),
+        "factors": [factor_record(factor) for factor in model.factors],
+    }

@@ -1,0 +1,125 @@
+"""Inner cross-validation: how well a learner does with each of many subsets of attributes."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from c45py._kernels.bayes import decide
+from c45py._kernels.drawing import draws
+from c45py.arrays import Array, Doubles, Labels
+from c45py.data.dataset import View
+from c45py.learn.bayes import BayesLearner
+from c45py.learn.learner import learn
+from c45py.learn.settings import Settings, Trial
+from c45py.learn.weights import Costs, initial_weights
+from c45py.select.search import Change, Subset
+from c45py.workers import Workers
+
+LIKELIHOOD_BYTES = 256 << 20
+
+
+def inner_folds(view: View, n_folds: int, seed: int, repeats: int = 1) -> Array:
+    """Each case's stratified fold, in each repeat."""
+    labels, count = view.labels, len(view.rows)
+    folds = np.empty((repeats, count), np.int32)
+    for dealt, keys in zip(folds, draws(seed, repeats * count).reshape(repeats, -1), strict=True):
+        dealt[np.lexsort((keys, labels))] = np.arange(count) % n_folds
+    return folds
+
+
+class Judge:
+    """Refits any learner. Subsets hold positions in the view, and all meet the same folds."""
+
+    def __init__(self, view: View, settings: Settings, folds: Array, workers: Workers) -> None:
+        self.view, self.folds, self.workers = view, folds, workers
+        self.settings = settings._replace(trials=1, rules=False, bands=0, soft_thresholds=False)
+        self.labels = view.labels
+        self.weights = initial_weights(view, Costs())
+        self.splits = [[dealt == fold for fold in range(dealt.max() + 1)] for dealt in folds]
+
+    def losses(self, subset: Subset, changes: Sequence[Change], repeat: int) -> list[float]:
+        """The error rate or, with costs, the mean cost."""
+        return self.workers.share(
+            lambda change, team: self.loss(self.predict(subset ^ change, repeat, team)), changes
+        )
+
+    def merits(self, losses: list[float]) -> Doubles:
+        """Accuracies or, with costs, negated mean costs; rounded so that ties are ties."""
+        best = float(self.settings.costs.matrix is None)
+        return np.array([round(best - loss, 10) for loss in losses])
+
+    def loss(self, predicted: Labels) -> float:
+        costs = self.settings.costs.matrix
+        losses = predicted != self.labels if costs is None else costs[predicted, self.labels]
+        return float((losses * self.weights).sum(dtype=np.float64)) / len(predicted)
+
+    def numbers(self, subset: Subset) -> tuple[int, ...]:
+        return tuple(self.view.attributes[position] for position in sorted(subset))
+
+    def predict(self, subset: Subset, repeat: int, workers: Workers) -> Labels:
+        view = self.view._replace(attributes=self.numbers(subset))
+        predicted = np.empty_like(self.labels)
+        for held_out in self.splits[repeat]:
+            classifier = learn(view.take(~held_out), self.settings, workers).classifier
+            predicted[held_out] = classifier.predict(view.take(held_out), workers).labels
+        return predicted
+
+
+class Release8Judge(Judge):
+    """C4.5's trees, a whole cross-validation at a time. Thresholds stay at their midpoints."""
+
+    def __init__(self, view: View, settings: Settings, folds: Array, workers: Workers) -> None:
+        from c45py.learn.fold_trees import FoldLearner
+
+        super().__init__(view, settings, folds, workers)
+        self.learner = FoldLearner(view, self.settings, self.weights, folds)
+
+    def predict(self, subset: Subset, repeat: int, workers: Workers) -> Labels:
+        return self.learner.predict(self.numbers(subset), repeat, workers)
+
+
+class BayesJudge(Judge):
+    """Naive Bayes needs no refitting: a subset's scores are the sum of its attributes'."""
+
+    def __init__(self, view: View, settings: Settings, folds: Array, workers: Workers) -> None:
+        super().__init__(view, settings, folds, workers)
+        self.shape = len(view.rows), len(view.schema.classes)
+        self.fitters = [[self._fitter(held_out) for held_out in splits] for splits in self.splits]
+        self.logs = lru_cache(LIKELIHOOD_BYTES // (8 * self.shape[0] * self.shape[1]))(self._logs)
+
+    def _fitter(self, held_out: Array) -> tuple[BayesLearner, Array, Array, View]:
+        training = self.view.take(~held_out)._replace(attributes=())
+        learner = BayesLearner(training, self.settings._replace(costs=Costs()), self.workers)
+        return learner, self.weights[~held_out], np.flatnonzero(held_out), self.view.take(held_out)
+
+    def _logs(self, position: int | None, repeat: int) -> Doubles:
+        """One attribute's held-out log-likelihoods, or with None the log-priors."""
+        logs = np.empty(self.shape)
+        for learner, weights, places, held_out in self.fitters[repeat]:
+            if position is None:
+                logs[places] = learner.build(Trial(0, weights)).log_scores(held_out)
+            else:
+                factor = learner.factor(self.view.attributes[position], weights)
+                logs[places] = factor.log_likelihoods(held_out)
+        return logs
+
+    def losses(self, subset: Subset, changes: Sequence[Change], repeat: int) -> list[float]:
+        base, costs = self.logs(None, repeat).copy(), self.settings.costs.matrix
+        for position in sorted(subset):
+            base += self.logs(position, repeat)
+        losses = []
+        for change in changes:
+            scores, last, sign = base, base, 0
+            for position in change:
+                scores = scores + sign * last if sign else scores
+                last, sign = self.logs(position, repeat), -1 if position in subset else 1
+            losses.append(self.loss(decide(scores, last, sign, costs)))
+        return losses
+
+
+def judge_for(view: View, settings: Settings, folds: Array, workers: Workers) -> Judge:
+    if settings.learner == "naive-bayes":
+        return BayesJudge(view, settings, folds, workers)
+    quick = settings.release_8 and settings.costs.matrix is None
+    return (Release8Judge if quick else Judge)(view, settings, folds, workers)

@@ -1,0 +1,62 @@
+"""Two-stage minimum redundancy, maximum relevance (Peng, Long and Ding, IEEE TPAMI 27, 2005):
+mutual information orders a pool of attributes, and the learner then chooses among them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from c45py.arrays import Doubles
+from c45py.data.dataset import View
+from c45py.learn.settings import Settings
+from c45py.select.judges import inner_folds, judge_for
+from c45py.select.search import Change, Subset, climb
+from c45py.select.selection import Search, Selection, selection_of
+from c45py.select.tables import Tables
+from c45py.workers import Workers
+
+POOL = 50
+FOLDS = 10
+
+
+def mrmr(view: View, settings: Settings, search: Search, workers: Workers) -> Selection:
+    order = mrmr_order(view, max(POOL, search.keep or 0), search, workers)
+    pool = view._replace(attributes=tuple(view.attributes[position] for position in order))
+    judge = judge_for(pool, settings, inner_folds(view, FOLDS, search.seed), workers)
+
+    def scores(subset: Subset, changes: Sequence[Change]) -> Doubles:
+        return judge.merits(judge.losses(subset, changes, 0))
+
+    def exchanges(subset: Subset) -> list[Change]:
+        others = [position for position in range(len(order)) if position not in subset]
+        return [frozenset((member, other)) for member in sorted(subset) for other in others]
+
+    def deletions(subset: Subset) -> list[Change]:
+        return [frozenset([member]) for member in sorted(subset) if len(subset) > 1]
+
+    size = min(search.keep or 0, len(order))
+    if not size:
+        size = 1 + int(
+            np.argmax([scores(frozenset(range(n)), [frozenset([n])]) for n in range(len(order))])
+        )
+    moves = deletions if search.backward else exchanges
+    found = climb(frozenset(range(size)), moves, scores, on_level=search.backward, most_moves=size)
+    selection = selection_of("mrmr", pool, *found)
+    return selection._replace(n_offered=len(view.attributes), order=pool.attributes)
+
+
+def mrmr_order(view: View, length: int, search: Search, workers: Workers) -> list[int]:
+    """Positions in the view. Each pick costs one table per attribute."""
+    tables = Tables(view, workers, spread_unknowns=False, three_states=search.three_states)
+    relevance = tables.with_class().information
+    redundancy = np.zeros(len(relevance))
+    order: list[int] = []
+    while len(order) < min(length, len(relevance)):
+        if order:
+            redundancy += tables.with_attribute(order[-1]).information
+        mean = redundancy / max(1, len(order))
+        scores = relevance / (mean + 0.01) if search.quotient else relevance - mean
+        # Constants would otherwise beat useful attributes, having no redundancy.
+        scores = np.where(relevance < 1e-12, -np.finfo(float).max, np.round(scores, 12))
+        scores[order] = -np.inf
+        order.append(int(scores.argmax()))
+    return order

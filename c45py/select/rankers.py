@@ -1,0 +1,120 @@
+"""Scores for single attributes. Each function gives one for every attribute of the view."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from c45py._kernels.drawing import draws
+from c45py._kernels.one_rule import bucket_classes
+from c45py._kernels.relief import weigh_attributes
+from c45py.arrays import Array, Doubles
+from c45py.data.dataset import View
+from c45py.data.schema import FIRST_VALUE, UNKNOWN
+from c45py.learn.bayes import count_by_class
+from c45py.learn.weights import Costs, initial_weights
+from c45py.select.judges import inner_folds
+from c45py.select.selection import Search
+from c45py.select.tables import Tables
+from c45py.workers import Workers
+
+ONE_RULE_FOLDS = 10
+MOST_RELIEF_CASES = 5000  # each is compared with every case
+RELIEF_CASES_PER_JOB = 64
+
+
+def rank(view: View, method: str, search: Search, workers: Workers) -> dict[int, float]:
+    """Scores by attribute number, the best first."""
+    if not view.attributes:
+        return {}
+    scores = np.round(RANKERS[method](view, search, workers), 12)
+    pairs = zip(view.attributes, map(float, scores), strict=True)
+    return dict(sorted(pairs, key=lambda pair: -pair[1]))
+
+
+def _tables(view: View, search: Search, workers: Workers) -> Tables:
+    return Tables(view, workers, spread_unknowns=not search.separate_unknowns)
+
+
+def _gain(view: View, search: Search, workers: Workers) -> Doubles:
+    return _tables(view, search, workers).with_class().information
+
+
+def _gain_ratio(view: View, search: Search, workers: Workers) -> Doubles:
+    gain, entropy, _ = _tables(view, search, workers).with_class()
+    return np.where(entropy > 1e-9, gain / np.maximum(entropy, 1e-9), 0)
+
+
+def _chi_squared(view: View, search: Search, workers: Workers) -> Doubles:
+    return _tables(view, search, workers).chi_squared()
+
+
+def _relief(view: View, search: Search, workers: Workers) -> Doubles:
+    values = np.empty((len(view.attributes), len(view.rows)), np.float32)
+    unknowns = np.full(len(view.attributes), -1, np.float32)
+    for position, number in enumerate(view.attributes):
+        attribute, column = view.schema.attributes[number], view.dataset.columns[number]
+        if attribute.is_numeric:
+            numbers = column.numbers(view.rows)
+            known = np.isfinite(numbers)
+            low, span = (numbers[known].min(), np.ptp(numbers[known])) if known.any() else (0, 1)
+            values[position] = np.where(known, (numbers - low) / (span or 1), np.nan)
+        else:
+            codes = view.codes(number)
+            values[position] = np.where(codes == UNKNOWN, np.nan, codes)
+            unknowns[position] = 1 - 1 / max(1, len(attribute.values) + column.has_not_applicable)
+    labels, weights = view.labels, initial_weights(view, Costs())
+    priors = np.bincount(labels, weights, len(view.schema.classes)) / weights.sum(dtype=float)
+    queries = np.sort(np.argsort(draws(search.seed, len(labels)))[:MOST_RELIEF_CASES])
+    # The jobs do not depend on the threads, so neither does the order of the sums.
+    sums = workers.share(
+        lambda part, _: weigh_attributes(
+            values, unknowns, labels, weights, priors.astype(float), part, workers.stop
+        ),
+        np.array_split(queries, len(queries) // RELIEF_CASES_PER_JOB + 1),
+        "Ranking",
+    )
+    scores: Doubles = np.sum(sums, axis=0) / weights[queries].sum(dtype=float)
+    return scores
+
+
+def _one_rule(view: View, search: Search, workers: Workers) -> Doubles:
+    labels, weights = view.labels, initial_weights(view, Costs())
+    folds, n_classes = inner_folds(view, ONE_RULE_FOLDS, search.seed)[0], len(view.schema.classes)
+
+    def accuracy(number: int) -> float:
+        codes, values = view.codes(number), view.dataset.columns[number].values
+        right = 0.0
+        for fold in range(folds.max() + 1):
+            held_out = folds == fold
+            counts = count_by_class(
+                codes,
+                max(int(codes.max()) + 1, FIRST_VALUE),
+                labels,
+                n_classes,
+                weights * ~held_out,
+            )
+            predicted = _rule(counts, values)[codes[held_out]]
+            right += weights[held_out][predicted == labels[held_out]].sum(dtype=float)
+        return right / len(labels)
+
+    return np.array(workers.map(accuracy, view.attributes))
+
+
+def _rule(counts: Doubles, values: "Doubles | None") -> Array:
+    """The class for each code. One that training never met gets its bucket's, or the majority."""
+    met: Array = counts.sum(axis=1) > 0
+    classes: Array = np.where(met, counts.argmax(axis=1), counts.sum(axis=0).argmax())
+    if values is not None and (numeric := np.flatnonzero(met[FIRST_VALUE:])).size:
+        midpoints = (values[numeric[:-1]] + values[numeric[1:]]) / 2
+        nearest = np.searchsorted(midpoints, values[: len(counts) - FIRST_VALUE])
+        classes[FIRST_VALUE:] = bucket_classes(counts[FIRST_VALUE + numeric])[nearest]
+    return classes
+
+
+RANKERS: dict[str, Callable[[View, Search, Workers], Doubles]] = {
+    "gain": _gain,
+    "gain-ratio": _gain_ratio,
+    "chi2": _chi_squared,
+    "relief": _relief,
+    "oner": _one_rule,
+}

@@ -1,0 +1,47 @@
+import csv
+import shutil
+
+import numpy as np
+import pytest
+
+from c45py.evaluate.comparison import t_test, two_sided_p
+
+COMMAND = "compare -f vote -f golf --train 218 --train 50% --learner naive-bayes --select cfs"
+
+
+@pytest.mark.parametrize(("degrees", "t"), [(1, 12.7062), (2, 4.3027), (9, 2.2622), (49, 2.0096)])
+def test_critical_values(degrees, t):
+    assert two_sided_p(t, degrees) == pytest.approx(0.05, abs=1e-5)
+
+
+def test_the_corrected_test_is_stricter():
+    differences = np.tile([0.0, 0.02], 25)
+    assert t_test(differences, 0).t / t_test(differences, 0.5).t == pytest.approx(26**0.5)
+    assert [t_test(np.full(5, d), 0).verdict for d in (-0.1, 0, 0.1)] == [-1, 0, 1]
+
+
+def test_results_repeat_and_agree_in_every_format(c45py, samples):
+    def results(options):
+        return [row | {"seconds": 0} for row in c45py(COMMAND, "--json", options).json["results"]]
+
+    rows = results("--threads 1")
+    assert rows == results("--threads 5") != results("-I 1")
+    assert [(row["stem"], row["n_training"], row["selector"]) for row in rows] == [
+        ("vote", 218, "none"),
+        ("vote", 218, "cfs"),
+        ("golf", 7, "none"),
+        ("golf", 7, "cfs"),
+    ]
+    assert f"{100 * rows[1]['accuracy']:.2f}+" in c45py(COMMAND).out
+    table = list(csv.DictReader(c45py(COMMAND, "--csv").out.splitlines()))
+    assert [float(row["accuracy"]) for row in table] == [row["accuracy"] for row in rows]
+
+
+def test_a_stem_stays_text_in_a_spreadsheet(c45py, samples):
+    for suffix in ("names", "data"):
+        shutil.copy(f"golf.{suffix}", f"=1+1.{suffix}")
+    assert c45py("compare -f =1+1 --csv").out.splitlines()[1].startswith("'=1+1,")
+
+
+def test_training_on_every_case_is_refused(c45py, samples):
+    assert "leaves one side of the split empty" in c45py("compare -f golf --train 14").err
