@@ -56,6 +56,12 @@ class Workers:
         if self._pool:
             self._pool.shutdown()
 
+    def alone(self) -> "Workers":
+        """Workers that use only the calling thread, and stop when these do."""
+        single = Workers()
+        single.stop, single._pool = self.stop, None
+        return single
+
     def run(self, function: Callable[[], Result]) -> Result:
         return self.map(lambda call: call(), [function])[0]
 
@@ -64,8 +70,7 @@ class Workers:
     ) -> list[Result]:
         """Run independent jobs side by side, each with its own share of the threads."""
         finished = itertools.count(1)
-        alone = Workers()
-        alone.stop, alone._pool = self.stop, None
+        alone = self.alone()
 
         def run(item: Item) -> Result:
             if self.count < 2 * len(items):

@@ -11,7 +11,8 @@ cdef struct Spread:
     const Column* column
     const Mass* bins  # bins[label * stride + code]
     Py_ssize_t stride
-    Mass* totals  # by code
+    const Mass* totals  # by code
+    Mass* spare  # room for one more than the classes
     uint32_t* occupied  # the known codes that have cases, ascending
     int n_occupied
     int n_heavy  # those with at least the minimum of cases

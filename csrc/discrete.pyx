@@ -3,28 +3,20 @@
 from .cuts cimport exact_bits
 from .entropy cimport Information, add_part, bits_in, lg
 from .memory cimport borrow
-from .problem cimport Problem, mass_reaching, weight_of
+from .problem cimport Problem, weight_of
 from .table cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
 
 
 cdef int measure_spread(Spread* spread, Arena* scratch) except -1 nogil:
-    """Fill in the totals, given the site, column and bins."""
-    cdef const Site* site = spread.site
+    """List the occupied codes, given everything before them."""
     cdef uint32_t code, n_codes = spread.column.n_codes
-    cdef Mass* totals = <Mass*>borrow(scratch, n_codes * (sizeof(Mass) + sizeof(uint32_t)))
-    cdef uint32_t* occupied = <uint32_t*>(totals + n_codes)
-    cdef Mass total, heavy = mass_reaching(site.problem, site.problem.policy.min_cases)
-    cdef int j, n_occupied = 0, n_heavy = 0
-    for code in range(n_codes):
-        total = 0
-        for j in range(site.n_present):
-            total += spread.bins[site.classes[j] * spread.stride + code]
-        totals[code] = total
+    cdef uint32_t* occupied = <uint32_t*>borrow(scratch, n_codes * sizeof(uint32_t))
+    cdef int n_occupied = 0, n_heavy = 0
+    for code in range(NOT_APPLICABLE, n_codes):
         occupied[n_occupied] = code
-        n_occupied += (total != 0) & (code != UNKNOWN)
-        n_heavy += (total >= heavy) & (code != UNKNOWN)
-    spread.totals, spread.occupied = totals, occupied
-    spread.n_occupied, spread.n_heavy = n_occupied, n_heavy
+        n_occupied += spread.totals[code] != 0
+        n_heavy += spread.totals[code] >= spread.site.heavy
+    spread.occupied, spread.n_occupied, spread.n_heavy = occupied, n_occupied, n_heavy
     return 0
 
 
@@ -57,15 +49,21 @@ cdef double multiway_gain(const Spread* spread, Baseline baseline, double* split
     cdef Information outcomes = Information(0, 0), classes
     cdef double bits = 0, unit = site.problem.unit
     cdef uint32_t code
-    cdef int i, j
+    cdef Mass* parts = spread.spare
+    cdef int i, j, n_parts
     if baseline.unknown:
         add_part(&outcomes, baseline.unknown)
     for i in range(spread.n_occupied):
         code = spread.occupied[i]
         classes = Information(0, 0)
-        for j in range(site.n_present):
-            add_part(&classes, spread.bins[site.classes[j] * spread.stride + code] * unit)
-        bits += bits_in(classes)
+        n_parts = 0
+        for j in range(site.n_present):  # most bins are empty where there are many classes
+            parts[n_parts] = spread.bins[site.classes[j] * spread.stride + code]
+            n_parts += parts[n_parts] != 0
+        if n_parts > 1:
+            for j in range(n_parts):
+                add_part(&classes, parts[j] * unit)
+            bits += bits_in(classes)
         add_part(&outcomes, spread.totals[code] * unit)
     split[0] = bits_in(outcomes) / site.weight
     return raw_gain(baseline, bits)
@@ -93,7 +91,6 @@ cdef int offer_ordered(const Spread* spread, Arena* scratch, Offer* offer) excep
     cdef Mass* low = <Mass*>borrow(scratch, 2 * problem.n_classes * sizeof(Mass))
     cdef Mass* high = low + problem.n_classes
     cdef Mass low_mass = 0, high_mass = 0, best_low = 0, best_high = 0
-    cdef Mass heavy = mass_reaching(problem, problem.policy.min_cases)
     cdef const Mass* bins
     cdef uint32_t code
     cdef int i, j, label, n_cuts = 0
@@ -111,7 +108,7 @@ cdef int offer_ordered(const Spread* spread, Arena* scratch, Offer* offer) excep
         code = spread.occupied[i]
         if code < FIRST_VALUE:
             continue
-        if low_mass >= heavy and high_mass >= heavy:
+        if low_mass >= site.heavy and high_mass >= site.heavy:
             n_cuts += 1
             gain = raw_gain(
                 baseline, not_applicable_bits + exact_bits(site, low) + exact_bits(site, high)

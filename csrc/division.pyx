@@ -2,10 +2,15 @@
 
 from libc.string cimport memset
 
+from .intrinsics cimport prefetch
 from .memory cimport borrow
 from .nodes cimport EVERY_BRANCH, branch_of
 from .problem cimport fraction_of, weight_of
 from .table cimport Column, code_at
+
+
+cdef enum:
+    LOOK_AHEAD = 24
 
 
 cdef int divide(
@@ -23,13 +28,12 @@ cdef int divide(
     cdef int32_t* branches = <int32_t*>borrow(scratch, count * sizeof(int32_t))
     cdef float* shares = <float*>borrow(scratch, 2 * slots * sizeof(float))
     cdef Column column = problem.columns[test.attribute]
+    cdef size_t width = column.width
     cdef Test local = test[0]
     cdef int32_t branch
-    # Two loops, so that the cache misses of the first overlap.
     for i in range(count):
-        branches[i] = branch_of(&local, code_at(&column, cases[i].row))
-    for i in range(count):
-        branch = branches[i]
+        prefetch(<const char*>column.codes + cases[min(i + LOOK_AHEAD, count - 1)].row * width)
+        branches[i] = branch = branch_of(&local, code_at(&column, cases[i].row))
         counts[branch] += 1
         masses[branch * n_classes + cases[i].label] += cases[i].mass
     division[0] = Division(test.n_branches, branches, counts, masses, shares, shares + slots)

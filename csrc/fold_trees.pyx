@@ -42,11 +42,11 @@ cdef class FoldTrees:
         TreeBuilder builder,
         const uint32_t[::1] rows,
         const float[:, ::1] weights,
-        const int32_t[::1] folds,
+        const uint8_t[:, ::1] held_out,
         const uint8_t[::1] stop,
     ):
-        """Each row's class, from the tree built with the weights of the fold that holds it out."""
-        cdef uint16_t[::1] labels = np.empty(rows.shape[0], np.uint16)
+        """The class of each row that each fold holds out, given the fold's training weights."""
+        cdef uint16_t[:, ::1] labels = np.empty((weights.shape[0], rows.shape[0]), np.uint16)
         cdef Py_ssize_t fold, i, count, n_routes
         cdef Desk desk
         if self.classifier is None:
@@ -80,6 +80,6 @@ cdef class FoldTrees:
                     self.classifier.bind(i, &self.scores[0])
                 desk = Desk(&self.paths[0], &self.scores[0], NULL, 0)
                 for i in range(rows.shape[0]):
-                    if folds[i] == fold:
-                        labels[i] = self.classifier.classify_from(rows[i], 0, desk).label
+                    if held_out[fold, i]:
+                        labels[fold, i] = self.classifier.classify_from(rows[i], 0, desk).label
         return np.asarray(labels)

@@ -45,7 +45,7 @@ cdef int prepare_frame(const Site* site, Frame* frame) except -1 nogil:
             break
         n -= 1
     frame.n_counted = n
-    if frame.lists == NULL:
+    if frame.lists == NULL and n < positions.count:
         allocate_lists(site.problem, frame)
     if frame.bins == NULL:
         frame.bin_stride = first_bins[n]
@@ -62,6 +62,7 @@ cdef void fill_bins(const Site* site, Frame* frame, int start, int stop) noexcep
     cdef const uint16_t* codes
     cdef Mass* bins
     cdef Mass mass
+    cdef Py_ssize_t a, b, c, d
     if start == stop:
         return
     if cases == NULL:
@@ -78,7 +79,18 @@ cdef void fill_bins(const Site* site, Frame* frame, int start, int stop) noexcep
         codes = positions.packed + cases[i].row * width
         bins = frame.bins + cases[i].label * frame.bin_stride
         mass = cases[i].mass
-        for position in range(start, stop):
+        position = start
+        while position + 4 <= stop:  # loads first, since a store might alias them
+            a = first_bins[position] + codes[position]
+            b = first_bins[position + 1] + codes[position + 1]
+            c = first_bins[position + 2] + codes[position + 2]
+            d = first_bins[position + 3] + codes[position + 3]
+            bins[a] += mass
+            bins[b] += mass
+            bins[c] += mass
+            bins[d] += mass
+            position += 4
+        for position in range(position, stop):
             bins[first_bins[position] + codes[position]] += mass
 
 

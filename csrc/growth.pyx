@@ -12,7 +12,7 @@ from libc.limits cimport INT_MAX
 from libc.math cimport rintf
 from libc.stdint cimport int32_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from .choice cimport choose_attribute
 from .crew cimport Hand, hands_for, new_task, spawn
@@ -21,7 +21,7 @@ from .entropy cimport Information, add_part, bits_in
 from .frames cimport Frame, Move, allocate_lists, deal_list, free_frame, list_at, prepare_frame
 from .memory cimport Arena, allocate, allocate_zeros, borrow, rewind
 from .nodes cimport EVERY_BRANCH, NO_BRANCH, leaf_errors, make_leaf, weigh
-from .problem cimport Offer, Site, weight_of
+from .problem cimport Mass, Offer, Site, mass_reaching, weight_of
 from .sorting cimport Entry
 from .survey cimport make_test, part_start, survey
 
@@ -152,6 +152,7 @@ cdef int search(Task* task, Hand* hand) except -1 nogil:
         node.weight,
         bits_in(information) / node.weight,
         most_branches,
+        mass_reaching(problem, problem.policy.min_cases),
     )
     prepare_frame(&bud.site, &bud.frame)
     task.step = split
@@ -190,13 +191,21 @@ cdef int make_children(Bud* bud, Division* division, const Case* unknown) except
     cdef Bud* shoot
     cdef Py_ssize_t count
     cdef int branch
-    node.children = <Node*>allocate_zeros(division.n_branches * sizeof(Node))
+    cdef Py_ssize_t n_occupied = 0
+    for branch in range(division.n_branches):
+        n_occupied += not division.weights[branch] < problem.policy.least_branch
+    cdef size_t size = division.n_branches * sizeof(Node)
+    node.children = <Node*>allocate(size + n_occupied * problem.n_classes * sizeof(Mass))
+    memset(node.children, 0, size)
+    cdef Mass* masses = <Mass*>(node.children + division.n_branches)
     bud.shoots = <Bud**>allocate(division.n_branches * sizeof(Bud*))
     for branch in range(division.n_branches):
         child = &node.children[branch]
         child.label = node.label
         if division.weights[branch] < problem.policy.least_branch:
             continue
+        child.masses = masses
+        masses += problem.n_classes
         weigh(problem, child, complete_masses(problem, division, branch, unknown))
         child.errors = leaf_errors(problem, child)
         if may_split(problem, child):

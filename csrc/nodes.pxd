@@ -18,6 +18,7 @@ cdef struct Node:
     Test test
     Node* children
     Mass* masses  # by class; NULL at an empty leaf
+    bint owns_masses  # or else they follow the parent's children in one block
     int label
     float weight
     float errors  # on training cases during growth; pessimistic after pruning
@@ -33,6 +34,10 @@ cdef struct Summary:
 cdef Summary summarise(const Problem* problem, const Mass* masses) noexcept nogil
 cdef int weigh(const Problem* problem, Node* node, const Mass* masses) except -1 nogil
 cdef void make_leaf(Node* node) noexcept nogil
+
+
+cdef inline Summary summary_of(const Problem* problem, const Node* node) noexcept nogil:
+    return Summary(node.label, node.weight, node.masses[node.label] * problem.unit)
 
 
 cdef inline float leaf_errors(const Problem* problem, const Node* node) noexcept nogil:

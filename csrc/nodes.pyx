@@ -23,6 +23,7 @@ cdef int weigh(const Problem* problem, Node* node, const Mass* masses) except -1
     cdef Summary summary = summarise(problem, masses)
     if node.masses == NULL:
         node.masses = <Mass*>allocate(problem.n_classes * sizeof(Mass))
+        node.owns_masses = True
     memcpy(node.masses, masses, problem.n_classes * sizeof(Mass))
     node.label = summary.label
     node.weight = summary.weight
@@ -38,7 +39,8 @@ cdef void make_leaf(Node* node) noexcept nogil:
         if current.children != NULL and current.test.n_branches > 0:
             current.test.n_branches -= 1
             child = &current.children[current.test.n_branches]
-            free(child.masses)
+            if child.owns_masses:
+                free(child.masses)
             child.next = current
             current = child
         else:

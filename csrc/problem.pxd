@@ -13,7 +13,6 @@ C5.0 keeps weights, counts and estimates in single precision, and its ties depen
 Every `float` in these kernels is therefore deliberate.
 """
 
-from libc.math cimport ceil
 from libc.stdint cimport int64_t, uint32_t
 
 from .layout cimport Positions
@@ -62,6 +61,7 @@ cdef struct Site:
     float weight
     double entropy
     int most_branches
+    Mass heavy  # the minimum of cases
 
 cdef struct Offer:
     float gain
@@ -77,7 +77,8 @@ cdef inline double weight_of(const Problem* problem, Mass mass) noexcept nogil:
 
 cdef inline Mass mass_reaching(const Problem* problem, double weight) noexcept nogil:
     """The least mass that weighs this much, capped above any that can occur."""
-    return <Mass>ceil(min(weight * problem.per_weight, 4e18))
+    cdef double exact = min(weight * problem.per_weight, 4e18)
+    return <Mass>exact + (<Mass>exact < exact)
 
 
 cdef inline Mass fraction_of(const Problem* problem, Mass mass, float share) noexcept nogil:

@@ -14,7 +14,7 @@ from .division cimport Division, complete_masses, copy_fractions, divide, share_
 from .estimates cimport estimate_leaf
 from .growth cimport growth_task
 from .memory cimport Arena, allocate, allocate_zeros, borrow
-from .nodes cimport EVERY_BRANCH, Summary, make_leaf, summarise, weigh
+from .nodes cimport EVERY_BRANCH, Summary, make_leaf, summarise, summary_of, weigh
 from .problem cimport Mass
 from .table cimport CONTINUOUS, UNKNOWN, Column, code_at
 
@@ -156,8 +156,7 @@ cdef int group_cases(Visit* visit, const Division* division, Arena* scratch) exc
     places[visit.largest] = place
     places[EVERY_BRANCH] = visit.count - visit.n_unknown
     for branch in range(division.n_branches):
-        limbs[branch].start, limbs[branch].count = places[branch], division.counts[branch]
-        limbs[branch].share = division.shares[branch]
+        limbs[branch].start, limbs[branch].share = places[branch], division.shares[branch]
 
     cdef Case* cases = visit.cases
     cdef Case* before = <Case*>borrow(scratch, visit.count * sizeof(Case))
@@ -171,6 +170,14 @@ cdef int group_cases(Visit* visit, const Division* division, Arena* scratch) exc
         visit.unknown = <Case*>allocate(visit.n_unknown * sizeof(Case))
         memcpy(visit.unknown, cases + visit.count - visit.n_unknown, visit.n_unknown * sizeof(Case))
     return 0
+
+
+cdef inline bint has_subtrees(const Node* node) noexcept nogil:
+    cdef int branch
+    for branch in range(node.test.n_branches):
+        if node.children[branch].test.n_branches:
+            return True
+    return False
 
 
 cdef bint is_unchanged(const Visit* visit, const Division* division, int branch) noexcept nogil:
@@ -219,7 +226,8 @@ cdef int enter(Task* task, Hand* hand) except -1 nogil:
     weigh_branches(problem, &division, True)
     visit.n_unknown = division.counts[EVERY_BRANCH]
     visit.limbs = <Limb*>allocate_zeros(division.n_branches * sizeof(Limb))
-    group_cases(visit, &division, &hand.scratch)
+    if visit.n_unknown or has_subtrees(node):
+        group_cases(visit, &division, &hand.scratch)
 
     # Branches too light to be trusted one by one are estimated together, as one leaf.
     cdef size_t size = problem.n_classes * sizeof(Mass)
@@ -231,6 +239,7 @@ cdef int enter(Task* task, Hand* hand) except -1 nogil:
     cdef int branch, label
     for branch in range(division.n_branches):
         child, limb = &node.children[branch], &visit.limbs[branch]
+        limb.count = division.counts[branch]
         if division.weights[branch] < problem.policy.least_branch:
             continue
         limb.reached = True
@@ -248,14 +257,18 @@ cdef int enter(Task* task, Hand* hand) except -1 nogil:
             limb.estimate = child.errors
         elif child.test.n_branches:
             visit_child(visit, branch, hand)
-        else:
+        elif is_trial(visit):
             limb.estimate = estimate_leaf(problem, summarise(problem, masses))
-            if not is_trial(visit):
-                weigh(problem, child, masses)
-                child.errors, child.pruned = limb.estimate, True
-    cdef Summary pooled = summarise(problem, pool)
-    pooled.weight = pool_weight
-    visit.pool_estimate = estimate_leaf(problem, pooled) if pool_weight > 0 else 0
+        else:
+            weigh(problem, child, masses)
+            child.errors = limb.estimate = estimate_leaf(problem, summary_of(problem, child))
+            child.pruned = True
+    cdef Summary pooled
+    visit.pool_estimate = 0
+    if pool_weight > 0:
+        pooled = summarise(problem, pool)
+        pooled.weight = pool_weight
+        visit.pool_estimate = estimate_leaf(problem, pooled)
     task.step = sum_up
     return 0
 
@@ -340,7 +353,7 @@ cdef int decide(Task* task, Hand* hand) except -1 nogil:
     cdef Visit* visit = <Visit*>task
     cdef const Problem* problem = visit.problem
     cdef Node* node = visit.node
-    cdef float as_leaf = estimate_leaf(problem, summarise(problem, node.masses))
+    cdef float as_leaf = estimate_leaf(problem, summary_of(problem, node))
     free_workings(visit)
     if as_leaf <= visit.raised_estimate + 0.1 and as_leaf <= visit.subtree_estimate + 0.1:
         make_leaf(node)

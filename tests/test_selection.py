@@ -138,8 +138,8 @@ def test_quick_judges_agree_with_refitting(learner, workers, samples):
     arguments = view, Settings(learner), inner_folds(view, 5, 0), workers
     subset = frozenset([2, 4, 10, 14])
     changes = [frozenset(change) for change in ([], [14], [3], [8], [4, 0], subset)]
-    quick = judge_for(*arguments).losses(subset, changes, 0)
-    assert quick == Judge(*arguments).losses(subset, changes, 0)
+    quick = judge_for(*arguments).losses(subset, changes)
+    assert quick == Judge(*arguments).losses(subset, changes)
     assert len(set(quick)) > 2
 
 

@@ -7,5 +7,5 @@ from c45py.models.tree import Tree
 class FoldTrees:
     def __init__(self, blank_tree: Callable[[int], Tree]) -> None: ...
     def predict(
-        self, builder: TreeBuilder, rows: Rows, weights: Singles, folds: Array, stop: bytearray
+        self, builder: TreeBuilder, rows: Rows, weights: Singles, held_out: Array, stop: bytearray
     ) -> Labels: ...

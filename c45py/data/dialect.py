@@ -40,7 +40,7 @@ def detect_dialect(
     """`usual_mark` is the decimal mark to assume if this file does not show its own."""
     first = _sample(text, ",", len(fields), 1)
     plain = usual_mark != "," and text.content.find(b'"', 0, SAMPLE_BYTES) < 0
-    if not first or (plain and _is_case(first[0].tokens, fields)):
+    if not first or (plain and _starts_plainly(first[0].tokens, fields)):
         return Dialect(",", usual_mark, 0, fields)
 
     samples = {mark: _sample(text, mark, len(fields), SAMPLE_LINES) for mark in SEPARATORS}
@@ -104,6 +104,11 @@ def _valid(tokens: list[str], fields: list[Field]) -> list[bool]:
 
 def _is_case(tokens: list[str], fields: list[Field]) -> bool:
     return len(tokens) == len(fields) and all(_valid(tokens, fields))
+
+
+def _starts_plainly(tokens: list[str], fields: list[Field]) -> bool:
+    """A hundred good values rule out a header, and the parser will check the rest."""
+    return len(tokens) == len(fields) and _is_case(tokens[-100:], fields[-100:])
 
 
 def _resembles_case(tokens: list[str], fields: list[Field]) -> bool:

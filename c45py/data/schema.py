@@ -27,6 +27,10 @@ class Kind(Enum):
     LABEL = "label"
 
 
+NUMERIC_KINDS = (Kind.CONTINUOUS, Kind.DATE, Kind.TIME, Kind.TIMESTAMP)
+DISCARDED_KINDS = (Kind.IGNORE, Kind.LABEL)
+
+
 class Step(NamedTuple):
     """One instruction of a formula in postfix order: an operand, or an operator on the stack."""
 
@@ -44,14 +48,14 @@ class Attribute(NamedTuple):
 
     @property
     def is_numeric(self) -> bool:
-        return self.kind in (Kind.CONTINUOUS, Kind.DATE, Kind.TIME, Kind.TIMESTAMP)
+        return self.kind in NUMERIC_KINDS
 
     def value(self, code: int) -> str:
         return "N/A" if code == NOT_APPLICABLE else self.values[code - FIRST_VALUE]
 
     @property
     def is_discarded(self) -> bool:
-        return self.kind in (Kind.IGNORE, Kind.LABEL)
+        return self.kind in DISCARDED_KINDS
 
     @property
     def inputs(self) -> list[int]:

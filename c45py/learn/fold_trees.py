@@ -1,14 +1,14 @@
 """C4.5's trees for inner cross-validations."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from c45py._kernels.builder import TreeBuilder
 from c45py._kernels.fold_trees import FoldTrees
 from c45py._kernels.layout import Layout
-from c45py.arrays import Array, Labels, Singles
+from c45py.arrays import Array, Labels, Rows, Singles
 from c45py.data.dataset import View
 from c45py.learn.policy import growth_policy
 from c45py.learn.settings import Settings
@@ -20,20 +20,39 @@ class FoldLearner:
     """Cross-validates C4.5's trees on many subsets of attributes, with little Python for each."""
 
     def __init__(self, view: View, settings: Settings, weights: Singles, folds: Array) -> None:
-        self.view, self.folds = view, folds
+        self.view, self.weights, self.folds = view, weights, folds.astype(np.intp)
+        self.n_folds = int(folds.max()) + 1
         self.total_weight = weights.sum(dtype=np.float64)
-        self.weights = [weights * (dealt != np.arange(dealt.max() + 1)[:, None]) for dealt in folds]
         self.policy = growth_policy(view.take(folds[0] != 0), settings)
         self.threads = threading.local()
 
-    def predict(self, attributes: Sequence[int], repeat: int, workers: Workers) -> Labels:
+    def _merged(self, attributes: tuple[int, ...]) -> tuple[Rows, Array]:
+        """Cases alike in these attributes and in class become one. On few attributes most do."""
+        view = self.view
+        table = np.stack([view.labels, *map(view.codes, attributes)], axis=1)
+        records = table.view(f"V{table.strides[0]}").ravel()
+        _, firsts, groups = np.unique(records, return_index=True, return_inverse=True)
+        return view.rows[firsts], groups
+
+    def predictions(self, attributes: tuple[int, ...], workers: Workers) -> Iterator[Labels]:
+        """Each case's class when it is held out, for one repeat after another."""
+        rows, groups = self._merged(attributes)
+        layout = Layout(self.view.dataset.table, attributes, workers)
+        builder, shape = (
+            TreeBuilder(layout, self.policy, self.total_weight),
+            (self.n_folds, len(rows)),
+        )
         if not hasattr(self.threads, "trees"):
             self.threads.trees = FoldTrees(self._blank_tree)
-        layout = Layout(self.view.dataset.table, attributes, workers)
-        builder = TreeBuilder(layout, self.policy, self.total_weight)
-        trees: FoldTrees = self.threads.trees
-        weights, folds = self.weights[repeat], self.folds[repeat]
-        return trees.predict(builder, self.view.rows, weights, folds, workers.stop)
+        for folds in self.folds:
+            cells = folds * len(rows) + groups
+            held = np.bincount(cells, self.weights, shape[0] * shape[1]).reshape(shape)
+            held_out = np.zeros(shape, np.uint8)
+            held_out.put(cells, 1)
+            training = (held.sum(axis=0) - held).astype(np.float32)
+            yield self.threads.trees.predict(builder, rows, training, held_out, workers.stop).take(
+                cells
+            )
 
     def _blank_tree(self, size: int) -> Tree:
         frequencies = np.zeros((size, len(self.view.schema.classes)), np.float32)

@@ -1,7 +1,7 @@
 """Inner cross-validation: how well a learner does with each of many subsets of attributes."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from c45py.select.search import Change, Subset
 from c45py.workers import Workers
 
 LIKELIHOOD_BYTES = 256 << 20
+STEADY = 0.01  # repeats stop once their spread is within this share of their mean
 
 
 def inner_folds(view: View, n_folds: int, seed: int, repeats: int = 1) -> Array:
@@ -32,38 +33,49 @@ class Judge:
     """Refits any learner. Subsets hold positions in the view, and all meet the same folds."""
 
     def __init__(self, view: View, settings: Settings, folds: Array, workers: Workers) -> None:
-        self.view, self.folds, self.workers = view, folds, workers
+        self.view, self.workers = view, workers
+        self.known: dict[Subset, float] = {}
         self.settings = settings._replace(trials=1, rules=False, bands=0, soft_thresholds=False)
         self.labels = view.labels
         self.weights = initial_weights(view, Costs())
         self.splits = [[dealt == fold for fold in range(dealt.max() + 1)] for dealt in folds]
 
-    def losses(self, subset: Subset, changes: Sequence[Change], repeat: int) -> list[float]:
-        """The error rate or, with costs, the mean cost."""
-        return self.workers.share(
-            lambda change, team: self.loss(self.predict(subset ^ change, repeat, team)), changes
-        )
-
-    def merits(self, losses: list[float]) -> Doubles:
-        """Accuracies or, with costs, negated mean costs; rounded so that ties are ties."""
+    def scores(self, subset: Subset, changes: Sequence[Change]) -> Doubles:
+        """A Scorer: the accuracy or, with costs, minus the mean cost."""
+        self.workers.progress(f"Choosing attributes ({len(self.known)} subsets tried)", 0, 1)
+        new = [change for change in changes if subset ^ change not in self.known]
         best = float(self.settings.costs.matrix is None)
-        return np.array([round(best - loss, 10) for loss in losses])
+        for change, loss in zip(new, self.losses(subset, new), strict=True):
+            self.known[subset ^ change] = round(best - loss, 10)  # so that ties are ties
+        return np.array([self.known[subset ^ change] for change in changes])
 
-    def loss(self, predicted: Labels) -> float:
-        costs = self.settings.costs.matrix
-        losses = predicted != self.labels if costs is None else costs[predicted, self.labels]
-        return float((losses * self.weights).sum(dtype=np.float64)) / len(predicted)
+    def losses(self, subset: Subset, changes: Sequence[Change]) -> list[float]:
+        def loss(change: Change, team: Workers) -> float:
+            numbers = tuple(self.view.attributes[position] for position in sorted(subset ^ change))
+            return self.mean_loss(self.predictions(numbers, team))
 
-    def numbers(self, subset: Subset) -> tuple[int, ...]:
-        return tuple(self.view.attributes[position] for position in sorted(subset))
+        return self.workers.share(loss, changes)
 
-    def predict(self, subset: Subset, repeat: int, workers: Workers) -> Labels:
-        view = self.view._replace(attributes=self.numbers(subset))
-        predicted = np.empty_like(self.labels)
-        for held_out in self.splits[repeat]:
-            classifier = learn(view.take(~held_out), self.settings, workers).classifier
-            predicted[held_out] = classifier.predict(view.take(held_out), workers).labels
-        return predicted
+    def mean_loss(self, repeats: Iterable[Labels]) -> float:
+        """Over as many repeats as it takes for them to agree."""
+        costs, losses = self.settings.costs.matrix, []
+        for predicted in repeats:
+            each = predicted != self.labels if costs is None else costs[predicted, self.labels]
+            losses.append(float((each * self.weights).sum(dtype=np.float64)) / len(predicted))
+            mean = sum(losses) / len(losses)
+            variance = sum((loss - mean) ** 2 for loss in losses) / len(losses)
+            if len(losses) > 1 and variance <= (STEADY * mean) ** 2:
+                break
+        return mean
+
+    def predictions(self, attributes: tuple[int, ...], workers: Workers) -> Iterator[Labels]:
+        view = self.view._replace(attributes=attributes)
+        for splits in self.splits:
+            predicted = np.empty_like(self.labels)
+            for held_out in splits:
+                classifier = learn(view.take(~held_out), self.settings, workers).classifier
+                predicted[held_out] = classifier.predict(view.take(held_out), workers).labels
+            yield predicted
 
 
 class Release8Judge(Judge):
@@ -75,8 +87,8 @@ class Release8Judge(Judge):
         super().__init__(view, settings, folds, workers)
         self.learner = FoldLearner(view, self.settings, self.weights, folds)
 
-    def predict(self, subset: Subset, repeat: int, workers: Workers) -> Labels:
-        return self.learner.predict(self.numbers(subset), repeat, workers)
+    def predictions(self, attributes: tuple[int, ...], workers: Workers) -> Iterator[Labels]:
+        return self.learner.predictions(attributes, workers)
 
 
 class BayesJudge(Judge):
@@ -104,18 +116,23 @@ class BayesJudge(Judge):
                 logs[places] = factor.log_likelihoods(held_out)
         return logs
 
-    def losses(self, subset: Subset, changes: Sequence[Change], repeat: int) -> list[float]:
-        base, costs = self.logs(None, repeat).copy(), self.settings.costs.matrix
-        for position in sorted(subset):
-            base += self.logs(position, repeat)
-        losses = []
-        for change in changes:
-            scores, last, sign = base, base, 0
+    def losses(self, subset: Subset, changes: Sequence[Change]) -> list[float]:
+        @cache
+        def base(repeat: int) -> Doubles:
+            members = (self.logs(position, repeat) for position in sorted(subset))
+            return sum(members, self.logs(None, repeat))
+
+        def predict(change: Change, repeat: int) -> Labels:
+            scores, last, sign = base(repeat), base(repeat), 0
             for position in change:
                 scores = scores + sign * last if sign else scores
                 last, sign = self.logs(position, repeat), -1 if position in subset else 1
-            losses.append(self.loss(decide(scores, last, sign, costs)))
-        return losses
+            return decide(scores, last, sign, self.settings.costs.matrix)
+
+        repeats = range(len(self.splits))
+        return self.workers.alone().map(
+            lambda change: self.mean_loss(predict(change, repeat) for repeat in repeats), changes
+        )
 
 
 def judge_for(view: View, settings: Settings, folds: Array, workers: Workers) -> Judge:

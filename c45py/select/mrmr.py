@@ -1,11 +1,9 @@
 """Two-stage minimum redundancy, maximum relevance (Peng, Long and Ding, IEEE TPAMI 27, 2005):
 mutual information orders a pool of attributes, and the learner then chooses among them."""
 
-from collections.abc import Sequence
 
 import numpy as np
 
-from c45py.arrays import Doubles
 from c45py.data.dataset import View
 from c45py.learn.settings import Settings
 from c45py.select.judges import inner_folds, judge_for
@@ -23,9 +21,6 @@ def mrmr(view: View, settings: Settings, search: Search, workers: Workers) -> Se
     pool = view._replace(attributes=tuple(view.attributes[position] for position in order))
     judge = judge_for(pool, settings, inner_folds(view, FOLDS, search.seed), workers)
 
-    def scores(subset: Subset, changes: Sequence[Change]) -> Doubles:
-        return judge.merits(judge.losses(subset, changes, 0))
-
     def exchanges(subset: Subset) -> list[Change]:
         others = [position for position in range(len(order)) if position not in subset]
         return [frozenset((member, other)) for member in sorted(subset) for other in others]
@@ -35,11 +30,12 @@ def mrmr(view: View, settings: Settings, search: Search, workers: Workers) -> Se
 
     size = min(search.keep or 0, len(order))
     if not size:
-        size = 1 + int(
-            np.argmax([scores(frozenset(range(n)), [frozenset([n])]) for n in range(len(order))])
-        )
+        prefixes = [judge.scores(frozenset(range(n)), [frozenset([n])]) for n in range(len(order))]
+        size = 1 + int(np.argmax(prefixes))
     moves = deletions if search.backward else exchanges
-    found = climb(frozenset(range(size)), moves, scores, on_level=search.backward, most_moves=size)
+    found = climb(
+        frozenset(range(size)), moves, judge.scores, on_level=search.backward, most_moves=size
+    )
     selection = selection_of("mrmr", pool, *found)
     return selection._replace(n_offered=len(view.attributes), order=pool.attributes)
 
