@@ -3,10 +3,11 @@
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 from statistics import median
 
-from peer import HERE, first_difference, run_c45py, run_peer
+from peer import HERE, Run, first_difference, run_c45py, run_peer
 
 WORKLOADS = HERE.parent / "build" / "workloads"
 SEED = 7
@@ -25,6 +26,8 @@ JOBS = [
     "numeric 200000 -X 10",
     "cover 200000 -X 10",
     "census 200000 -X 10",
+    "numeric 200000 --learner fuzzy-id3 --depth 6",
+    "numeric 200000 --learner fuzzy-rough-id3 --depth 6",
 ]
 
 
@@ -39,15 +42,20 @@ def workload(shape: str, cases: str) -> Path:
     return stem
 
 
+@cache
+def peer_run(stem: Path, options: tuple[str, ...], scratch: Path) -> Run:
+    return run_peer(stem, list(options), scratch)
+
+
 def measure(job: str, scratch: Path) -> str:
     shape, cases, *options = job.split()
     stem = workload(shape, cases)
-    # The peer cannot cross-validate, so that is measured against one of its trees.
-    folds = "-X" in options
-    peer = run_peer(stem, [] if folds else options, scratch)
+    # What the peer cannot do is measured against one of its trees.
+    beyond = "-X" in options or "--learner" in options
+    peer = peer_run(stem, () if beyond else tuple(options), scratch)
     runs = [run_c45py(stem, options, scratch) for _ in range(REPEATS)]
     seconds = median(run.seconds for run in runs)
-    same = "-" if folds else "no" if first_difference(runs[0].model, peer.model) else "yes"
+    same = "-" if beyond else "no" if first_difference(runs[0].model, peer.model) else "yes"
     return (
         f"| `{job}` | {peer.seconds:.1f} s | {seconds:.2f} s | {peer.seconds / seconds:.1f}"
         f" | {max(run.peak_megabytes for run in runs):.0f} MB | {same} |"

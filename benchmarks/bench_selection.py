@@ -71,6 +71,7 @@ def main(scratch: Path) -> None:
     colon = SHARED_DATA / "colon" / "colon"
     show(colon, "--method cfs", scratch, weka_seconds(colon, scratch, "CfsSubsetEval"))
 
+    show(SHARED_DATA / "spambase" / "spambase", "--method fuzzy-rough", scratch)
     stem = write_wide(scratch / "200x5000", 200, 5000, discrete=True)
     python = os.environ.get("FAST_SELECT_PYTHON", sys.executable)
     done = subprocess.run([python, "-c", FAST_SELECT, f"{stem}.data"], capture_output=True)

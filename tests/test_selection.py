@@ -1,10 +1,12 @@
 """Selectors and rankers, against Weka's and fast-select's results and on synthetic tasks."""
 
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
 from conftest import load, reference, saved, write
+from ranker_tasks import TASKS, successes
 from synthetic import write_task
 
 from c45py.learn.settings import Settings
@@ -97,28 +99,37 @@ def test_one_rule_scores_accuracy(c45py):
     assert [row["score"] for row in ranking] == pytest.approx([1, 2 / 3])
 
 
-@pytest.mark.parametrize("task", ["product", "sum"])
-def test_synthetic_tasks(task, workers):
-    successes = dict.fromkeys(
-        ["gain", "gain-ratio", "chi2", "relief", "mid", "miq", "bare", "cfs"], 0
-    )
+@pytest.mark.parametrize("task", TASKS)
+def test_rankers_solve_the_synthetic_tasks(task, workers):
+    counts = successes(task, Path("t"), workers)
+    assert all(count >= 18 for method, count in counts.items() if method != "oner"), counts
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_selectors_solve_the_synthetic_tasks(task, workers):
+    counts = Counter()
     for seed in range(20):
         truth, view = write_task(Path("t"), task, seed), load().data.view()
-        for method in ("gain", "gain-ratio", "chi2", "relief"):
-            scores = rank(view, method, Search(), workers)
-            rest = [score for number, score in scores.items() if number not in truth]
-            successes[method] += min(scores[number] for number in truth) > max(rest)
         for name in ("mid", "miq"):
             order = mrmr_order(view, len(truth), Search(quotient=name == "miq"), workers)
-            successes[name] += set(order) == truth
-        successes["bare"] += set(choose(view, workers, locally_predictive=False).kept) == truth
-        successes["cfs"] += set(choose(view, workers).kept) == truth
-    assert successes.pop("cfs") >= 16
-    assert min(successes.values()) >= 18, successes
+            counts[name] += set(order) == truth
+        counts["bare"] += set(choose(view, workers, locally_predictive=False).kept) == truth
+        counts["cfs"] += set(choose(view, workers).kept) == truth
+        counts["reduct"] += choose(view, workers, "fuzzy-rough").path[len(truth)].subset == truth
+    assert counts.pop("cfs") >= 16
+    assert min(counts.values()) >= 18, counts
 
 
 @pytest.mark.parametrize(
-    "method", ["cfs", "mrmr --direction backward", "wrapper --search greedy", "winnow"]
+    "method",
+    [
+        "cfs",
+        "mrmr --keep 5",
+        "mrmr --direction backward",
+        "fuzzy-rough",
+        "wrapper --search greedy",
+        "winnow",
+    ],
 )
 def test_selection_on_pure_noise_leaks_nothing(c45py, method):
     rng = np.random.default_rng(3)

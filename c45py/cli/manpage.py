@@ -14,7 +14,7 @@ FILES = {
     "STEM.test": "Test cases; optional.",
     "STEM.costs": "Misclassification costs; optional.",
     "STEM.tree, STEM.rules": "The saved classifier, in C5.0's format. Replaced only when whole.",
-    "STEM.bayes.json": "The saved naive Bayes classifier.",
+    "STEM.bayes.json, STEM.fuzzy-tree.json, STEM.fuzzy-rules.json": "Other saved classifiers.",
 }
 STATUSES = {
     "0": "Success.",

@@ -13,8 +13,8 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 DEFAULT_TRIALS = 10
 BARE = 0  # the value of -u without a number
-LEARNERS = ("c5.0", "c4.5", "naive-bayes")
-SELECTORS = ("cfs", "wrapper", "mrmr", "winnow")
+LEARNERS = ("c5.0", "c4.5", "naive-bayes", "fuzzy-id3", "fuzzy-rough-id3")
+SELECTORS = ("cfs", "wrapper", "mrmr", "fuzzy-rough", "winnow")
 
 
 class Option(click.Option):
@@ -113,6 +113,14 @@ learner_option = option(
     help="The kind of classifier to build.",
 )
 
+sets_option = option(
+    "--sets",
+    type=click.IntRange(2, 20),
+    metavar="N",
+    echo="{} fuzzy sets",
+    help="Fuzzy sets for each numeric attribute; by default 3 for trees and 5 for ranking.",
+)
+
 growth_options = together(
     flag(
         "-s",
@@ -150,6 +158,14 @@ growth_options = together(
         "--discretise",
         echo="Discretise numeric attributes",
         help="For naive Bayes, cut numeric attributes into intervals instead of fitting curves.",
+    ),
+    sets_option,
+    option(
+        "--depth",
+        type=click.IntRange(min=1),
+        metavar="N",
+        echo="At most {} tests on a path",
+        help="Limit the depth of a fuzzy tree.",
     ),
 )
 
@@ -259,15 +275,17 @@ search_options = together(
     ),
 )
 
+sample_option = option(
+    "-S",
+    "--sample",
+    type=Number(0.1, 99.9),
+    metavar="PERCENT",
+    echo="Use {:g}% of data for training",
+    help="Use a random sample of STEM.data. A classifier is tested on others of its cases.",
+)
+
 evaluation_options = together(
-    option(
-        "-S",
-        "--sample",
-        type=Number(0.1, 99.9),
-        metavar="PERCENT",
-        echo="Use {:g}% of data for training",
-        help="Train on a random sample of STEM.data, and test on others of its cases.",
-    ),
+    sample_option,
     option(
         "-X",
         "--folds",

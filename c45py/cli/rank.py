@@ -10,6 +10,7 @@ from c45py.cli.session import input_paths, read_stem, working
 
 TABULATED = ("gain", "gain-ratio", "chi2")
 SEEDED = ("relief", "oner")
+METHODS_OF = {"separate_unknowns": TABULATED, "seed": SEEDED, "sets": ("fuzzy-rough",)}
 
 
 @click.command(no_args_is_help=True)
@@ -17,18 +18,19 @@ SEEDED = ("relief", "oner")
 @options.lenient_option
 @options.option(
     "--method",
-    type=click.Choice(TABULATED + SEEDED),
+    type=click.Choice([*TABULATED, *SEEDED, "fuzzy-rough"]),
     default="gain",
     show_default=True,
-    help="The score: information gain, gain ratio, chi-squared, ReliefF or OneR's accuracy.",
+    help="The score.",
 )
 @options.separate_unknowns_option
+@options.sets_option
 @options.seed_option("Seed for OneR's folds and ReliefF's sample; by default 0.")
 @options.common_options
 @click.pass_context
 def rank(context: click.Context, /, stem: str, method: str, **given: Any) -> None:
     """Rank the attributes by what each tells about the class, using the cases of STEM.data."""
-    for name, methods in (("separate_unknowns", TABULATED), ("seed", SEEDED)):
+    for name, methods in METHODS_OF.items():
         if options.is_given(context, name) and method not in methods:
             raise click.UsageError(f"{options.spelling(context, name)} does not apply to {method}.")
 
@@ -38,7 +40,11 @@ def rank(context: click.Context, /, stem: str, method: str, **given: Any) -> Non
     from c45py.select.selection import Search
 
     check_outputs(filter(None, [given["output"]]), input_paths(stem))
-    search = Search(separate_unknowns=given["separate_unknowns"], seed=given["seed"] or 0)
+    search = Search(
+        separate_unknowns=given["separate_unknowns"],
+        fuzzy_sets=given["sets"] or 5,
+        seed=given["seed"] or 0,
+    )
     with working(given["threads"]) as workers:
         view = read_stem(
             stem, given | {"ignore_costs": True}, workers, TestFile.IGNORED

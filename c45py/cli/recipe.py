@@ -12,18 +12,21 @@ if TYPE_CHECKING:
     from c45py.select.selection import Recipe
 
 TREES = ("c5.0", "c4.5")
+FUZZY = ("fuzzy-id3", "fuzzy-rough-id3")
 # The learners that each option applies to, if not all. C4.5's own -s, -p, -g and -t mean other
 # things than C5.0's, and are not implemented.
 LEARNERS_OF = {
-    "rules": ("c5.0",),
+    "rules": ("c5.0", *FUZZY),
     "utility": ("c5.0",),
     "subsets": ("c5.0",),
     "soft_thresholds": ("c5.0",),
     "no_global_pruning": ("c5.0",),
-    "trials": ("c5.0", "naive-bayes"),
+    "trials": ("c5.0", "naive-bayes", *FUZZY),
     "min_cases": TREES,
     "confidence": TREES,
     "discretise": ("naive-bayes",),
+    "sets": FUZZY,
+    "depth": FUZZY,
 }
 SELECTORS_OF = {
     "search": ("cfs", "wrapper"),
@@ -48,11 +51,12 @@ def check_options(
                 raise click.UsageError(
                     f"{spelling(context, name)} does not apply to"
                     f" {' or '.join(chosen) or 'a run without --select'};"
-                    f" it is for {' and '.join(takers)}."
+                    f" it is for {', '.join(takers)}."
                 )
     for name in ("learner", "seed", *LEARNERS_OF) if not learns else ():
         uses = ("wrapper", "mrmr") + ("winnow",) * (name not in ("learner", "seed"))
-        if is_given(context, name) and selectors[0] not in uses:
+        sampling = name == "seed" and given["sample"]
+        if is_given(context, name) and selectors[0] not in uses and not sampling:
             raise click.UsageError(f"{spelling(context, name)} does not apply to {selectors[0]}.")
     boost, trials = given.get("boost"), given.get("trials")
     if boost and trials and boost not in (trials, DEFAULT_TRIALS):
@@ -83,6 +87,8 @@ def make_recipe(given: Mapping[str, Any], learner: str, method: str | None) -> "
         rules=bool(option("rules") or option("utility")),
         bands=option("utility") or 0,
         discretise=bool(option("discretise")),
+        fuzzy_sets=option("sets") or 3,
+        depth=option("depth"),
         trials=option("trials") or given.get("boost") or 1,
     )
     search = Search(

@@ -26,7 +26,8 @@ from c45py.errors import InputError
 @options.search_options
 @options.learner_option
 @options.growth_options
-@options.seed_option("Seed for the inner cross-validations; by default 0.")
+@options.sample_option
+@options.seed_option("Seed for -S and the inner cross-validations; by default 0.")
 @options.option(
     "--write",
     metavar="NEWSTEM",
@@ -43,6 +44,7 @@ def select(context: click.Context, /, stem: str, write: str | None, **given: Any
 
     from c45py.data.application import TestFile
     from c45py.data.rewriting import COPIED_SUFFIXES, limited_copy
+    from c45py.evaluate.splits import sample
     from c45py.learn.weights import costs_for
     from c45py.report import selection_text
     from c45py.select.selection import select as choose
@@ -61,6 +63,10 @@ def select(context: click.Context, /, stem: str, write: str | None, **given: Any
             application.data.view(),
             make_recipe(given, given["learner"], given["select"]),
         )
+        if given["sample"]:
+            view, _ = sample(view, given["sample"], recipe.search.seed)
+        if len(view.rows) < 2:
+            raise InputError(f"{stem}.data gives fewer than 2 cases; use more, or a larger -S")
         settings = recipe.settings._replace(costs=costs_for(view, application.costs))
         selection = choose(view, recipe._replace(settings=settings), workers)
     files = limited_copy(stem, view.schema, selection.kept) if write else {}

@@ -22,8 +22,6 @@ class BayesLearner:
 
     def build(self, trial: Trial) -> NaiveBayes:
         weights, costs = trial.weights, self.settings.costs
-        if costs.class_factors is not None:  # costs act on the decision, and must not act twice
-            weights = weights / costs.class_factors[self.labels]
         factors = self.workers.map(
             lambda number: self.factor(number, weights), self.view.attributes
         )

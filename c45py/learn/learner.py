@@ -6,7 +6,7 @@ from typing import Protocol
 from c45py.data.dataset import View
 from c45py.learn.boosting import boost
 from c45py.learn.settings import Settings, Training, Trial
-from c45py.learn.weights import initial_weights
+from c45py.learn.weights import Costs, initial_weights
 from c45py.models.classifier import Classifier
 from c45py.workers import Workers
 
@@ -19,6 +19,8 @@ class Learner(Protocol):
 
 def learn(view: View, settings: Settings, workers: Workers) -> Training:
     workers.progress("Building the classifier", 0, 1)
+    if settings.learner not in ("c5.0", "c4.5"):  # for the others, costs act only on decisions
+        settings = settings._replace(costs=Costs(settings.costs.matrix))
     learner = _learner_class(settings)(view, settings, workers)
     if settings.trials > 1:
         training = boost(view, settings, learner.build, workers)
@@ -34,6 +36,10 @@ def _learner_class(settings: Settings) -> Callable[[View, Settings, Workers], Le
         from c45py.learn.bayes import BayesLearner
 
         return BayesLearner
+    if settings.learner.startswith("fuzzy"):
+        from c45py.learn.fuzzy import FuzzyLearner
+
+        return FuzzyLearner
     if settings.rules:
         from c45py.learn.rules import RuleLearner
 

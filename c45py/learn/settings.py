@@ -17,6 +17,8 @@ class Settings(NamedTuple):
     rules: bool = False
     bands: int = 0  # if not zero, rules are ordered by utility
     discretise: bool = False
+    fuzzy_sets: int = 3
+    depth: int | None = None
     trials: int = 1
     costs: Costs = Costs()
 

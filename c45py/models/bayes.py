@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.bayes import decide, log_normal_masses
+from c45py._kernels.bayes import log_normal_masses
 from c45py.arrays import Array, Doubles, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
 from c45py.models.classifier import Consultations, Predictions
+from c45py.models.scores import predict_from_scores
 from c45py.workers import Workers
 
 LEAST_PROBABILITY = 1e-75
@@ -100,17 +101,11 @@ class NaiveBayes(NamedTuple):
     def predict(
         self, view: View, workers: Workers, consulted: Consultations | None = None
     ) -> Predictions:
-        labels = np.empty(len(view.rows), np.uint16)
-        confidences = np.empty(len(view.rows), np.float32)
+        for factor in self.factors:
+            if consulted:
+                consulted.add(factor.attribute, view.codes(factor.attribute) != UNKNOWN)
 
-        def classify(start: int, stop: int) -> None:
-            scores = self.log_scores(view._replace(rows=view.rows[start:stop]))
-            labels[start:stop] = decided = decide(scores, scores, 0, self.costs)
-            odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-            confidences[start:stop] = odds[np.arange(len(odds)), decided] / odds.sum(axis=1)
+        def log_scores(part: slice) -> Doubles:
+            return self.log_scores(view._replace(rows=view.rows[part]))
 
-        workers.map_ranges(classify, len(view.rows))
-        for factor in self.factors if consulted else ():
-            assert consulted
-            consulted.add(factor.attribute, view.codes(factor.attribute) != UNKNOWN)
-        return Predictions(labels, confidences)
+        return predict_from_scores(log_scores, len(view.rows), self.costs, workers)

@@ -1,6 +1,6 @@
 """Saves trees and rules in C5.0's format, so that its readers can use them too; others as JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,8 +10,6 @@ from c45py._kernels.walking import depth_first
 from c45py.data.application import Application
 from c45py.data.schema import Schema
 from c45py.data.values import spell_number
-from c45py.models.bayes import NaiveBayes
-from c45py.models.bayes_record import bayes_record
 from c45py.models.classifier import Classifier
 from c45py.models.conditions import Condition
 from c45py.models.ensemble import members_of
@@ -22,6 +20,8 @@ FORMAT = 1
 
 
 def model_suffix(learner: str, rules: bool) -> str:
+    if learner.startswith("fuzzy"):
+        return ".fuzzy-rules.json" if rules else ".fuzzy-tree.json"
     return ".bayes.json" if learner == "naive-bayes" else ".rules" if rules else ".tree"
 
 
@@ -33,8 +33,10 @@ def model_file(
 ) -> bytes:
     """`sample` is the percentage and the seed, if the classifier was trained on a sample."""
     schema, members = application.schema, members_of(classifier)
-    if isinstance(members[0], NaiveBayes):
-        return _json_file(members, application, learner)
+    if not isinstance(members[0], Tree | Ruleset):
+        from c45py.models.json_models import json_model_file
+
+        return json_model_file(classifier, application, learner)
     # Readers take the epoch of timestamps from the last ten characters of this line.
     lines = [f'id="c45py {__version__} format {FORMAT} {learner} {schema.today}"']
     if application.costs is not None:
@@ -48,23 +50,6 @@ def model_file(
     ]
     lines.append(f'entries="{len(members)}"\n')
     return b"".join(["\n".join(lines).encode(), *(_entry(member, schema) for member in members)])
-
-
-def _json_file(members: Sequence[Classifier], application: Application, learner: str) -> bytes:
-    import json
-
-    schema, costs = application.schema, application.costs
-    record = {
-        "format": "c45py-model",
-        "version": FORMAT,
-        "c45py": __version__,
-        "learner": learner,
-        "date": str(schema.today),
-        "classes": schema.classes,
-        "costs": None if costs is None else costs.tolist(),
-        "classifiers": [bayes_record(m, schema) for m in members if isinstance(m, NaiveBayes)],
-    }
-    return json.dumps(record, allow_nan=False).encode() + b"\n"
 
 
 def _quote(text: str) -> str:

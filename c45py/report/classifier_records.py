@@ -4,9 +4,8 @@ import math
 from typing import Any
 
 from c45py.data.schema import Schema
-from c45py.models.bayes import NaiveBayes
-from c45py.models.bayes_record import bayes_record
 from c45py.models.classifier import Classifier
+from c45py.models.json_models import model_record
 from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
 from c45py.report.conditions import condition_record, value_record
@@ -22,10 +21,9 @@ def rounded(single: float) -> float:
 def classifier_record(classifier: Classifier, schema: Schema) -> Record:
     if isinstance(classifier, Ruleset):
         return _ruleset(classifier, schema)
-    if isinstance(classifier, NaiveBayes):
-        return bayes_record(classifier, schema)
-    assert isinstance(classifier, Tree)
-    return _tree(classifier, schema)
+    if isinstance(classifier, Tree):
+        return _tree(classifier, schema)
+    return model_record(classifier, schema)
 
 
 def _ruleset(ruleset: Ruleset, schema: Schema) -> Record:

@@ -10,7 +10,7 @@ from c45py.report.columns import aligned
 from c45py.select.selection import Selection
 
 BAR_WIDTH = 30
-TITLES = {"cfs": "CFS", "wrapper": "the wrapper", "mrmr": "mRMR"}
+TITLES = {"cfs": "CFS", "wrapper": "the wrapper", "mrmr": "mRMR", "fuzzy-rough": "QuickReduct"}
 
 
 def _names(attributes: Iterable[int], schema: Schema) -> list[str]:

@@ -10,11 +10,9 @@ from c45py.evaluate.cross_validation import CrossValidation
 from c45py.evaluate.experiment import Experiment
 from c45py.evaluate.holdout import Holdout
 from c45py.evaluate.scoring import Evaluation
-from c45py.models.bayes import NaiveBayes
 from c45py.models.classifier import Classifier
 from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
-from c45py.report.bayes_text import bayes_text
 from c45py.report.rules_text import rules_text
 from c45py.report.selection_text import kept_in_folds_text, selection_text
 from c45py.report.summaries import fold_table, repeat_table
@@ -89,11 +87,18 @@ def _fit(fit: Fit, schema: Schema) -> Iterator[str]:
 def _classifier(classifier: Classifier, schema: Schema, trial: int | None) -> Iterator[str]:
     if isinstance(classifier, Ruleset):
         yield from rules_text(classifier, schema, trial)
-    elif isinstance(classifier, NaiveBayes):
-        yield from bayes_text(classifier, schema)
-    else:
-        assert isinstance(classifier, Tree)
+    elif isinstance(classifier, Tree):
         yield tree_text(classifier, schema)
+    else:  # imported only when needed, since start-up is most of a small run
+        from c45py.models.bayes import NaiveBayes
+        from c45py.models.fuzzy import FuzzyTree
+        from c45py.report.bayes_text import bayes_text
+        from c45py.report.fuzzy_text import fuzzy_text
+
+        if isinstance(classifier, NaiveBayes):
+            yield from bayes_text(classifier, schema)
+        elif isinstance(classifier, FuzzyTree):
+            yield from fuzzy_text(classifier, schema, trial)
 
 
 def _evaluation(cases: str, evaluation: Evaluation, schema: Schema) -> Iterator[str]:

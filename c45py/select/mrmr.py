@@ -1,7 +1,6 @@
 """Two-stage minimum redundancy, maximum relevance (Peng, Long and Ding, IEEE TPAMI 27, 2005):
 mutual information orders a pool of attributes, and the learner then chooses among them."""
 
-
 import numpy as np
 
 from c45py.data.dataset import View

@@ -1,16 +1,18 @@
-"""Scores for single attributes. Each function gives one for every attribute of the view."""
+"""Scores for single attributes. A ranker may add a second row of scores to break ties."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from c45py._kernels.drawing import draws
+from c45py._kernels.fuzzy_measures import significance
 from c45py._kernels.one_rule import bucket_classes
 from c45py._kernels.relief import weigh_attributes
 from c45py.arrays import Array, Doubles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE, UNKNOWN
 from c45py.learn.bayes import count_by_class
+from c45py.learn.fuzzy_sets import fuzzify, whole_members
 from c45py.learn.weights import Costs, initial_weights
 from c45py.select.judges import inner_folds
 from c45py.select.selection import Search
@@ -26,9 +28,8 @@ def rank(view: View, method: str, search: Search, workers: Workers) -> dict[int,
     """Scores by attribute number, the best first."""
     if not view.attributes:
         return {}
-    scores = np.round(RANKERS[method](view, search, workers), 12)
-    pairs = zip(view.attributes, map(float, scores), strict=True)
-    return dict(sorted(pairs, key=lambda pair: -pair[1]))
+    keys = np.atleast_2d(RANKERS[method](view, search, workers)).round(12)
+    return {view.attributes[place]: float(keys[0, place]) for place in np.lexsort(-keys[::-1])}
 
 
 def _tables(view: View, search: Search, workers: Workers) -> Tables:
@@ -77,6 +78,17 @@ def _relief(view: View, search: Search, workers: Workers) -> Doubles:
     return scores
 
 
+def _fuzzy_rough(view: View, search: Search, workers: Workers) -> Doubles:
+    sets, weights = fuzzify(view, search.fuzzy_sets, workers), initial_weights(view, Costs())
+    members, n_classes = whole_members(view, weights > 0), len(view.schema.classes)
+    found = workers.map(
+        lambda column: significance(members, weights, n_classes, *column),
+        zip(sets.positions, sets.n_sets, strict=True),
+    )
+    gains, dependencies = np.array(found).T
+    return np.stack([dependencies.round(9), gains])  # it is often 0 for every attribute
+
+
 def _one_rule(view: View, search: Search, workers: Workers) -> Doubles:
     labels, weights = view.labels, initial_weights(view, Costs())
     folds, n_classes = inner_folds(view, ONE_RULE_FOLDS, search.seed)[0], len(view.schema.classes)
@@ -117,4 +129,5 @@ RANKERS: dict[str, Callable[[View, Search, Workers], Doubles]] = {
     "chi2": _chi_squared,
     "relief": _relief,
     "oner": _one_rule,
+    "fuzzy-rough": _fuzzy_rough,
 }

@@ -21,6 +21,7 @@ class Search(NamedTuple):
     quotient: bool = False
     three_states: bool = False
     keep: int | None = None
+    fuzzy_sets: int = 5  # for ranking
     seed: int = 0
 
 
@@ -79,7 +80,8 @@ def select(view: View, recipe: Recipe, workers: Workers) -> Selection:
     if len(view.rows) < 2 or not view.attributes:  # nothing to compare
         return Selection(method, view.attributes, len(view.attributes))
     workers.progress("Choosing attributes", 0, 1)
-    selector: Selector = getattr(import_module(f"c45py.select.{method}"), method)
+    name = method.replace("-", "_")  # of both its module and its function
+    selector: Selector = getattr(import_module(f"c45py.select.{name}"), name)
     return selector(view, recipe.settings, recipe.search, workers)
 
 

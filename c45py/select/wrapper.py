@@ -1,6 +1,5 @@
 """The wrapper (Kohavi and John, 1997): a subset is as good as the learner is with it."""
 
-
 from c45py.data.dataset import View
 from c45py.learn.settings import Settings
 from c45py.select.judges import inner_folds, judge_for

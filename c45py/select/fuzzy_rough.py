@@ -1,0 +1,74 @@
+"""Fuzzy-rough QuickReduct, in the similarity form of Jensen and Shen (2009): add attributes until
+they set the classes as far apart as all the attributes do."""
+
+import numpy as np
+
+from c45py._kernels.discernibility import separations
+from c45py.arrays import Array, Doubles
+from c45py.data.dataset import View
+from c45py.data.schema import UNKNOWN
+from c45py.errors import InputError
+from c45py.learn.settings import Settings
+from c45py.learn.weights import Costs, initial_weights
+from c45py.select.selection import PathStep, Search, Selection, selection_of
+from c45py.select.tables import Tables
+from c45py.workers import Workers
+
+MOST_CASES = 50_000  # the time grows with their square
+CASES_PER_JOB = 64
+TIE = 1e-9
+
+
+def fuzzy_rough(view: View, settings: Settings, search: Search, workers: Workers) -> Selection:
+    if len(view.rows) > MOST_CASES:
+        raise InputError(
+            f"fuzzy-rough selection compares every pair of cases, and {len(view.rows)} are more"
+            f" than its limit of {MOST_CASES}; take a sample, as with"
+            f" -S {int(1000 * MOST_CASES / len(view.dataset)) / 10:g}"
+        )
+    table = np.stack([_scaled(view, number) for number in view.attributes], axis=1)
+    labels, weights = view.labels, initial_weights(view, Costs()).astype(float)
+    weights /= weights.sum()
+    gains = Tables(view, workers, spread_unknowns=True).with_class().information.round(12)
+    nothing = np.zeros((len(labels), 1))
+    unsettled = np.arange(len(labels))
+
+    def distances(chosen: list[int], others: Doubles, stage: str) -> Doubles:
+        columns = np.ascontiguousarray(table[:, chosen])
+        parts = workers.share(
+            lambda cases, _: separations(columns, others, labels, cases, workers.stop),
+            np.array_split(unsettled, len(unsettled) // CASES_PER_JOB + 1),
+            stage,
+        )
+        return np.concatenate(parts)
+
+    def dependency(nearest: Doubles) -> Array:
+        shortfalls: Array = (weights[unsettled, None] * (1 - nearest)).sum(axis=0)
+        return 1 - shortfalls
+
+    left, chosen = list(range(len(gains))), list[int]()
+    goal = dependency(distances(left, nothing, "Measuring all the attributes"))[0]
+    path = [PathStep(frozenset(), float(labels.min() == labels.max()))]
+    while left and path[-1].score < goal - TIE:
+        others = np.ascontiguousarray(table[:, left])
+        nearest = distances(chosen, others, f"Choosing attribute {len(chosen) + 1}")
+        scores = dependency(nearest)
+        best = int(np.where(scores > scores.max() - TIE, gains[left], -1).argmax())
+        chosen.append(left.pop(best))
+        path.append(PathStep(frozenset(chosen), round(float(scores[best]), 10)))
+        unsettled = unsettled[nearest[:, best] < 1]
+    return selection_of("fuzzy-rough", view, *path[-1], path)
+
+
+def _scaled(view: View, attribute: int) -> Doubles:
+    """So that a difference of 1 tells two cases apart entirely. Unknown values are NaN."""
+    column = view.dataset.columns[attribute]
+    if column.values is None:
+        codes = view.codes(attribute)
+        return np.where(codes == UNKNOWN, np.nan, codes)
+    numbers = column.numbers(view.rows)
+    known = numbers[np.isfinite(numbers)]
+    if len(known) < 2 or known.min() == known.max():
+        return np.zeros(len(numbers))
+    scaled = (numbers - known.min()) / (known.std(ddof=1) or np.inf)
+    return np.where(np.isfinite(numbers), scaled, np.nan)
