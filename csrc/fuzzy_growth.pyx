@@ -41,6 +41,7 @@ cdef class FuzzyGrower:
         cdef uint8_t[::1] decisive = np.zeros(used.shape[0], np.uint8)
         cdef double[::1] room = self.make_room()
         cdef Significance best, found
+        cdef double lead
         cdef Py_ssize_t node, attribute
         with nogil:
             for node in range(used.shape[0]):
@@ -55,12 +56,10 @@ cdef class FuzzyGrower:
                         self.rough,
                         &room[0],
                     )
-                    if found.gain > TIE and (
-                        found.dependency > best.dependency + TIE
-                        or (
-                            found.dependency > best.dependency - TIE and found.gain > best.gain + TIE
-                        )
-                    ):
+                    lead = found.dependency - best.dependency
+                    if abs(lead) < TIE:
+                        lead = found.gain - best.gain
+                    if found.gain > TIE and lead >= TIE:
                         best, chosen[node] = found, attribute
                 decisive[node] = best.dependency > 1 - TIE
         return np.asarray(chosen), np.asarray(decisive).view(bool)
@@ -77,7 +76,7 @@ cdef class FuzzyGrower:
     ):
         """Send members to the children, a child for each known code of each chosen attribute.
 
-        Without `out`, fill in the children's shares and masses, and count their members in `places`.
+        Without `out`, fill in the children's shares and masses, and count members in `places`.
         With it, write the members of each child from its place on, unless that is negative.
         """
         cdef double[::1] room = self.make_room()
