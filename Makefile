@@ -19,6 +19,7 @@ lint: build
 
 conformance: build  ## compare models with C5.0's; needs micromamba
 	$(BIN)/python benchmarks/conformance.py
+	$(BIN)/python benchmarks/round_trip.py
 
 bench: build  ## time c45py beside C5.0; ONLY=census picks jobs by name
 	$(BIN)/python -m compileall -q c45py

@@ -7,11 +7,12 @@ from functools import cache
 from pathlib import Path
 from statistics import median
 
-from peer import HERE, Run, first_difference, run_c45py, run_peer
+from peer import HERE, Run, classify_with_peer, first_difference, run_c45py, run_peer
 
 WORKLOADS = HERE.parent / "build" / "workloads"
 SEED = 7
 REPEATS = 3
+TRAINING_CASES = "100000"  # for the model that a predict job uses
 JOBS = [
     "numeric 200000",
     "cover 500000",
@@ -26,6 +27,8 @@ JOBS = [
     "numeric 200000 -X 10",
     "cover 200000 -X 10",
     "census 200000 -X 10",
+    "census 1000000 predict",
+    "census 1000000 predict -b",
     "numeric 200000 --learner fuzzy-id3 --depth 6",
     "numeric 200000 --learner fuzzy-rough-id3 --depth 6",
 ]
@@ -47,15 +50,36 @@ def peer_run(stem: Path, options: tuple[str, ...], scratch: Path) -> Run:
     return run_peer(stem, list(options), scratch)
 
 
-def measure(job: str, scratch: Path) -> str:
-    shape, cases, *options = job.split()
-    stem = workload(shape, cases)
-    # What the peer cannot do is measured against one of its trees.
+def train(stem: Path, options: list[str], scratch: Path) -> tuple[Run, list[Run], str]:
+    """What the peer cannot do is measured against one of its trees."""
     beyond = "-X" in options or "--learner" in options
     peer = peer_run(stem, () if beyond else tuple(options), scratch)
     runs = [run_c45py(stem, options, scratch) for _ in range(REPEATS)]
+    return (
+        peer,
+        runs,
+        "-" if beyond else "no" if first_difference(runs[0].model, peer.model) else "yes",
+    )
+
+
+def score(
+    stem: Path, trainer: Path, options: list[str], scratch: Path
+) -> tuple[Run, list[Run], str]:
+    model, cases = scratch / "saved.model", stem.with_suffix(".data")
+    model.write_text(run_c45py(trainer, options, scratch).model)
+    arguments = ["--model", str(model), str(cases)]
+    runs = [run_c45py(stem, arguments, scratch, "predict") for _ in range(REPEATS)]
+    return classify_with_peer(stem, model, cases, False), runs, "-"
+
+
+def measure(job: str, scratch: Path) -> str:
+    shape, cases, *options = job.split()
+    stem = workload(shape, cases)
+    if "predict" in options:
+        peer, runs, same = score(stem, workload(shape, TRAINING_CASES), options[1:], scratch)
+    else:
+        peer, runs, same = train(stem, options, scratch)
     seconds = median(run.seconds for run in runs)
-    same = "-" if beyond else "no" if first_difference(runs[0].model, peer.model) else "yes"
     return (
         f"| `{job}` | {peer.seconds:.1f} s | {seconds:.2f} s | {peer.seconds / seconds:.1f}"
         f" | {max(run.peak_megabytes for run in runs):.0f} MB | {same} |"

@@ -57,7 +57,7 @@ def compare(job: tuple[Path, str]) -> str | None:
     with tempfile.TemporaryDirectory() as scratch:
         alone = run_c45py(stem, [*options, "--threads", "1"], Path(scratch))
         threaded = run_c45py(stem, [*options, "--threads", "4"], Path(scratch))
-        if alone.model.partition("\n")[2] != threaded.model.partition("\n")[2]:
+        if alone.model.splitlines()[1:-1] != threaded.model.splitlines()[1:-1]:
             raise RuntimeError(f"threads changed the model of {job}")
         return first_difference(alone.model, run_peer(stem, options, Path(scratch)).model)
 

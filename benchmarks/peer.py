@@ -41,6 +41,14 @@ def run_peer(stem: Path, options: list[str], scratch: Path) -> Run:
     return Run(float(done.stderr.split()[-1]), done.stdout, model.read_text())
 
 
+def classify_with_peer(stem: Path, model: Path, cases: Path, rules: bool) -> Run:
+    """Its report is each case's class, as a number from 1."""
+    command = [sys.executable, HERE / "c50-peer", "-f", stem, "--model", model, "--classify", cases]
+    command += ["--classes", "26", *["-r"] * rules]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    return Run(float(done.stderr.split()[-1]), done.stdout, "")
+
+
 def run_c45py(stem: Path, options: list[str], scratch: Path, verb: str = "train") -> Run:
     """The time is the whole process's."""
     model, report, errors = (scratch / f"c45py.{name}" for name in ("model", "report", "errors"))
@@ -70,7 +78,7 @@ def first_difference(ours: str, theirs: str) -> str | None:
 
 
 def _model_lines(model: str) -> list[str]:
-    return model.splitlines()[1:]
+    return [line for line in model.splitlines()[1:] if not line.startswith("c45py ")]
 
 
 def _same_fields(our_line: str, their_line: str) -> bool:

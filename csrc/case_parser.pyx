@@ -16,7 +16,9 @@ from .table cimport UNKNOWN
 from .tokens cimport (
     LINE_END,
     LONGEST_TOKEN,
+    ORDINARY,
     SEPARATOR,
+    TABLE,
     Cursor,
     Ending,
     open_cursor,
@@ -31,6 +33,7 @@ from .vocabulary cimport Vocabulary, Word, Words, close_words, find_slot, intern
 cpdef enum:
     CATEGORY = -1
     SKIPPED = -2
+    LOCATED = 100  # its position in the text is stored, as a number
 
 cdef enum:
     FAULTS_KEPT = 20
@@ -122,7 +125,7 @@ cdef class CaseParser:
         cdef const uint8_t* last_word = self.start + len(self.text) - 8
         cdef const uint8_t* case
         cdef Py_ssize_t length
-        open_cursor(cursor, self.start + start, self.vocabulary.separator, False)
+        open_cursor(cursor, self.start + start, self.vocabulary.separator, self.vocabulary.grammar)
         with nogil:
             self.find_case()
             self.first_position = cursor.at - self.start
@@ -162,6 +165,7 @@ cdef class CaseParser:
         cdef const uint8_t* at = self.cursor.at
         cdef const uint8_t* end
         cdef const Field* fields = self.fields
+        cdef const uint8_t* roles = self.cursor.roles
         cdef Words known = self.vocabulary.table
         cdef uint8_t separator = self.vocabulary.separator, mark = self.conventions.decimal_mark
         cdef Py_ssize_t i, n_separators
@@ -183,6 +187,14 @@ cdef class CaseParser:
                 if number >= 0 and known.words[number].plain:
                     (<uint16_t*>fields[i].column)[row] = <uint16_t>known.words[number].meaning
                 else:
+                    end = NULL
+            elif fields[i].holds == SKIPPED:
+                end = at
+                while roles[end[0]] == ORDINARY or (
+                    end[0] == ord(".") and roles[end[1]] == ORDINARY
+                ):
+                    end += 1
+                if end == at or at[0] == ord('"'):
                     end = NULL
             if end != NULL and end[0] == separator:
                 at = end + 1
@@ -227,11 +239,13 @@ cdef class CaseParser:
     cdef Ending read_carefully(self, Py_ssize_t i, Py_ssize_t row) noexcept nogil:
         cdef const uint8_t* start = self.cursor.at
         cdef Ending ending = read_field(&self.cursor, self.n_fields - 1 - i)
-        if self.cursor.length == 0 and ending == LINE_END:
+        if self.cursor.length == 0 and ending == LINE_END and self.cursor.grammar != TABLE:
             ending = self.read_below(i, &start)
         cdef int holds = self.fields[i].holds
         cdef double value
-        if holds == SKIPPED:
+        if holds == LOCATED:
+            (<double*>self.fields[i].column)[row] = start - self.start
+        if holds == SKIPPED or holds == LOCATED:
             return ending
         if not self.interpret(i, &value):
             value = <double>UNKNOWN if holds == CATEGORY else NAN

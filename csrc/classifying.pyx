@@ -215,3 +215,14 @@ cdef class TreeClassifier:
                     self.descend(&rows[i], min(BATCH, rows.shape[0] - i), at, desk)
                 verdict = self.classify_from(rows[i], at[i % BATCH], desk)
                 labels[i], confidences[i] = verdict.label, verdict.confidence
+
+    def score(self, const uint32_t[::1] rows, double[:, ::1] scores):
+        """Add each row's class scores to a table of zeros."""
+        cdef Path[::1] paths = np.empty(self.nodes.shape[0] + 1, PAIR)
+        cdef Py_ssize_t i
+        cdef Desk desk
+        with nogil:
+            for i in range(rows.shape[0]):
+                desk = Desk(&paths[0], &scores[i, 0], NULL, 0)
+                if not self.explore(rows[i], 0, self.cut_off, desk):
+                    self.explore(rows[i], 0, 0, desk)

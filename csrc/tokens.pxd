@@ -8,6 +8,11 @@ cpdef enum Ending:
     COLON
     DEFINITION
 
+cpdef enum Grammar:
+    CASES
+    DECLARATIONS  # colons end tokens too
+    TABLE  # no comments, escapes or closing periods
+
 cpdef enum:
     LONGEST_TOKEN = 10000
 
@@ -24,12 +29,13 @@ cdef enum Role:
 # Text that ends in its only NUL, as the contents of a bytes object do.
 cdef struct Cursor:
     const uint8_t* at
+    Grammar grammar
     uint8_t roles[256]
     Py_ssize_t length  # of the last token, even if that is too long to be stored
     uint8_t token[LONGEST_TOKEN + 16]
 
 cdef void open_cursor(
-    Cursor* cursor, const uint8_t* at, uint8_t separator, bint declarations
+    Cursor* cursor, const uint8_t* at, uint8_t separator, Grammar grammar
 ) noexcept nogil
 cdef void skip_gap(Cursor* cursor) noexcept nogil
 cdef bint skip_empty_fields(Cursor* cursor) noexcept nogil

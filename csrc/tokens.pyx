@@ -8,18 +8,19 @@ from libc.string cimport memset
 
 
 cdef void open_cursor(
-    Cursor* cursor, const uint8_t* at, uint8_t separator, bint declarations
+    Cursor* cursor, const uint8_t* at, uint8_t separator, Grammar grammar
 ) noexcept nogil:
-    cursor.at = at
+    cursor.at, cursor.grammar = at, grammar
     memset(cursor.roles, ORDINARY, 256)
     cursor.roles[ord(" ")] = cursor.roles[ord("\t")] = BLANK
     cursor.roles[ord("\n")] = cursor.roles[ord("\r")] = cursor.roles[0] = ENDS_LINE
-    cursor.roles[ord("|")] = COMMENTS
-    cursor.roles[ord("\\")] = ESCAPES
-    cursor.roles[ord(".")] = MAY_CLOSE
-    cursor.roles[separator] = SEPARATES
-    if declarations:
+    if grammar != TABLE:
+        cursor.roles[ord("|")] = COMMENTS
+        cursor.roles[ord("\\")] = ESCAPES
+        cursor.roles[ord(".")] = MAY_CLOSE
+    if grammar == DECLARATIONS:
         cursor.roles[ord(":")] = DECLARES
+    cursor.roles[separator] = SEPARATES
 
 
 cdef void skip_gap(Cursor* cursor) noexcept nogil:
@@ -121,7 +122,9 @@ cdef Ending read_field(Cursor* cursor, Py_ssize_t fields_to_come) noexcept nogil
             fields_to_come -= on_first_line
         elif cursor.roles[at[0]] == ENDS_LINE:
             on_first_line = False
-            if at[0] == 0 or fields_to_come <= 0 or cursor.length > LONGEST_TOKEN:
+            if at[0] == 0 or cursor.length > LONGEST_TOKEN:
+                return read_token(cursor)
+            if fields_to_come <= 0 and cursor.grammar != TABLE:
                 return read_token(cursor)
         at += at[0] == ord('"')
         append(cursor, at[0], &after_space)
@@ -140,9 +143,9 @@ cdef class Scanner:
     cdef Cursor cursor
     cdef readonly bytes text
 
-    def __cinit__(self, bytes text, str separator=",", bint declarations=False):
+    def __cinit__(self, bytes text, str separator=",", Grammar grammar=CASES):
         self.text = text
-        open_cursor(&self.cursor, text, ord(separator), declarations)
+        open_cursor(&self.cursor, text, ord(separator), grammar)
 
     @property
     def position(self):
@@ -170,9 +173,17 @@ cdef class Scanner:
     def next_fields(self, Py_ssize_t expected):
         """The fields of a line, periods and all. Far more than `expected` are not read."""
         fields, ending = [], SEPARATOR
+        role = self.cursor.roles[ord(".")]
         self.cursor.roles[ord(".")] = ORDINARY
         while ending == SEPARATOR and len(fields) < 2 * expected + 100_000:
             ending = read_field(&self.cursor, expected - 1 - len(fields))
             fields.append(self.token())
-        self.cursor.roles[ord(".")] = MAY_CLOSE
+        self.cursor.roles[ord(".")] = role
+        return fields
+
+    def fields_at(self, positions, Py_ssize_t fields_to_come):
+        fields = []
+        for self.position in positions:
+            read_field(&self.cursor, fields_to_come)
+            fields.append(self.token())
         return fields

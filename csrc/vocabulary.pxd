@@ -2,6 +2,7 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
 from .intrinsics cimport load_word
+from .tokens cimport Grammar
 
 
 cdef struct Word:
@@ -31,6 +32,7 @@ cdef Word* intern(
 cdef class Vocabulary:
     cdef Words table
     cdef uint8_t separator
+    cdef Grammar grammar
 
 
 # Eight bytes must be readable at `text`, however short it is.

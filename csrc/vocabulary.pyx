@@ -53,8 +53,8 @@ cdef Word* intern(
 
 
 cdef class Vocabulary:
-    def __cinit__(self, str separator):
-        self.separator = ord(separator)
+    def __cinit__(self, str separator, Grammar grammar):
+        self.separator, self.grammar = ord(separator), grammar
         open_words(&self.table)
 
     def __dealloc__(self):
@@ -64,7 +64,7 @@ cdef class Vocabulary:
         cdef bytes text = spelling.encode()
         cdef Word* word = intern(&self.table, field, text + bytes(8), len(text))
         cdef Cursor cursor
-        open_cursor(&cursor, text, self.separator, False)
+        open_cursor(&cursor, text, self.separator, self.grammar)
         word.meaning = meaning
         word.plain = (
             read_field(&cursor, 0) == LINE_END

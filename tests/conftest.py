@@ -91,5 +91,5 @@ def table(dataset):
 
 
 def saved(path):
-    """A model file without its dated first line."""
-    return Path(path).read_text().partition("\n")[2]
+    """A model file without its dated first line, or the checksum that covers the date."""
+    return Path(path).read_text().partition("\n")[2].rpartition(" ")[0]

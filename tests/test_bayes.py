@@ -47,3 +47,18 @@ def test_costs_change_the_decision(c45py, options):
     write(names="a, b.\nx: continuous.", data="1,a\n" * 30 + "1,b\n" * 10, costs="a, b: 4")
     report = c45py("-f t --json --learner naive-bayes", options).json
     assert report["training"]["confusion"] == [[0, 30], [0, 10]]
+
+
+def test_values_met_only_in_held_out_cases_are_unknown(c45py):
+    rows = (f"k{n},m{n},{'ab'[n % 10 > 6]}\n" for n in range(100))
+    write(names="a, b.\nx: discrete 200.\ny: discrete 200.", data="".join(rows))
+    report = c45py("-f t --learner naive-bayes -X 10 --json").json
+    assert report["cross_validation"]["confusion"] == [[70, 0], [30, 0]]
+
+
+def test_a_class_without_cases_and_a_huge_constant_change_nothing(c45py):
+    rows = [f"{0 if n % 3 else n},123456789012345,{'ab'[n % 7 > 3]}\n" for n in range(200)]
+    write(names="a, b.\nx: continuous.\ny: ignore.", data="".join(rows))
+    errors = c45py("-f t --learner naive-bayes --json").json["training"]["errors"]
+    write(names="a, b, never.\nx: continuous.\ny: continuous.")
+    assert c45py("-f t --learner naive-bayes --json").json["training"]["errors"] == errors

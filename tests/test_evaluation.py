@@ -52,10 +52,11 @@ def test_a_selector_never_sees_held_out_cases(workers, monkeypatch):
 
 
 def test_a_printed_seed_repeats_the_run(c45py, samples):
-    first = c45py("-f vote -X 5")
+    options = "-f vote -X 5 --learner naive-bayes --select wrapper"
+    first = c45py(options)
     seed = first.out.partition("Random seed ")[2].split()[0]
-    assert c45py("-f vote -X 5 --threads 7 -I", seed).body == first.body
-    assert not Path("vote.tree").exists()
+    assert c45py(options, "--threads 7 -I", seed).body == first.body
+    assert not Path("vote.bayes.json").exists()
 
 
 def test_repeats_are_the_means_of_successive_seeds(c45py, samples):

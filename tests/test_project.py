@@ -34,7 +34,7 @@ def test_the_man_page_is_current():
 def test_every_option_has_help_and_is_in_the_manual():
     manual = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
     for command in map(load_command, COMMANDS):
-        for option in command.params:
+        for option in (p for p in command.params if p.param_type_name == "option"):
             assert option.help
             assert any(re.search(f"`{name}[ `]", manual) for name in option.opts), option.opts
 

@@ -5,6 +5,7 @@ from c45py.arrays import Array
 
 CATEGORY: int
 SKIPPED: int
+LOCATED: int
 
 class CaseParser:
     faults: list[tuple[int, int]]

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from c45py.cli import options
+from c45py.cli.console import warn
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.recipe import check_options, make_recipe
 from c45py.cli.session import input_paths, read_stem, working
@@ -78,6 +79,8 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
     with working(given["threads"]) as workers:
         # Everything is read first, so that a bad file does not waste a long run.
         applications = [read_stem(stem, given, workers, TestFile.POOLED) for stem in stems]
+        for stem in (each.stem for each in applications if each.costs is not None):
+            warn(f"{stem}.costs steers the learners, but accuracy is compared; -e ignores it")
         jobs = [
             (a, _count(s, a.stem, len(a.data))) for a, s in zip(applications, sizes, strict=True)
         ]

@@ -56,9 +56,9 @@ class _Bar:
 
 
 @contextlib.contextmanager
-def progress_bar() -> Iterator["Progress"]:
+def progress_bar(wanted: bool) -> Iterator["Progress"]:
     bar = _Bar()
-    if not (sys.stderr and sys.stderr.isatty()):
+    if not (wanted and sys.stderr and sys.stderr.isatty()):
         yield bar.update
         return
     drawer = threading.Thread(target=bar.draw)

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import keyword
 import os
 import signal
 import sys
@@ -15,7 +16,7 @@ import click
 from c45py.cli.console import tell
 from c45py.errors import InputError
 
-COMMANDS = ("train", "select", "rank", "compare")
+COMMANDS = ("train", "import", "predict", "select", "rank", "compare")
 
 
 class Signalled(BaseException):
@@ -23,6 +24,7 @@ class Signalled(BaseException):
 
 
 def load_command(name: str) -> click.Command:
+    name += "_" * keyword.iskeyword(name)
     command: click.Command = getattr(import_module(f"c45py.cli.{name}"), name)
     return command
 
@@ -62,7 +64,7 @@ def _unwind(number: int, frame: FrameType | None) -> NoReturn:
 def run() -> NoReturn:
     # Start-up is most of a small run. Nothing here needs BLAS's threads or makes many cycles.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    gc.disable()
+    gc.set_threshold(200_000)
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, _unwind)

@@ -12,6 +12,7 @@ FILES = {
     "STEM.names": "The classes and the attributes.",
     "STEM.data": "The training cases.",
     "STEM.test": "Test cases; optional.",
+    "STEM.cases": "Cases for predict to score.",
     "STEM.costs": "Misclassification costs; optional.",
     "STEM.tree, STEM.rules": "The saved classifier, in C5.0's format. Replaced only when whole.",
     "STEM.bayes.json, STEM.fuzzy-tree.json, STEM.fuzzy-rules.json": "Other saved classifiers.",
@@ -33,7 +34,9 @@ def man_page() -> str:
     ]
     for name in COMMANDS:
         word = "[train]" if name == "train" else name
-        lines += [rf"\fBc45py\fR {word} [\fIOPTIONS\fR]", ".br"]
+        command = load_command(name)
+        usage = " ".join(command.collect_usage_pieces(click.Context(command)))
+        lines += [rf"\fBc45py\fR {word} \fI{usage}\fR", ".br"]
     lines.pop()
     for name in COMMANDS:
         lines += _command(name, load_command(name))

@@ -271,7 +271,7 @@ search_options = together(
         type=click.IntRange(min=1),
         metavar="N",
         echo="Keep {} attributes",
-        help="How many attributes mRMR keeps; by default cross-validation decides.",
+        help="How many attributes enter mRMR's second stage; by default cross-validation decides.",
     ),
 )
 
@@ -306,14 +306,19 @@ evaluation_options = together(
     ),
 )
 
-common_options = together(
-    flag("--json", help="Write the report as JSON."),
+date_order_option = option(
+    "--day-first/--month-first",
+    default=None,
+    help="How to read dates such as 01/02/2024, if the column does not show it.",
+)
+
+output_options = together(
     option(
         "-o",
         "--output",
         callback=lambda context, parameter, path: None if path == "-" else path,
         metavar="FILE",
-        help="Write the report to FILE instead of standard output.",
+        help="Write to FILE instead of standard output.",
     ),
     option(
         "--threads",
@@ -324,3 +329,5 @@ common_options = together(
     click.version_option(__version__, message="c45py %(version)s"),
     click.help_option("-h", "--help"),
 )
+
+common_options = together(flag("--json", help="Write the report as JSON."), output_options)

@@ -5,9 +5,11 @@ import errno
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import click
+
+from c45py.errors import InputError
 
 
 def check_outputs(outputs: Iterable[str], inputs: Iterable[str]) -> None:
@@ -31,25 +33,39 @@ def check_outputs(outputs: Iterable[str], inputs: Iterable[str]) -> None:
             )
 
 
-def write_outputs(files: dict[str, bytes], report: str, report_path: str | None) -> None:
-    """Replace the files only once everything has been written.
+def check_replaceable(made: Sequence[str], related: Iterable[str], force: bool) -> None:
+    """A new application must not replace files unasked, nor adopt one left from an older."""
+    for path in filter(os.path.lexists, [*made, *related]):
+        if path not in made:
+            raise InputError(f"{path} would stay, and be read with the new files; remove it first")
+        if not force:
+            raise InputError(f"{path} exists; choose another stem, or replace it with --force")
+
+
+def write_outputs(
+    files: dict[str, bytes], report: str | Iterable[str], report_path: str | None
+) -> None:
+    """Replace the files only once everything has been written. The report may come in pieces.
 
     A reader that closes the pipe early, as `head` does, has not made the run fail.
     """
-    standard_output = report.encode(errors="surrogateescape")
+    texts = [report] if isinstance(report, str) else report
+    pieces = (text.encode(errors="surrogateescape") for text in texts)
+    contents: dict[str, Iterable[bytes]] = {path: [content] for path, content in files.items()}
     if report_path:
-        files, standard_output = files | {report_path: standard_output}, b""
+        contents[report_path] = pieces
     closed_pipe = None
     with contextlib.ExitStack() as cleanup:
         staged = {}
-        for path, content in files.items():
+        for path, content in contents.items():
             if not _is_stream(path):
                 staged[path] = cleanup.enter_context(_staged(path, content))
         try:
-            for path in files.keys() - staged.keys():
+            for path in contents.keys() - staged.keys():
                 with _blaming(path), open(path, "ab") as stream:
-                    stream.write(files[path])
-            _print(standard_output)
+                    stream.writelines(contents[path])
+            for piece in pieces:
+                _print(piece)
         except BrokenPipeError as error:
             closed_pipe = error
         for path, temporary in staged.items():
@@ -85,14 +101,14 @@ def _blaming(path: str) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _staged(path: str, content: bytes) -> Iterator[str]:
+def _staged(path: str, content: Iterable[bytes]) -> Iterator[str]:
     real = os.path.realpath(path)
     temporary = os.path.join(os.path.dirname(real), f".c45py-{os.urandom(8).hex()}.tmp")
     try:
         with _blaming(path), open(temporary, "xb") as file:
             if os.path.exists(real):
                 os.chmod(temporary, stat.S_IMODE(os.stat(real).st_mode))
-            file.write(content)
+            file.writelines(content)
             file.flush()
             os.fsync(file.fileno())
         yield temporary

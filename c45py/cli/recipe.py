@@ -89,7 +89,7 @@ def make_recipe(given: Mapping[str, Any], learner: str, method: str | None) -> "
         discretise=bool(option("discretise")),
         fuzzy_sets=option("sets") or 3,
         depth=option("depth"),
-        trials=option("trials") or given.get("boost") or 1,
+        trials=given.get("trials") or given.get("boost") or 1,
     )
     search = Search(
         method=method or "",

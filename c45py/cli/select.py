@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from c45py.cli import options
-from c45py.cli.outputs import check_outputs, write_outputs
+from c45py.cli.outputs import check_outputs, check_replaceable, write_outputs
 from c45py.cli.recipe import check_options, make_recipe
 from c45py.cli.session import input_paths, read_stem, working
 from c45py.errors import InputError
@@ -51,11 +51,8 @@ def select(context: click.Context, /, stem: str, write: str | None, **given: Any
 
     copies = [write + suffix for suffix in (".names", *COPIED_SUFFIXES)] if write else []
     check_outputs(filter(None, [*copies, given["output"]]), input_paths(stem))
-    for path in filter(os.path.lexists, copies):
-        if not given["force"]:
-            raise InputError(f"{path} exists; choose another stem, or replace it with --force")
-        if not os.path.exists(source := stem + os.path.splitext(path)[1]):
-            raise InputError(f"{path} would stay, though there is no {source}; remove it first")
+    made = [path for path in copies if os.path.exists(stem + os.path.splitext(path)[1])]
+    check_replaceable(made, copies, given["force"])
 
     with working(given["threads"]) as workers:
         application = read_stem(stem, given, workers, TestFile.IGNORED)

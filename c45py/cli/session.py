@@ -12,10 +12,10 @@ if TYPE_CHECKING:
 
 
 @contextlib.contextmanager
-def working(threads: int | None) -> Iterator["Workers"]:
+def working(threads: int | None, show_progress: bool = True) -> Iterator["Workers"]:
     from c45py.workers import Workers, available_cpus
 
-    with progress_bar() as bar, Workers(threads or available_cpus(), bar) as workers:
+    with progress_bar(show_progress) as bar, Workers(threads or available_cpus(), bar) as workers:
         yield workers
 
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 DEFAULT_FOLDS = 10
 EPILOG = """\b
 Other commands, each with its own -h:
+  c45py import    make STEM.names and STEM.data from a table
+  c45py predict   score cases with the saved classifier
   c45py select    choose attributes
   c45py rank      score each attribute
   c45py compare   compare learners and selectors
@@ -64,6 +66,8 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     from c45py.models.model_file import model_file, model_suffix
 
     recipe, plan = make_recipe(given, given["learner"], method), _plan(given)
+    if plan.seed is not None:  # so that the seed in the report repeats the whole run
+        recipe = recipe._replace(search=recipe.search._replace(seed=plan.seed))
     test_file = TestFile.POOLED if plan.folds else TestFile.APART
     suffix = model_suffix(given["learner"], recipe.settings.rules)
     model_path = None if plan.folds else given["model"] or stem + suffix

@@ -32,6 +32,7 @@ class Application(NamedTuple):
     data: Dataset
     test: Dataset | None
     costs: "Singles | None"  # costs[predicted, true]
+    ignores_costs: bool
     n_pooled: int | None = None  # how many of `data` came from the test file
 
     @property
@@ -48,11 +49,11 @@ def read_application(
     use_costs: bool = True,
     test_file: TestFile = TestFile.APART,
 ) -> Application:
-    def read(suffix: str, schema: Schema, usual: Dialect | None = None) -> Cases:
+    def read(suffix: str, schema: Schema, usual: Dialect | None = None) -> tuple[Cases, Dialect]:
         path, training = stem + suffix, suffix == ".data"
         workers.progress(f"Reading {path}", 0, 1)
         learning = training or test_file is TestFile.POOLED
-        cases = read_cases(
+        cases, dialect = read_cases(
             path, schema, workers, warn, lenient=lenient, learn_values=learning, usual=usual
         )
         labels = class_labels(cases)
@@ -63,7 +64,7 @@ def read_application(
             raise InputError(f"{path} has no cases {which}{advice}")
         if n_classless:
             warn(f"{path}: left out {counted(n_classless, 'case')} of unknown class")
-        return cases
+        return cases, dialect
 
     _check_stem(stem)
     schema = parse_names(read_text(stem + ".names"), warn)
@@ -71,15 +72,15 @@ def read_application(
     if use_costs and _is_present(stem, ".costs", warn):
         costs = parse_costs(read_text(stem + ".costs"), schema)
     has_test = test_file is not TestFile.IGNORED and _is_present(stem, ".test", warn)
-    first = read(".data", schema)
-    second = read(".test", first.schema, first.dialect) if has_test else None
+    first, usual = read(".data", schema)
+    second = read(".test", first.schema, usual)[0] if has_test else None
     if second and test_file is TestFile.POOLED:
         columns = {n: np.concatenate([a, second.columns[n]]) for n, a in first.columns.items()}
         n_pooled = int(np.count_nonzero(class_labels(second) >= 0))
-        pooled = Dataset(second._replace(columns=columns), workers)
-        return Application(stem, pooled, None, costs, n_pooled)
+        pooled = Dataset(Cases(second.schema, columns, first.n_cases + second.n_cases), workers)
+        return Application(stem, pooled, None, costs, not use_costs, n_pooled)
     test = Dataset(second, workers) if second else None
-    return Application(stem, Dataset(first, workers), test, costs)
+    return Application(stem, Dataset(first, workers), test, costs, not use_costs)
 
 
 def _is_present(stem: str, suffix: str, warn: Callable[[str], None]) -> bool:

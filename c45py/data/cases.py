@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from c45py._kernels.tokens import LONGEST_TOKEN
@@ -12,7 +12,7 @@ from c45py.data.dialect import Dialect, detect_dialect
 from c45py.data.fields import Field, fields_of, unquoted
 from c45py.data.parsing import ParsedFile, Stranger
 from c45py.data.schema import FIRST_VALUE, MOST_VALUES, Kind, Schema
-from c45py.data.text import read_text
+from c45py.data.text import Text, read_text
 from c45py.errors import MOST_SHOWN, InputError, counted, quoted
 from c45py.workers import Workers
 
@@ -22,7 +22,7 @@ class Cases(NamedTuple):
 
     schema: Schema  # with any values that `discrete N` attributes learnt
     columns: dict[int, Array]
-    dialect: Dialect
+    n_cases: int
 
 
 def read_cases(
@@ -34,54 +34,66 @@ def read_cases(
     lenient: bool = False,
     learn_values: bool = True,
     usual: Dialect | None = None,
-) -> Cases:
+) -> tuple[Cases, Dialect]:
     """`usual` is the training file's dialect, which settles what this file leaves open."""
-    reader = _CaseReader(path, schema, workers, warn, lenient, learn_values, usual)
-    reader.interpret_strangers()
-    reader.raise_any_errors()
+    text, declared = read_text(path), fields_of(schema)
+    dialect = detect_dialect(text, declared, warn, usual.decimal_mark if usual else "")
+    orders = {field.number: field.day_first for field in usual.fields} if usual else {}
+    if usual and not dialect.has_header and [*orders] != [field.number for field in declared]:
+        raise InputError(
+            f"{path} has no header, but the training file's header changes the columns;"
+            " give this file a header too"
+        )
+    for field in dialect.fields:
+        field.decimal_mark, field.day_first = dialect.decimal_mark, orders.get(field.number)
+
+    def forgives(field: Field) -> bool:
+        return lenient or bool(field.attribute.room and not learn_values)
+
+    reader = CaseReader(text, dialect, schema, workers, warn, forgives, learn_values)
+    columns, schema, count = reader.columns(), reader.learnt_schema(), reader.parsed.n_cases
     reader.warn_of_unknowns()
-    if reader.taught:
-        reader.parsed.teach(reader.taught)
-    schema, columns = reader.learnt_schema(), reader.parsed.columns()
-    count = len(next(iter(columns.values())))
-    for number, attribute in enumerate(schema.attributes):
-        if attribute.formula:
-            columns[number] = compute(schema, attribute, columns, count)
-    return Cases(schema, columns, reader.dialect)
+    columns = with_formulas(schema, columns, count, range(len(schema.attributes)))
+    return Cases(schema, columns, count), dialect
 
 
-class _CaseReader:
+def with_formulas(
+    schema: Schema, columns: dict[int, Array], count: int, wanted: Iterable[int]
+) -> dict[int, Array]:
+    columns = dict(columns)
+    for number in sorted(wanted):
+        if schema.attributes[number].formula:
+            columns[number] = compute(schema, schema.attributes[number], columns, count)
+    return columns
+
+
+class CaseReader:
+    """`forgives` says in which fields a token with no meaning is unknown rather than an error."""
+
     def __init__(
         self,
-        path: str,
+        text: Text,
+        dialect: Dialect,
         schema: Schema,
         workers: Workers,
         warn: Callable[[str], None],
-        lenient: bool,
+        forgives: Callable[[Field], bool],
         learn_values: bool,
-        usual: Dialect | None,
     ) -> None:
-        self.schema, self.warn, self.lenient = schema, warn, lenient
-        self.learn_values = learn_values
-        self.text = read_text(path)
-        declared = fields_of(schema)
-        self.dialect = dialect = detect_dialect(
-            self.text, declared, warn, usual.decimal_mark if usual else ""
-        )
-        self.fields = dialect.fields
-        orders = {field.number: field.day_first for field in usual.fields} if usual else {}
-        if usual and not dialect.has_header and [*orders] != [field.number for field in declared]:
-            raise InputError(
-                f"{path} has no header, but the training file's header changes the columns;"
-                " give this file a header too"
-            )
-        for field in self.fields:
-            field.decimal_mark, field.day_first = dialect.decimal_mark, orders.get(field.number)
-        self.parsed = ParsedFile(self.text, dialect, workers)
+        self.text, self.fields, self.schema = text, dialect.fields, schema
+        self.warn, self.forgives, self.learn_values = warn, forgives, learn_values
+        self.parsed = ParsedFile(text, dialect, workers)
         self.taught: dict[tuple[int, str], float] = {}
         self.learnt: dict[int, list[str]] = {}
         self.bad: dict[tuple[int, str], Stranger] = {}
         self.unknowns: Counter[int] = Counter()  # tokens given up on, by field
+
+    def columns(self) -> dict[int, Array]:
+        self.interpret_strangers()
+        self.raise_any_errors()
+        if self.taught:
+            self.parsed.teach(self.taught)
+        return self.parsed.columns()
 
     def interpret_strangers(self) -> None:
         self.settle_date_orders()
@@ -94,7 +106,7 @@ class _CaseReader:
                     meaning = self.learn(field, stranger)
             if meaning is None:
                 self.unknowns[stranger.field] += stranger.occurrences
-                if self.lenient or (field.attribute.room and not self.learn_values):
+                if self.forgives(field):
                     continue
                 self.bad.setdefault(key, stranger)
                 if len(self.bad) > MOST_SHOWN:
@@ -160,6 +172,8 @@ class _CaseReader:
         return f"{self.title(field)}: {quoted(stranger.token)} {fault}"
 
     def title(self, field: Field) -> str:
+        if field.number < 0:
+            return "a column that is not used"
         is_attribute = field.number < len(self.schema.attributes)
         return f"attribute {quoted(field.attribute.name)}" if is_attribute else "the class"
 

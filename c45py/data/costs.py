@@ -3,7 +3,7 @@
 import numpy as np
 
 from c45py._kernels.numerals import Notation, parse_numeral
-from c45py._kernels.tokens import Scanner
+from c45py._kernels.tokens import Grammar, Scanner
 from c45py.arrays import Singles
 from c45py.data.fields import Field
 from c45py.data.schema import FIRST_VALUE, Attribute, Kind, Schema
@@ -19,7 +19,7 @@ def parse_costs(text: Text, schema: Schema) -> "Singles | None":
     default = 1 - np.eye(len(schema.classes), dtype=np.float32)
     costs = default.copy()
     classes = Field(0, Attribute("class", Kind.DISCRETE, schema.classes), True, 0)
-    scanner = Scanner(text.content, declarations=True)
+    scanner = Scanner(text.content, grammar=Grammar.DECLARATIONS)
     problems: list[str] = []
     while scanner.more() and len(problems) < MOST_SHOWN:
         start = scanner.position

@@ -42,9 +42,10 @@ class Column(NamedTuple):
 class Dataset:
     """The cases whose class is known. Nothing changes it, so threads and folds can share it."""
 
-    def __init__(self, cases: Cases, workers: Workers) -> None:
+    def __init__(self, cases: Cases, workers: Workers, labelled: bool = True) -> None:
+        """Cases to be scored are not `labelled`: all are kept, as if of the first class."""
         self.schema = schema = cases.schema
-        labels = class_labels(cases)
+        labels = class_labels(cases) if labelled else np.zeros(cases.n_cases, np.int32)
         self.kept: Mask = labels >= 0  # by case read
         self.labels: Labels = labels[self.kept].astype(np.uint16)
         self.n_classless = len(labels) - len(self.labels)

@@ -5,10 +5,10 @@ nothing that could be a case is passed over.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from c45py._kernels.tokens import Scanner
+from c45py._kernels.tokens import Grammar, Scanner
 from c45py.data.fields import Field, folded, unquoted
 from c45py.data.schema import Attribute, Kind
 from c45py.data.text import Text
@@ -26,6 +26,7 @@ class Dialect(NamedTuple):
     start: int  # of the first case
     fields: list[Field]  # in the file's order
     has_header: bool = False
+    grammar: Grammar = Grammar.CASES
 
 
 class _Line(NamedTuple):
@@ -66,9 +67,38 @@ def detect_dialect(
     return Dialect(separator, mark, start, fields, header is not None)
 
 
-def _sample(text: Text, separator: str, n_fields: int, most: int, start: int = 0) -> list[_Line]:
+def detect_for_scoring(text: Text, fields: list[Field], warn: Callable[[str], None]) -> Dialect:
+    """A file with a header is a plain table. One without may lack the class."""
+    samples = [
+        _sample(text, mark, len(fields), SAMPLE_LINES, 0, Grammar.TABLE) for mark in SEPARATORS
+    ]
+    separator, lines = max(zip(SEPARATORS, samples, strict=True), key=lambda p: _fit(p[1], fields))
+    header = _find_header(lines, fields)
+    if header is not None and any(_named_fields(lines[header], fields)):
+        ordered = _in_header_order(text, lines[header], fields, lambda message: None)
+        mark = _decimal_mark(lines[header + 1 :], ordered)
+        if separator == ";" and not mark:
+            _refuse_doubtful_points(text, lines[header + 1 :], ordered)
+        return Dialect(separator, mark, lines[header].end, ordered, True, Grammar.TABLE)
+    classless = [field for field in fields if not field.is_class or not field.is_optional]
+    for mark in SEPARATORS:
+        lines = _sample(text, mark, len(fields), SAMPLE_LINES)
+        fitting = sum(_is_case(line.tokens, classless) for line in lines)
+        if 2 * fitting > len(lines) and all(len(line.tokens) < len(fields) for line in lines):
+            return detect_dialect(text, classless, warn)
+    return detect_dialect(text, fields, warn)
+
+
+def _sample(
+    text: Text,
+    separator: str,
+    n_fields: int,
+    most: int,
+    start: int = 0,
+    grammar: Grammar = Grammar.CASES,
+) -> list[_Line]:
     """The first lines that are not empty, without their empty last fields."""
-    scanner = Scanner(text.content, separator)
+    scanner = Scanner(text.content, separator, grammar)
     scanner.position = start
     lines: list[_Line] = []
     while len(lines) < most and scanner.more():
@@ -76,7 +106,8 @@ def _sample(text: Text, separator: str, n_fields: int, most: int, start: int = 0
             break
         start = scanner.position
         tokens = scanner.next_fields(n_fields)
-        tokens[-1] = tokens[-1].removesuffix(".").rstrip()
+        if grammar == Grammar.CASES:
+            tokens[-1] = tokens[-1].removesuffix(".").rstrip()
         while tokens and not unquoted(tokens[-1]):
             tokens.pop()
         if tokens:
@@ -89,7 +120,18 @@ def _fit(lines: list[_Line], fields: list[Field]) -> tuple[int, ...]:
     lengths = [len(line.tokens) for line in lines]
     full = [line.tokens for line in lines if len(line.tokens) == len(fields)]
     valid = sum(sum(_valid(tokens[-20:], fields[-20:])) for tokens in full[-3:])
-    return 2 * len(full) > len(lines), valid, len(full), sum(length > 1 for length in lengths)
+    names = {field.attribute.name.casefold() for field in fields}
+    named = max(
+        (len(names & {unquoted(t).casefold() for t in line.tokens}) for line in lines[:10]),
+        default=0,
+    )
+    return (
+        named > 1 and named,
+        2 * len(full) > len(lines),
+        valid,
+        len(full),
+        sum(length > 1 for length in lengths),
+    )
 
 
 def _valid(tokens: list[str], fields: list[Field]) -> list[bool]:
@@ -137,8 +179,11 @@ def _find_header(lines: list[_Line], fields: list[Field]) -> int | None:
         if _is_case(line.tokens, fields) or _resembles_case(line.tokens, fields):
             return nameless
         is_full = len(line.tokens) == len(fields)
-        n_named = len(set(_named_fields(line, fields)) - {None})
-        if 2 * n_named >= len(fields) and (is_full or n_named > 1):
+        named = set(_named_fields(line, fields)) - {None}
+        needed = {field for field in fields if not field.is_optional}
+        if 2 * len(named) >= len(fields) and (is_full or len(named) > 1):
+            return index
+        if needed != set(fields) and (len(named) > 1 or (needed and needed <= named)):
             return index
         valid = _valid(line.tokens, fields)
         is_wordy = not any(re.fullmatch("[-+]?inf(inity)?", folded(t)) for t in line.tokens)
@@ -152,7 +197,12 @@ def _in_header_order(
 ) -> list[Field]:
     place, named = text.place(header.start), _named_fields(header, fields)
     same_length = len(named) == len(fields)
-    if same_length and all(found in (None, f) for found, f in zip(named, fields, strict=True)):
+    is_partial = any(field.is_optional for field in fields)  # then position is no guide
+    if (
+        same_length
+        and not is_partial
+        and all(found in (None, f) for found, f in zip(named, fields, strict=True))
+    ):
         if 2 * sum(map(bool, named)) < len(fields):
             warn(f"{place}: took this line for a header, although its names are not those declared")
         return fields
@@ -162,13 +212,13 @@ def _in_header_order(
     if len(named) - len(others) != len(claimed - {None}):
         twice = next(field for field in fields if named.count(field) > 1)
         raise InputError(f"{place}: the header has {quoted(twice.attribute.name)} more than once")
-    if len(missing) == len(others) == 1 and missing[0].is_class:
+    if len(missing) == len(others) == 1 and missing[0].is_class and not missing[0].is_optional:
         return [found or missing[0] for found in named]
-    if missing:
+    if missing := [field for field in missing if not field.is_optional]:
         name = missing[0].attribute.name
         raise InputError(
             f"{place}: the header has no column {quoted(name)}{did_you_mean(name, others)};"
-            " give every declared attribute a column of its name"
+            " add it, or give its column that name"
         )
     if others:
         warn(f"{place}: left out the undeclared columns {', '.join(map(quoted, others))}")
@@ -194,14 +244,19 @@ def _count_titles(text: Text, lines: list[_Line], fields: list[Field]) -> int:
 
 
 def _decimal_mark(lines: list[_Line], fields: list[Field]) -> str:
-    """The mark that numbers use where it cannot be a thousands separator."""
+    pairs = (pair for line in lines for pair in zip(line.tokens, fields, strict=False))
+    return decimal_mark_of(
+        unquoted(t) for t, field in pairs if field.attribute.kind is Kind.CONTINUOUS
+    )
+
+
+def decimal_mark_of(words: Iterable[str]) -> str:
+    """The mark that numbers use where it cannot be a thousands separator, if they agree."""
     marks = {
-        match[1]
-        for line in lines
-        for token, field in zip(line.tokens, fields, strict=False)
-        if field.attribute.kind is Kind.CONTINUOUS
-        and not re.fullmatch(r"[-+]?[1-9]\d?\d?([.,])\d\d\d(\1\d\d\d)*", unquoted(token))
-        and (match := re.fullmatch(r"[-+]?[\d.,\s]*([.,])\d+([eE][-+]?\d+)?", unquoted(token)))
+        match[2]
+        for word in words
+        if not re.fullmatch(r"[-+]?[1-9]\d?\d?([.,])\d\d\d(\1\d\d\d)*", word)
+        and (match := re.fullmatch(r"[-+]?\d*([.,\s]\d\d\d)*([.,])\d+([eE][-+]?\d+)?", word))
     }
     return marks.pop() if len(marks) == 1 else ""
 

@@ -17,7 +17,7 @@ from c45py.data.schema import (
     Kind,
     Schema,
 )
-from c45py.errors import nearest, quoted
+from c45py.errors import did_you_mean, nearest, quoted
 
 NOTATIONS = {
     Kind.CONTINUOUS: Notation.NUMBER,
@@ -26,7 +26,7 @@ NOTATIONS = {
     Kind.TIMESTAMP: Notation.TIMESTAMP,
 }
 PATTERNS = {Kind.DATE: "YYYY-MM-DD", Kind.TIME: "HH:MM:SS", Kind.TIMESTAMP: "YYYY-MM-DD HH:MM:SS"}
-WORDS_FOR_UNKNOWN = ("", "?", "na", "nan")
+WORDS_FOR_UNKNOWN = ("", "?", "na", "nan", "null", "#n/a")
 MONTH_NAME_FORMATS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 YEAR_LAST = r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(.*)"
 
@@ -51,6 +51,8 @@ class Field:
         self.epoch_day = epoch_day
         self.decimal_mark = ""  # until the file shows which it uses
         self.day_first: bool | None = None
+        self.is_optional = False  # whether a header may lack it
+        self.names_cases = False
         self.unknown = UNKNOWN_NUMBER if attribute.is_numeric else UNKNOWN
         self.meanings: dict[str, float] = {}
         for code, value in enumerate(attribute.values, FIRST_VALUE):
@@ -142,6 +144,8 @@ class Field:
             rivals = ["unknown"] * (word in WORDS_FOR_UNKNOWN) + [quoted(m) for m in matches]
             return f"could mean {' or '.join(rivals)}; write it exactly as declared, or ?"
         fault = f"is not a declared {'class' if self.is_class else 'value'}"
+        if attribute.room:
+            return f"was not met in training{did_you_mean(token, values)}"
         if (match := nearest(unquoted(token), values)) is not None:
             return f"{fault}; did you mean {quoted(match)}?"
         if parse_numeral(word, Notation.NUMBER) is not None and (

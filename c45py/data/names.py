@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from c45py._kernels.numerals import Notation, parse_numeral
-from c45py._kernels.tokens import LONGEST_TOKEN, Ending, Scanner
+from c45py._kernels.tokens import LONGEST_TOKEN, Ending, Grammar, Scanner
 from c45py.data.formula import FormulaError, parse_formula
 from c45py.data.schema import MOST_CLASSES, MOST_VALUES, Attribute, Kind, Listing, Schema
 from c45py.data.text import Text
@@ -25,6 +25,11 @@ def parse_names(text: Text, warn: Callable[[str], None]) -> Schema:
     return _NamesParser(text, warn).parse()
 
 
+def escaped(token: str) -> str:
+    """So that it is one token in any file, for C5.0 too."""
+    return re.sub(r"""[\\,:|]|\.(?!\S)|^[";]""", r"\\\g<0>", token)
+
+
 class _EntryError(Exception):
     pass
 
@@ -33,7 +38,7 @@ class _NamesParser:
     def __init__(self, text: Text, warn: Callable[[str], None]) -> None:
         self.text = text
         self.report_warning = warn
-        self.scanner = Scanner(text.content, declarations=True)
+        self.scanner = Scanner(text.content, grammar=Grammar.DECLARATIONS)
         self.entry_start = 0
         self.attributes: list[Attribute] = []
         self.numbers: dict[str, int] = {}

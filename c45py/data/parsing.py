@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.case_parser import CATEGORY, SKIPPED, CaseParser, count_lines
+from c45py._kernels.case_parser import CATEGORY, LOCATED, SKIPPED, CaseParser, count_lines
+from c45py._kernels.tokens import Scanner
 from c45py._kernels.vocabulary import Vocabulary
 from c45py.arrays import Array
 from c45py.data.dialect import Dialect
-from c45py.data.fields import NOTATIONS, Field
+from c45py.data.fields import NOTATIONS, Field, unquoted
 from c45py.data.schema import MOST_CASES
 from c45py.data.text import Text
 from c45py.errors import InputError
@@ -42,7 +43,7 @@ class ParsedFile:
     def __init__(self, text: Text, dialect: Dialect, workers: Workers) -> None:
         self._text, self._dialect, self._workers = text, dialect, workers
         self._holds = np.array([_holds(field) for field in dialect.fields], np.int32)
-        self._vocabulary = Vocabulary(dialect.separator)
+        self._vocabulary = Vocabulary(dialect.separator, dialect.grammar)
         for position, field in enumerate(dialect.fields):
             for spelling, meaning in field.meanings.items():
                 self._vocabulary.add(position, spelling, meaning)
@@ -123,13 +124,26 @@ class ParsedFile:
             count += parser.n_cases
         numbers, codes = iter(self._numbers[:, :count]), iter(self._codes[:, :count])
         return {
-            field.number: next(numbers if field.attribute.is_numeric else codes)
-            for field in self._dialect.fields
-            if not field.attribute.is_discarded
+            field.number: next(codes if holds == CATEGORY else numbers)
+            for field, holds in zip(self._dialect.fields, self._holds.tolist(), strict=True)
+            if holds != SKIPPED
         }
+
+    @property
+    def n_cases(self) -> int:
+        return sum(parser.n_cases for parser in self._parsers)
+
+    def case_names(self, columns: dict[int, Array]) -> list[str]:
+        dialect = self._dialect
+        place = next(n for n, field in enumerate(dialect.fields) if field.names_cases)
+        positions = columns[dialect.fields[place].number].astype(np.int64).tolist()
+        scanner = Scanner(self._text.content, dialect.separator, dialect.grammar)
+        return list(map(unquoted, scanner.fields_at(positions, len(dialect.fields) - 1 - place)))
 
 
 def _holds(field: Field) -> int:
+    if field.names_cases:
+        return LOCATED
     if field.attribute.is_numeric:
         return NOTATIONS[field.attribute.kind]
     return SKIPPED if field.attribute.is_discarded else CATEGORY

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection
 
-from c45py.data.names import BANNER
+from c45py.data.names import BANNER, escaped
 from c45py.data.schema import Schema
 from c45py.data.text import read_text
 
@@ -25,7 +25,7 @@ def limited_copy(stem: str, schema: Schema, kept: Collection[int]) -> dict[str, 
     listed = [number for number in numbers if number in kept or number == schema.case_weight]
     if not kept:
         entry, listed = "excluded", [number for number in numbers if number not in listed]
-    words = [re.sub(r"[\\,:|.]", r"\\\g<0>", schema.attributes[number].name) for number in listed]
+    words = [escaped(schema.attributes[number].name) for number in listed]
     ending = f"\n\nattributes {entry}:\n    " + ",\n    ".join(words) + ".\n"
     present = [suffix for suffix in COPIED_SUFFIXES if os.path.exists(stem + suffix)]
     return {".names": names + ending.encode()} | {s: read_text(stem + s).content for s in present}

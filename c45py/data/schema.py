@@ -1,6 +1,7 @@
 """What a .names file declares."""
 
 import datetime
+from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
@@ -78,6 +79,19 @@ class Schema(NamedTuple):
     target: int | None = None  # otherwise the class is an extra, last field
     class_thresholds: tuple[float, ...] = ()
     listing: Listing | None = None
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        return {attribute.name: number for number, attribute in enumerate(self.attributes)}
+
+    def with_inputs(self, attributes: Iterable[int]) -> set[int]:
+        """These attributes, and all that their formulas need."""
+        found, waiting = set(), list(attributes)
+        while waiting:
+            if (number := waiting.pop()) not in found:
+                found.add(number)
+                waiting += self.attributes[number].inputs
+        return found
 
     def allows(self, number: int) -> bool:
         listing = self.listing

@@ -9,11 +9,12 @@ from c45py.errors import InputError
 class Text(NamedTuple):
     path: str
     content: bytes
+    first_line: int = 1  # if this is part of the file
 
     def line_at(self, position: int) -> int:
         content = self.content
         ends = content.count(b"\n", 0, position) + content.count(b"\r", 0, position)
-        return 1 + ends - content.count(b"\r\n", 0, position)
+        return self.first_line + ends - content.count(b"\r\n", 0, position)
 
     def place(self, position: int) -> str:
         return f"{self.path}, line {self.line_at(position)}"
@@ -24,7 +25,11 @@ def read_text(path: str) -> Text:
         content = Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    text = Text(path, content if content.isascii() else _as_utf8(content))
+    return decoded(path, content)
+
+
+def decoded(path: str, content: bytes, first_line: int = 1) -> Text:
+    text = Text(path, content if content.isascii() else _as_utf8(content), first_line)
     if (position := text.content.find(b"\0")) >= 0:
         raise InputError(
             f"{text.place(position)}: found a NUL byte, so this is not plain text;"

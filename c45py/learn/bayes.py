@@ -41,7 +41,7 @@ class BayesLearner:
             return self._normal(number, weights)
         counts = count_by_class(codes, FIRST_VALUE + n_values, self.labels, self.n_classes, weights)
         counts[UNKNOWN] = 0
-        return Frequencies(number, counts, cuts)
+        return Frequencies(number, counts, cuts, attribute.room > 0)
 
     def _normal(self, number: int, weights: Singles) -> Normal:
         values, codes = self.view.dataset.columns[number].values, self.view.codes(number)
@@ -49,12 +49,20 @@ class BayesLearner:
         known = codes >= FIRST_VALUE
         places, labels, weights = codes[known] - FIRST_VALUE, self.labels[known], weights[known]
         distinct = values[np.flatnonzero(np.bincount(places))]
-        step = float(np.ptp(distinct)) / (len(distinct) - 1) if len(distinct) > 1 else DEFAULT_STEP
+        if len(distinct) < 2:  # it must favour no class
+            means = np.full(self.n_classes, distinct.sum())
+            return Normal(number, DEFAULT_STEP, means, np.full(self.n_classes, DEFAULT_STEP / 6))
+        step = float(np.ptp(distinct)) / (len(distinct) - 1)
         numbers = np.rint(values[places] / step) * step
         totals = np.maximum(np.bincount(labels, weights, self.n_classes), np.finfo(float).tiny)
         means = np.bincount(labels, weights * numbers, self.n_classes) / totals
         squares = np.bincount(labels, weights * (numbers - means[labels]) ** 2, self.n_classes)
-        return Normal(number, step, means, np.maximum(np.sqrt(squares / totals), step / 6))
+        deviations = np.sqrt(squares / totals)
+        # A class without values gets everyone's curve. Weka's spike at zero would attract cases.
+        absent = totals <= np.finfo(float).tiny
+        if absent.any():
+            means[absent], deviations[absent] = numbers.mean(), numbers.std()
+        return Normal(number, step, means, np.maximum(deviations, step / 6))
 
 
 def count_by_class(

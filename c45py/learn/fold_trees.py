@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -43,7 +44,7 @@ class FoldLearner:
             (self.n_folds, len(rows)),
         )
         if not hasattr(self.threads, "trees"):
-            self.threads.trees = FoldTrees(self._blank_tree)
+            self.threads.trees = FoldTrees(partial(_blank_tree, len(self.view.schema.classes)))
         for folds in self.folds:
             cells = folds * len(rows) + groups
             held = np.bincount(cells, self.weights, shape[0] * shape[1]).reshape(shape)
@@ -54,6 +55,7 @@ class FoldLearner:
                 cells
             )
 
-    def _blank_tree(self, size: int) -> Tree:
-        frequencies = np.zeros((size, len(self.view.schema.classes)), np.float32)
-        return Tree(np.zeros(size, NODE), frequencies, np.zeros(size, np.int32), cut_off=0)
+
+def _blank_tree(n_classes: int, size: int) -> Tree:
+    frequencies = np.zeros((size, n_classes), np.float32)
+    return Tree(np.zeros(size, NODE), frequencies, np.zeros(size, np.int32), cut_off=0)

@@ -14,6 +14,7 @@ from c45py.arrays import Array, Singles
 from c45py.data.dataset import Dataset
 from c45py.learn.code_lengths import CodeLengths
 from c45py.models.conditions import Condition
+from c45py.models.ruleset import vote_of
 from c45py.models.tree import Tree
 from c45py.workers import Workers
 
@@ -56,7 +57,7 @@ def make_pool(tree: Tree, lesson: Lesson, lengths: CodeLengths, workers: Workers
     class_weights = np.bincount(cases.labels, weights, len(factors))
     prior = ((class_weights / len(cases)).astype(np.float32) / factors)[labels]
     cover, correct = totals.T.astype(np.float32)
-    votes = np.floor(1000 * (correct.astype(float) + 1) / (cover.astype(float) + 2) + 0.5)
+    votes = vote_of(cover, correct)
     worthy = totals[:, 1] + 1 >= LEAST_LIFT * (totals[:, 0] + 2) * prior
 
     firsts: dict[tuple[int, tuple[Condition, ...]], int] = {}

@@ -9,7 +9,7 @@ from c45py.arrays import Array, Doubles, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
 from c45py.models.classifier import Consultations, Predictions
-from c45py.models.scores import predict_from_scores
+from c45py.models.scores import from_logs, predict_from_scores
 from c45py.workers import Workers
 
 LEAST_PROBABILITY = 1e-75
@@ -30,6 +30,7 @@ class Frequencies(NamedTuple):
     attribute: int
     counts: Doubles  # by code and class; unknown values are not counted
     cuts: tuple[float, ...] | None = None
+    is_open: bool = False  # as `discrete N` is: then its values are those that training met
 
     @property
     def first_code(self) -> int:
@@ -38,9 +39,10 @@ class Frequencies(NamedTuple):
 
     def probabilities(self) -> Doubles:
         """By code and class, with Laplace's correction. What is not a value has 1."""
-        counts = self.counts[self.first_code :]
-        table = np.ones_like(self.counts)
-        table[self.first_code :] = (counts + 1) / (counts.sum(axis=0) + len(counts))
+        is_value: Array = self.counts.sum(axis=1) > 0
+        is_value[FIRST_VALUE:] |= not self.is_open
+        counts, table = self.counts[is_value], np.ones_like(self.counts)
+        table[is_value] = (counts + 1) / (counts.sum(axis=0) + len(counts))
         return table
 
     def log_likelihoods(self, view: View) -> Doubles:
@@ -97,6 +99,13 @@ class NaiveBayes(NamedTuple):
         for factor in self.factors:
             scores += factor.log_likelihoods(view)
         return scores
+
+    @property
+    def tested_attributes(self) -> list[int]:
+        return [factor.attribute for factor in self.factors]
+
+    def probabilities(self, view: View, workers: Workers) -> Doubles:
+        return from_logs(self.log_scores(view))
 
     def predict(
         self, view: View, workers: Workers, consulted: Consultations | None = None

@@ -3,6 +3,9 @@
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
+from c45py.arrays import Doubles
 from c45py.data.schema import FIRST_VALUE, Schema
 from c45py.data.values import spell_value
 from c45py.models.bayes import Frequencies, NaiveBayes, Normal
@@ -37,3 +40,33 @@ def bayes_record(model: NaiveBayes, schema: Schema) -> dict[str, Any]:
         "class_weights": model.class_weights.tolist(),
         "factors": [factor_record(factor) for factor in model.factors],
     }
+
+
+def read_bayes(record: dict[str, Any], schema: Schema) -> NaiveBayes:
+    n_classes, numbers = len(schema.classes), schema.numbers
+
+    def by_class(values: Any, *rows: int) -> Doubles:
+        return np.array(values, float).reshape(*rows, n_classes)
+
+    def read_factor(factor: dict[str, Any]) -> Frequencies | Normal:
+        number = numbers[factor["attribute"]]
+        attribute, cuts = schema.attributes[number], factor.get("cuts")
+        if attribute.is_discarded or attribute.is_numeric != ("step" in factor or cuts is not None):
+            raise ValueError("an attribute is of another type")
+        if "step" in factor:
+            return Normal(
+                number,
+                float(factor["step"]),
+                by_class(factor["means"]),
+                by_class(factor["deviations"]),
+            )
+        counts = np.zeros(
+            (FIRST_VALUE + (len(attribute.values) if cuts is None else len(cuts) + 1), n_classes)
+        )
+        first = FIRST_VALUE - (len(factor["counts"]) > len(counts) - FIRST_VALUE)
+        counts[first:] = by_class(factor["counts"], len(counts) - first)
+        return Frequencies(
+            number, counts, None if cuts is None else tuple(map(float, cuts)), attribute.room > 0
+        )
+
+    return NaiveBayes(by_class(record["class_weights"]), tuple(map(read_factor, record["factors"])))

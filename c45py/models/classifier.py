@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from c45py.arrays import Array, Labels, Mask, Singles
+from c45py.arrays import Array, Doubles, Labels, Mask, Singles
 from c45py.data.dataset import View
 from c45py.workers import Workers
 
@@ -53,3 +53,14 @@ class Classifier(Protocol):
     def predict(
         self, view: View, workers: Workers, consulted: Consultations | None = None
     ) -> Predictions: ...
+
+    @property
+    def tested_attributes(self) -> list[int]: ...
+
+    def probabilities(self, view: View, workers: Workers) -> Doubles:
+        """By case and class; each row sums to 1."""
+
+
+def normalised(scores: Array) -> Doubles:
+    shares: Doubles = scores / scores.sum(axis=1, keepdims=True, dtype=float)
+    return shares

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.arrays import Singles
+from c45py.arrays import Doubles, Singles
 from c45py.data.dataset import View
-from c45py.models.classifier import Classifier, Consultations, Predictions
+from c45py.models.classifier import Classifier, Consultations, Predictions, normalised
 from c45py.workers import Workers
 
 
@@ -53,6 +53,17 @@ class Ensemble(NamedTuple):
     @property
     def default_class(self) -> int:
         return self.members[0].default_class
+
+    @property
+    def tested_attributes(self) -> list[int]:
+        return sorted({number for member in self.members for number in member.tested_attributes})
+
+    def probabilities(self, view: View, workers: Workers) -> Doubles:
+        """Shares of the members' votes."""
+        votes = Votes(view)
+        for member in self.members:
+            votes.add(member.predict(view, workers))
+        return normalised(votes.by_class.T.astype(float) + np.finfo(float).tiny)
 
     def combine(self, view: View, predictions: Iterable[Predictions]) -> Predictions:
         votes = Votes(view)

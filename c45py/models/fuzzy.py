@@ -10,7 +10,7 @@ from c45py._kernels.walking import depth_first
 from c45py.arrays import Array, Doubles, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, Schema
-from c45py.models.classifier import Consultations, Predictions
+from c45py.models.classifier import Consultations, Predictions, normalised
 from c45py.models.scores import predict_from_scores
 from c45py.workers import Workers
 
@@ -95,23 +95,30 @@ class FuzzyTree(NamedTuple):
             stack.append((node, (*stack[-1][1], clause)))
             yield stack[-1]
 
+    @property
+    def tested_attributes(self) -> list[int]:
+        return sorted(set(self.nodes["attribute"][self.nodes["n_children"] > 0].tolist()))
+
+    def _scores(self, view: View, workers: Workers, consulted: "Array | None") -> Doubles:
+        tested = self.tested_attributes
+        places = np.zeros(len(view.schema.attributes), np.int32)
+        places[tested] = range(len(tested))
+        table = np.empty((len(view.rows), len(tested)))
+        for place, attribute in enumerate(tested):
+            table[:, place] = positions(view, attribute, self.peaks.get(attribute))
+        return fuzzy_scores(
+            self.nodes, self.shares, self.proportions, places, table, consulted, workers.stop
+        )
+
+    def probabilities(self, view: View, workers: Workers) -> Doubles:
+        return normalised(self._scores(view, workers, None))
+
     def predict(
         self, view: View, workers: Workers, consulted: Consultations | None = None
     ) -> Predictions:
-        tested = np.unique(self.nodes["attribute"][self.nodes["n_children"] > 0]).tolist()
-        places = np.zeros(len(view.schema.attributes), np.int32)
-        places[tested] = range(len(tested))
-        proportions = self.proportions
-
         def log_scores(part: slice) -> Doubles:
-            cases = view._replace(rows=view.rows[part])
-            table = np.empty((len(cases.rows), len(tested)))
-            for place, attribute in enumerate(tested):
-                table[:, place] = positions(cases, attribute, self.peaks.get(attribute))
             bits = consulted.bits[:, part] if consulted else None
-            scores = fuzzy_scores(
-                self.nodes, self.shares, proportions, places, table, bits, workers.stop
-            )
+            scores = self._scores(view._replace(rows=view.rows[part]), workers, bits)
             return np.log(np.maximum(scores.round(9), np.finfo(float).tiny))  # closer scores tie
 
         return predict_from_scores(log_scores, len(view.rows), self.costs, workers)

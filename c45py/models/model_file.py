@@ -1,5 +1,6 @@
 """Saves trees and rules in C5.0's format, so that its readers can use them too; others as JSON."""
 
+import json
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,10 +14,12 @@ from c45py.data.values import spell_number
 from c45py.models.classifier import Classifier
 from c45py.models.conditions import Condition
 from c45py.models.ensemble import members_of
-from c45py.models.ruleset import Ruleset
-from c45py.models.tree import Tree
+from c45py.models.fingerprint import checksum, fingerprint
+from c45py.models.ruleset import Ruleset, vote_of
+from c45py.models.tree import Tree, summed_weights
 
 FORMAT = 1
+TRAILER = "c45py "  # starts a last line, which C5.0's readers never reach
 
 
 def model_suffix(learner: str, rules: bool) -> str:
@@ -49,7 +52,25 @@ def model_file(
         if attribute.room and attribute.values
     ]
     lines.append(f'entries="{len(members)}"\n')
-    return b"".join(["\n".join(lines).encode(), *(_entry(member, schema) for member in members)])
+    saved = {
+        "fingerprint": fingerprint(application, classifier.tested_attributes),
+        "corrections": [_corrections(member) for member in members],
+    }
+    trailer = TRAILER + json.dumps(saved, separators=(",", ":"))
+    entries = (_entry(member, schema) for member in members)
+    signed = b"".join(["\n".join(lines).encode(), *entries, trailer.encode()])
+    return signed + f" {checksum(signed)}\n".encode()
+
+
+def _corrections(member: Classifier) -> list[int]:
+    """C5.0's readers derive votes and node weights, which can put them a last digit out."""
+    if isinstance(member, Ruleset):
+        found = [rule.vote - int(vote_of(rule.cover, rule.correct)) for rule in member.rules]
+    else:
+        assert isinstance(member, Tree)
+        derived = summed_weights(member.frequencies).view(np.int32)
+        found = (member.nodes["weight"].astype(np.float32).view(np.int32) - derived).tolist()
+    return found if any(found) else []
 
 
 def _quote(text: str) -> str:

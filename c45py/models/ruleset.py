@@ -8,9 +8,9 @@ import numpy as np
 
 from c45py._kernels.conditions import Conditions
 from c45py._kernels.voting import vote
-from c45py.arrays import Array
+from c45py.arrays import Array, Doubles
 from c45py.data.dataset import View
-from c45py.models.classifier import Consultations, Predictions
+from c45py.models.classifier import Consultations, Predictions, normalised
 from c45py.models.conditions import Condition
 from c45py.workers import Workers
 
@@ -22,6 +22,14 @@ class Rule(NamedTuple):
     correct: float
     lift: float  # its estimated accuracy over the class's share of the cases
     vote: int  # its confidence in thousandths
+
+
+def vote_of(cover: "Array | float", correct: "Array | float") -> Array:
+    """Laplace's estimate of a rule's accuracy, in thousandths."""
+    votes: Array = np.floor(
+        1000 * (np.asarray(correct, float) + 1) / (np.asarray(cover, float) + 2) + 0.5
+    )
+    return votes
 
 
 class Ruleset(NamedTuple):
@@ -44,6 +52,19 @@ class Ruleset(NamedTuple):
         self, view: View, workers: Workers, consulted: Consultations | None = None
     ) -> Predictions:
         return self._vote(self.rules, view, workers, consulted, None)
+
+    @property
+    def tested_attributes(self) -> list[int]:
+        return sorted({condition.attribute for rule in self.rules for condition in rule.conditions})
+
+    def probabilities(self, view: View, workers: Workers) -> Doubles:
+        """Shares of the votes. With none, half goes to the default class and half is shared."""
+        totals = np.zeros((len(view.rows), len(view.schema.classes)), np.int32)
+        self._vote(self.rules, view, workers, None, totals)
+        undecided = np.ones(totals.shape[1], np.int32)
+        undecided[self.default_class] = max(1, totals.shape[1] - 1)
+        totals[~totals.any(axis=1)] = undecided
+        return normalised(totals)
 
     def predict_by_prefix(
         self, lengths: Sequence[int], view: View, workers: Workers

@@ -6,8 +6,12 @@ import numpy as np
 
 from c45py._kernels.bayes import decide
 from c45py.arrays import Doubles, Singles
-from c45py.models.classifier import Predictions
+from c45py.models.classifier import Predictions, normalised
 from c45py.workers import Workers
+
+
+def from_logs(scores: Doubles) -> Doubles:
+    return normalised(np.exp(scores - scores.max(axis=1, keepdims=True)))
 
 
 def predict_from_scores(
@@ -19,8 +23,7 @@ def predict_from_scores(
     def classify(start: int, stop: int) -> None:
         scores = log_scores(slice(start, stop))
         labels[start:stop] = decided = decide(scores, scores, 0, costs)
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        confidences[start:stop] = odds[np.arange(len(odds)), decided] / odds.sum(axis=1)
+        confidences[start:stop] = from_logs(scores)[np.arange(len(scores)), decided]
 
     workers.map_ranges(classify, count)
     return Predictions(labels, confidences)

@@ -12,7 +12,7 @@ from c45py._kernels.walking import sum_leaves
 from c45py.arrays import Array, Doubles, Mask, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import NOT_APPLICABLE
-from c45py.models.classifier import Consultations, Predictions
+from c45py.models.classifier import Consultations, Predictions, normalised
 from c45py.models.conditions import Condition
 from c45py.workers import Workers
 
@@ -137,3 +137,15 @@ class Tree(NamedTuple):
 
         workers.map_ranges(classify, len(view.rows))
         return Predictions(labels, confidences)
+
+    def probabilities(self, view: View, workers: Workers) -> Doubles:
+        classifier = TreeClassifier(self, view.dataset.table)
+        scores = np.zeros((len(view.rows), self.frequencies.shape[1]))
+        workers.map_ranges(lambda a, b: classifier.score(view.rows[a:b], scores[a:b]), len(scores))
+        return normalised(scores + np.finfo(float).tiny)
+
+
+def summed_weights(frequencies: Singles) -> Singles:
+    """The nodes' weights as a reader of the class weights works them out."""
+    weights: Singles = frequencies.cumsum(axis=1)[:, -1].copy()
+    return weights

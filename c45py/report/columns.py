@@ -1,5 +1,6 @@
 """Plain tables with aligned columns."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 
@@ -12,3 +13,14 @@ def aligned(rows: Sequence[Sequence[str]], left: int = 1, indent: str = "") -> I
             for place, (cell, width) in enumerate(zip(row, widths, strict=True))
         ]
         yield (indent + "  ".join(cells)).rstrip() + "\n"
+
+
+def csv_cell(text: str) -> str:
+    """Quoted if need be, and marked as text if a spreadsheet would run it as a formula."""
+    text = defused(text)
+    return '"' + text.replace('"', '""') + '"' if re.search('[",\r\n]', text) else text
+
+
+def defused(text: str) -> str:
+    is_formula = text.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return "'" + text if is_formula and not re.fullmatch(r"[-+][\d.]*", text) else text

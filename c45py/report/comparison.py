@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from c45py.evaluate.comparison import Outcome, Test
-from c45py.report.columns import aligned
+from c45py.report.columns import aligned, defused
 
 MARKS = {1: "+", 0: " ", -1: "-"}
 MEASURES: dict[str, Callable[[Outcome], str]] = {
@@ -72,9 +72,7 @@ def tally_records(outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:
 
 
 def comparison_csv(outcomes: Sequence[Outcome]) -> str:
-    records = [outcome_record(outcome) for outcome in outcomes]
-    for record in records:  # a spreadsheet would run a stem that looks like a formula
-        record["stem"] = "'" * record["stem"].startswith(tuple("=+-@\t\r")) + record["stem"]
+    records = [outcome_record(each) | {"stem": defused(each.stem)} for each in outcomes]
     text = io.StringIO()
     writer = csv.DictWriter(text, list(records[0]), lineterminator="\n")
     writer.writeheader()

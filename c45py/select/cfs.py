@@ -2,7 +2,7 @@
 class well and each other badly."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -32,21 +32,21 @@ def _uncertainty(association: Association) -> Doubles:
     return np.where(ratios < 1e-6, 0, ratios)
 
 
+def _correlations(tables: Tables, position: int) -> Doubles:
+    row = _uncertainty(tables.with_attribute(position))
+    row[row == 0] = 1  # as in Weka; otherwise constant attributes would look independent
+    row[position] = 0
+    return row
+
+
 class _Merit:
     """Keeps each attribute's total correlation with one subset, and never the whole matrix."""
 
     def __init__(self, tables: Tables) -> None:
-        self.tables = tables
         self.relevance = _uncertainty(tables.with_class())
-        self.correlations = lru_cache(ROWS_KEPT)(self._correlations)
+        self.correlations = lru_cache(ROWS_KEPT)(partial(_correlations, tables))
         self.subset: Subset = frozenset()
         self.redundancy = np.zeros(len(self.relevance))
-
-    def _correlations(self, position: int) -> Doubles:
-        row = _uncertainty(self.tables.with_attribute(position))
-        row[row == 0] = 1  # as in Weka; otherwise constant attributes would look independent
-        row[position] = 0
-        return row
 
     def scores(self, subset: Subset, changes: Sequence[Change]) -> Doubles:
         for position in subset ^ self.subset:

@@ -1,7 +1,8 @@
 """Inner cross-validation: how well a learner does with each of many subsets of attributes."""
 
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -98,7 +99,9 @@ class BayesJudge(Judge):
         super().__init__(view, settings, folds, workers)
         self.shape = len(view.rows), len(view.schema.classes)
         self.fitters = [[self._fitter(held_out) for held_out in splits] for splits in self.splits]
-        self.logs = lru_cache(LIKELIHOOD_BYTES // (8 * self.shape[0] * self.shape[1]))(self._logs)
+        # Through a proxy, so that the cache goes with the judge instead of waiting in a cycle.
+        compute = partial(BayesJudge._logs, weakref.proxy(self))
+        self.logs = lru_cache(LIKELIHOOD_BYTES // (8 * self.shape[0] * self.shape[1]))(compute)
 
     def _fitter(self, held_out: Array) -> tuple[BayesLearner, Array, Array, View]:
         training = self.view.take(~held_out)._replace(attributes=())

@@ -63,15 +63,19 @@ class Tables:
         count = len(self._columns)
         return [(start, min(start + step, count)) for start in range(0, count, step)]
 
-    def _against(self, other: Labels, size: int, n_measures: int) -> Doubles:
-        found = np.empty((len(self._columns), n_measures))
+    def _against(self, other: Labels, size: int, n_measures: int, own: int = -1) -> Doubles:
+        """The column at `own` is left out: its table with itself could be vast."""
+        found = np.zeros((len(self._columns), n_measures))
 
         def measure(span: tuple[int, int]) -> None:
             part, stop = slice(*span), self._workers.stop
             columns, sizes = self._columns[part], self._sizes[part]
             associate(columns, sizes, other, size, self._weights, self._spread, found[part], stop)
 
-        self._workers.map(measure, self._spans())
+        sides = (
+            side for a, b in self._spans() for side in ((a, min(b, own)), (max(a, own + 1), b))
+        )
+        self._workers.map(measure, [(start, stop) for start, stop in sides if start < stop])
         results = np.zeros((n_measures, self._count))
         results[:, self._varied] = np.maximum(found.T, 0)
         return results
@@ -82,7 +86,7 @@ class Tables:
     def with_attribute(self, position: int) -> Association:
         if (place := self._places.get(position)) is None:
             return Association(*np.zeros((3, self._count)))
-        return Association(*self._against(self._columns[place], self._sizes[place], 3))
+        return Association(*self._against(self._columns[place], self._sizes[place], 3, place))
 
     def chi_squared(self) -> Doubles:
         scores: Doubles = self._against(self._labels + 1, self._n_classes + 1, 4)[3]

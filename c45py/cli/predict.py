@@ -1,0 +1,138 @@
+"""c45py predict: score cases with a saved classifier."""
+
+import contextlib
+import itertools
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import click
+
+from c45py.cli import options
+from c45py.cli.console import tell, warn
+from c45py.cli.outputs import check_outputs, write_outputs
+from c45py.cli.session import input_paths, working
+from c45py.errors import InputError, counted, quoted
+
+if TYPE_CHECKING:
+    from c45py.models.loading import Model
+    from c45py.workers import Workers
+
+MOST_BLOCKS_AT_ONCE = 4
+FOR_FILES = ("cases", "layout", "probabilities", "explain", "strict", "output", "day_first")
+
+
+@click.command(no_args_is_help=True)
+@click.argument("cases", required=False)
+@options.option(
+    "-f",
+    "--filestem",
+    "stem",
+    required=True,
+    metavar="STEM",
+    help="Use STEM.names and the classifier last saved for STEM.",
+)
+@options.flag("-r", "--rules", help="Use the saved rules, even if a tree is newer.")
+@options.option("--model", metavar="FILE", help="Use the classifier in FILE.")
+@options.option(
+    "--format",
+    "layout",
+    type=click.Choice(["csv", "jsonl", "sample"]),
+    default="csv",
+    show_default=True,
+    help="CSV, JSON Lines, or the layout of C5.0's sample program.",
+)
+@options.flag("--probabilities", help="Add each class's probability.")
+@options.flag("--explain", help="Add the path taken, or the rules that fired.")
+@options.flag("--strict", help="Fail on a category not seen before, instead of calling it unknown.")
+@options.date_order_option
+@options.flag("--interactive", help="Ask for one case's values, and offer what-if retries.")
+@options.output_options
+@click.pass_context
+def predict(context: click.Context, /, stem: str, cases: str | None, **given: Any) -> None:
+    """Score the cases in CASES, by default STEM.cases; - is standard input.
+
+    They may be laid out as in STEM.data, or be a table with a header. The class may be left out.
+    """
+    if given["rules"] and given["model"]:
+        raise click.UsageError("choose one of -r and --model.")
+    if given["interactive"] and any(options.is_given(context, name) for name in FOR_FILES):
+        raise click.UsageError("--interactive takes no cases, and no options about them.")
+
+    from c45py.models.loading import find_model, load_model
+    from c45py.workers import Workers
+
+    model_path = given["model"] or find_model(stem, given["rules"], lambda m: tell("note", m))
+    model, path = load_model(stem, model_path, warn), cases or f"{stem}.cases"
+    if given["interactive"]:
+        from c45py.cli.interview import Interview
+
+        Interview(model, Workers().alone()).run()
+        return
+    check_outputs(filter(None, [given["output"]]), [*input_paths(stem), model_path, path])
+    unseen: Counter[str] = Counter()
+    quiet = not given["output"] and sys.stdout is not None and sys.stdout.isatty()
+    with _opened(path) as stream, working(given["threads"], show_progress=not quiet) as workers:
+        name = "standard input" if path == "-" else path
+        write_outputs({}, _score(model, stream, name, given, unseen, workers), given["output"])
+    if unseen:
+        parts = ", ".join(f"{count} of {quoted(name)}" for name, count in unseen.most_common(5))
+        warn(f"read {counted(unseen.total(), 'unseen value')} as unknown ({parts}); --strict fails")
+
+
+@contextlib.contextmanager
+def _opened(path: str) -> Iterator[BinaryIO]:
+    with contextlib.ExitStack() as cleanup:
+        try:
+            stream = cleanup.enter_context(
+                open(0 if path == "-" else path, "rb", closefd=path != "-")
+            )
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from None
+        yield stream
+
+
+def _score(
+    model: "Model",
+    stream: BinaryIO,
+    name: str,
+    given: dict[str, Any],
+    unseen: Counter[str],
+    workers: "Workers",
+) -> Iterator[str]:
+    from c45py.data.streaming import Scoring, blocks
+    from c45py.data.text import Text
+    from c45py.report.predictions import LAYOUTS, Scored
+
+    classifier, schema = model
+    explain = None
+    if given["explain"]:
+        from c45py.report.explanations import explainer
+
+        explain = explainer(classifier, schema)
+    texts = blocks(stream, name)
+    first, used = next(texts), classifier.tested_attributes
+    reading = Scoring(
+        first, schema, used, warn, strict=given["strict"], day_first=given["day_first"]
+    )
+
+    def score(text: Text, team: "Workers") -> tuple[Scored, Counter[str]]:
+        batch = reading.batch(text, team)
+        view = batch.dataset.view()
+        predictions = classifier.predict(view, team)
+        probabilities = classifier.probabilities(view, team) if given["probabilities"] else None
+        reasons = explain(view, predictions.labels, team) if explain else None
+        return Scored(batch.names, batch.given, predictions, probabilities, reasons), batch.unseen
+
+    layout = LAYOUTS[given["layout"]](schema.classes)
+    heading = layout.heading(reading.has_names, given["probabilities"], given["explain"])
+    # The first block goes alone, since it may settle the order of dates for the others.
+    group = [first]
+    while group:
+        for scored, missed in workers.share(score, group):
+            unseen += missed
+            yield heading + layout.rows(scored)
+            heading = ""
+        workers.progress(f"Scored {layout.n_written} cases", 0, 1)
+        group = list(itertools.islice(texts, min(workers.count, MOST_BLOCKS_AT_ONCE)))

@@ -1,0 +1,131 @@
+"""Turns a table into the files of an application."""
+
+import datetime
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py._kernels.drawing import draws
+from c45py.arrays import Mask
+from c45py.data.fields import WORDS_FOR_UNKNOWN, folded
+from c45py.data.inference import Column, Decision, Inference
+from c45py.data.names import escaped, parse_names
+from c45py.data.schema import Kind, Schema
+from c45py.data.tables import Table, read_table
+from c45py.data.text import Text
+from c45py.errors import InputError, counted, did_you_mean, quoted
+
+
+class Request(NamedTuple):
+    target: str
+    types: Mapping[str, str]
+    cuts: Sequence[float] = ()
+    day_first: bool | None = None
+    test_percent: float | None = None
+    seed: int = 0
+
+
+class Imported(NamedTuple):
+    files: dict[str, bytes]  # by suffix
+    decisions: list[Decision]
+    n_cases: dict[str, int]
+
+
+def import_table(path: str, request: Request, warn: Callable[[str], None]) -> Imported:
+    table = read_table(path, request.target)
+    if table.n_skipped:
+        warn(f"{path}: skipped {counted(table.n_skipped, 'line')} above the header")
+    target = _find(table, request.target, path)
+    types = {_find(table, name, path): kind for name, kind in request.types.items()}
+    # Rows without a target teach nothing, and are often totals or notes.
+    blank = {c for c in set(table.columns[target]) if folded(c) in WORDS_FOR_UNKNOWN and c != "NA"}
+    rows = [row for row, cell in enumerate(table.columns[target]) if cell not in blank]
+    if n_left_out := len(table.columns[target]) - len(rows):
+        warn(f"{path}: left out {counted(n_left_out, 'row')} with no {quoted(table.names[target])}")
+    cells = [[column[row] for row in rows] for column in table.columns]
+
+    def place(number: int) -> Callable[[str], str]:
+        return lambda cell: f"{path}, row {table.columns[number].index(cell) + 1} below the header"
+
+    columns = [Column(name, cells[n], place(n)) for n, name in enumerate(table.names)]
+    inference = Inference(columns, Schema((), (), datetime.date.today()), request.day_first)
+    decisions = [
+        inference.decide_target(column, bool(request.cuts), table.declared.get(column.name, ()))
+        if number == target
+        else inference.decide(
+            column,
+            types.get(number),
+            () if number in types else table.declared.get(column.name, ()),
+        )
+        for number, column in enumerate(columns)
+    ]
+    labels = [n for n, decision in enumerate(decisions) if decision.attribute.kind is Kind.LABEL]
+    for number in sorted(labels, key=lambda n: n not in types)[1:]:  # one names the cases
+        ignored = decisions[number].attribute._replace(kind=Kind.IGNORE)
+        decisions[number] = decisions[number]._replace(attribute=ignored)
+
+    names = _names_file(os.path.basename(path), decisions, target, request.cuts)
+    parse_names(Text(f"the declarations made from {path}", names), warn)
+    written = [
+        _written(decision, column) for decision, column in zip(decisions, cells, strict=True)
+    ]
+    lines = np.array([",".join(row) + "\n" for row in zip(*written, strict=True)], object)
+    parts = {".data": lines}
+    if request.test_percent:
+        held_out = _stratified(written[target], request)
+        parts = {".data": lines[~held_out], ".test": lines[held_out]}
+    if not all(map(len, parts.values())):
+        raise InputError(f"{path} has too few rows for --test {request.test_percent:g}")
+    files = {suffix: "".join(part).encode() for suffix, part in parts.items()}
+    return Imported({".names": names} | files, decisions, {s: len(p) for s, p in parts.items()})
+
+
+def _find(table: Table, name: str, path: str) -> int:
+    alike = [n for n, other in enumerate(table.names) if folded(other) == folded(name)]
+    if name in table.names:
+        return table.names.index(name)
+    if len(alike) == 1:
+        return alike[0]
+    raise InputError(
+        f"{path} has no column {quoted(name)}{did_you_mean(name, table.names)}; its header was read"
+        f" as {quoted(', '.join(table.names))}"
+    )
+
+
+def _written(decision: Decision, cells: list[str]) -> list[str]:
+    numeric = decision.attribute.is_numeric
+    words = {cell: word if numeric else escaped(word) for cell, word in decision.spellings.items()}
+    return [words[cell] for cell in cells]
+
+
+def _names_file(
+    source: str, decisions: list[Decision], target: int, cuts: Sequence[float]
+) -> bytes:
+    thresholds = ": " + ", ".join(map(repr, cuts)) if cuts else ""
+    lines = [
+        f"| Made by c45py import from {source!a}. Keep this order.",
+        "",
+        f"{escaped(decisions[target].attribute.name)}{thresholds}.  | the target",
+        "",
+    ]
+    for attribute, reason, _, n_unknown in decisions:
+        declaration = ", ".join(map(escaped, attribute.values)) or attribute.kind.value
+        comment = ", ".join(filter(None, [reason, f"{n_unknown} unknown" * bool(n_unknown)]))
+        lines.append(f"{escaped(attribute.name)}: {declaration}.{'  | ' * bool(comment)}{comment}")
+    return "\n".join([*lines, ""]).encode()
+
+
+def _stratified(classes: list[str], request: Request) -> Mask:
+    """Every so-manyth row of a shuffle sorted by class."""
+    keys = (
+        np.searchsorted(request.cuts, list(map(float, classes)))
+        if request.cuts
+        else np.array(classes)
+    )
+    order = np.lexsort((draws(request.seed, len(classes)), keys))
+    quotas = np.floor(np.arange(len(classes) + 1) * (request.test_percent or 0) / 100 + 0.5)
+    held_out = np.empty(len(classes), bool)
+    held_out[order] = np.diff(quotas) > 0
+    return held_out

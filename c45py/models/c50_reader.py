@@ -1,0 +1,152 @@
+"""Reads trees and rulesets in C5.0's format. Anything amiss raises ValueError or LookupError."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, Schema
+from c45py.errors import quoted
+from c45py.models.conditions import Condition
+from c45py.models.ruleset import Rule, Ruleset, vote_of
+from c45py.models.tree import NODE, NodeKind, Tree, summed_weights
+
+STRING = r'"([^"\\]*(?:\\.[^"\\]*)*)"'
+STRINGS = re.compile(STRING)
+FIELD = re.compile(rf"(\w+)=((?:{STRING},?)+)")
+EVERY_BRANCH, NO_BRANCH = -1, -2
+
+
+class Line:
+    def __init__(self, text: str) -> None:
+        self.fields = FIELD.findall(text)
+        self.last = {key: last for key, _, last in self.fields}
+
+    def __getitem__(self, key: str) -> str:
+        return _unescaped(self.last[key])
+
+    def groups(self, key: str) -> list[list[str]]:
+        texts = (text for name, text, _ in self.fields if name == key)
+        return [list(map(_unescaped, STRINGS.findall(text))) for text in texts]
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", r"\1", text) if "\\" in text else text
+
+
+class _Lookup(dict[str, int]):
+    def __missing__(self, name: str) -> int:
+        raise ValueError(f"{quoted(name)} is not declared where the model needs it")
+
+
+class EntryReader:
+    """`single` scores as C5.0 does: values that round to a threshold are not above it."""
+
+    def __init__(self, lines: Iterator[Line], schema: Schema, single: bool) -> None:
+        self.lines, self.schema, self.single = lines, schema, single
+        self.labels = _Lookup((name, n) for n, name in reversed(list(enumerate(schema.classes))))
+        self.numbers = _Lookup(schema.numbers)
+        self.codes: dict[int, _Lookup] = {}
+
+    def entry(self) -> Tree | Ruleset:
+        first = next(self.lines)
+        return self._ruleset(first) if "rules" in first.last else self._tree(first)
+
+    def _attribute(self, line: Line, numeric: bool) -> int:
+        number = self.numbers[line["att"]]
+        attribute = self.schema.attributes[number]
+        if attribute.is_numeric != numeric or attribute.is_discarded:
+            raise ValueError(f"attribute {quoted(attribute.name)} is of another type")
+        if number not in self.codes:
+            values = reversed(list(enumerate(attribute.values, FIRST_VALUE)))
+            self.codes[number] = _Lookup([*((v, n) for n, v in values), ("N/A", NOT_APPLICABLE)])
+        return number
+
+    def _threshold(self, text: str) -> float:
+        if not self.single:
+            return float(text)
+        rounded = np.float32(text)
+        halfway = (float(rounded) + float(np.nextafter(rounded, np.float32(np.inf)))) / 2
+        return halfway if np.float32(halfway) == rounded else float(np.nextafter(halfway, -np.inf))
+
+    def _ruleset(self, heading: Line) -> Ruleset:
+        rules = []
+        for _ in range(int(heading["rules"])):
+            line = next(self.lines)
+            conditions = tuple(
+                [self._condition(next(self.lines)) for _ in range(int(line["conds"]))]
+            )
+            cover, correct = (float(np.float32(line[key])) for key in ("cover", "ok"))
+            if not (conditions and 0 <= correct <= cover * 1.001 < np.inf):
+                raise ValueError("a rule has impossible figures")
+            label, vote = self.labels[line["class"]], int(vote_of(cover, correct))
+            rules.append(Rule(conditions, label, cover, correct, float(line["lift"]), vote))
+        return Ruleset(tuple(rules), self.labels[heading["default"]])
+
+    def _condition(self, line: Line) -> Condition:
+        number = self._attribute(line, line["type"] == "2")
+        if "cut" in line.last:
+            return Condition(number, self._threshold(line["cut"]), line["result"] == ">")
+        values = [line["val"]] if "val" in line.last else line.groups("elts")[0]
+        return Condition(number, codes=tuple(sorted({self.codes[number][v] for v in values})))
+
+    def _tree(self, line: Line) -> Tree:
+        rows: list[tuple[Any, ...]] = []
+        counts, depths, routes, bounds = [], [], {}, {}
+        n_classes, waiting = len(self.schema.classes), [(-1, 0)]
+        while waiting:
+            line = next(self.lines) if rows else line
+            (parent, depth), kind = waiting.pop(), NodeKind(int(line["type"]))
+            number, forks, threshold = 0, 0, 0.0
+            if kind != NodeKind.LEAF:
+                number, forks = (
+                    self._attribute(line, kind == NodeKind.THRESHOLD),
+                    int(line["forks"]),
+                )
+                expected = 1 + len(self.schema.attributes[number].values)
+                if kind == NodeKind.THRESHOLD:
+                    threshold, expected = self._threshold(line["cut"]), 3
+                    if "high" in line.last:
+                        low, high = self._threshold(line["low"]), self._threshold(line["high"])
+                        bounds[len(rows)] = (low, float(line["mid"]), high)
+                elif kind == NodeKind.GROUPS:
+                    groups = line.groups("elts")
+                    routes[len(rows)], expected = self._routes(number, groups), len(groups)
+                if forks != expected or not forks:
+                    raise ValueError(
+                        f"attribute {quoted(line['att'])} has another number of values"
+                    )
+            waiting += [(len(rows), depth + 1)] * forks
+            rows.append(
+                (threshold, kind, number, 0, forks, 0, self.labels[line["class"]], 0, parent)
+            )
+            counts.append(line["freq"].split(",") if "freq" in line.last else ["0"] * n_classes)
+            depths.append(depth)
+
+        order = np.argsort(depths, kind="stable")  # breadth first
+        nodes, places = np.array(rows, NODE)[order], np.argsort(order)
+        frequencies = np.array(counts, np.float32)[order]
+        if frequencies.shape[1] != n_classes:
+            raise ValueError("it has another number of classes")
+        nodes["weight"] = summed_weights(frequencies)
+        is_needed = (nodes["n_children"] > 0) | (nodes["parent"] < 0)
+        if not ((frequencies >= 0).all() and (nodes["weight"][is_needed] > 0).all()):
+            raise ValueError("a node has impossible counts")
+        nodes["parent"][1:] = places[nodes["parent"][1:]]
+        nodes["first_child"] = 1 + nodes["n_children"].cumsum() - nodes["n_children"]
+        table: list[int] = []
+        for row in sorted(routes, key=places.__getitem__):
+            nodes["first_route"][places[row]] = len(table)
+            table += routes[row]
+        soft = np.zeros((len(nodes), 3)) if bounds else None
+        if soft is not None:
+            soft[places[list(bounds)]] = list(bounds.values())
+        return Tree(nodes, frequencies, np.array(table, np.int32), soft_bounds=soft)
+
+    def _routes(self, number: int, groups: list[list[str]]) -> list[int]:
+        routes = [EVERY_BRANCH] + [NO_BRANCH] * (1 + len(self.schema.attributes[number].values))
+        for branch, group in reversed(list(enumerate(groups))):  # an empty group says N/A too
+            for value in group:
+                routes[self.codes[number][value]] = branch
+        return routes

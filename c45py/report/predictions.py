@@ -1,0 +1,126 @@
+"""Scored cases as CSV, as JSON Lines, or in the layout of C5.0's sample program."""
+
+import json
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.arrays import Array, Doubles
+from c45py.models.classifier import Predictions
+from c45py.report.columns import csv_cell
+
+STEPS = 10_000  # confidences have four decimals
+
+
+class Scored(NamedTuple):
+    names: list[str] | None
+    given: Array
+    predictions: Predictions
+    probabilities: "Doubles | None"
+    explanations: list[str] | None
+
+
+class Layout:
+    """CSV. A row is a start, a middle that many rows share, and an end."""
+
+    def __init__(self, classes: Sequence[str]) -> None:
+        self.classes = classes
+        self.n_written = 0
+
+    def heading(self, named: bool, probabilities: bool, explanations: bool) -> str:
+        extras = [f"p({name})" for name in self.classes] * probabilities + [
+            "explanation"
+        ] * explanations
+        return ",".join(["case,given,predicted,confidence", *map(csv_cell, extras)]) + "\n"
+
+    def starts(self, names: list[str] | None, numbers: range) -> Sequence[object]:
+        return numbers if names is None else list(map(csv_cell, names))
+
+    def middle(self, given: str | None, predicted: str, confidence: float) -> str:
+        return f",{csv_cell(given or '?')},{csv_cell(predicted)},{confidence:.4f}"
+
+    def end(self, probabilities: list[float] | None, explanation: str | None) -> str:
+        extras = [
+            *map(repr, probabilities or ()),
+            *([] if explanation is None else [csv_cell(explanation)]),
+        ]
+        return "".join("," + extra for extra in extras) + "\n"
+
+    def rows(self, scored: Scored) -> str:
+        count, n_classes = len(scored.given), len(self.classes)
+        numbers = range(self.n_written + 1, self.n_written + 1 + count)
+        self.n_written += count
+        steps = np.rint(scored.predictions.confidences.astype(float).clip(0, 1) * STEPS).astype(
+            np.int64
+        )
+        pairs = (
+            np.maximum(scored.given, -1).astype(np.int64) + 1
+        ) * n_classes + scored.predictions.labels
+        keys, places = np.unique(pairs * (STEPS + 1) + steps, return_inverse=True)
+        is_plain = scored.probabilities is None and scored.explanations is None
+        ending, shared = self.end(None, None) * is_plain, []
+        givens: list[str | None] = [None, *self.classes]
+        for pair, step in (divmod(key, STEPS + 1) for key in keys.tolist()):
+            given, predicted = givens[pair // n_classes], self.classes[pair % n_classes]
+            shared.append(self.middle(given, predicted, step / STEPS) + ending)
+        middles = np.array(shared, object)[places].tolist()
+        if not is_plain:
+            shares = (
+                [None] * count if scored.probabilities is None else _rounded(scored.probabilities)
+            )
+            reasons: Iterable[str | None] = scored.explanations or repeat(None)
+            ends = map(self.end, shares, reasons)
+            middles = [middle + end for middle, end in zip(middles, ends, strict=True)]
+        starts = self.starts(scored.names, numbers)
+        return "".join([f"{start}{rest}" for start, rest in zip(starts, middles, strict=True)])
+
+
+class JsonLines(Layout):
+    def heading(self, named: bool, probabilities: bool, explanations: bool) -> str:
+        return ""
+
+    def starts(self, names: list[str] | None, numbers: range) -> Sequence[object]:
+        return [
+            f'{{"case": {case}' for case in (numbers if names is None else map(json.dumps, names))
+        ]
+
+    def middle(self, given: str | None, predicted: str, confidence: float) -> str:
+        return (
+            ", "
+            + json.dumps({"given": given, "predicted": predicted, "confidence": confidence})[1:-1]
+        )
+
+    def end(self, probabilities: list[float] | None, explanation: str | None) -> str:
+        shares = probabilities and dict(zip(self.classes, probabilities, strict=True))
+        extras = {"probabilities": shares, "explanation": explanation}
+        return (
+            "".join(f', "{k}": {json.dumps(v)}' for k, v in extras.items() if v is not None) + "}\n"
+        )
+
+
+class SampleLayout(Layout):
+    def heading(self, named: bool, probabilities: bool, explanations: bool) -> str:
+        return f"Case\t\tGiven\t\tPredicted\n {'ID' if named else 'No'}\t\tClass\t\tClass\n\n"
+
+    def starts(self, names: list[str] | None, numbers: range) -> Sequence[object]:
+        return [f"{n:4}\t\t" for n in numbers] if names is None else [f"{n:15.15} " for n in names]
+
+    def middle(self, given: str | None, predicted: str, confidence: float) -> str:
+        return f"{given or '?':30.30} {predicted:30.30} [{confidence:.2f}]"
+
+    def end(self, probabilities: list[float] | None, explanation: str | None) -> str:
+        shares = zip(self.classes, probabilities or (), strict=False)
+        extras = [*(f"{name} {share:.2f}" for name, share in shares), *filter(None, [explanation])]
+        return "".join("      " + extra for extra in extras) + "\n"
+
+
+def _rounded(probabilities: Doubles) -> list[list[float]]:
+    """To six decimals that still add up to 1."""
+    totals = np.rint(probabilities.cumsum(axis=1) * 1e6)
+    rows: list[list[float]] = (np.diff(totals, axis=1, prepend=0) / 1e6).tolist()
+    return rows
+
+
+LAYOUTS = {"csv": Layout, "jsonl": JsonLines, "sample": SampleLayout}

@@ -1,0 +1,181 @@
+import csv
+import io
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from conftest import write
+from synthetic import write_application
+
+FIXTURES = Path(__file__).parent / "models" / "format-1"
+BUILDS = ["", "-s -p", "-b 4", "-r", "-b 3 -r -s", "--learner c4.5", "--learner naive-bayes"]
+BUILDS += ["--learner naive-bayes --discretise -b 3", "--learner fuzzy-id3 --depth 3"]
+BUILDS += ["--learner fuzzy-rough-id3 -r --depth 3", "--select cfs"]
+NAMES = "no, yes.\nid: label.\nsize: continuous.\nhue: red, blue.\nunused: continuous.\n"
+DATA = "a,1,red,0,no\nb,9,red,0,no\nc,1,blue,0,no\nd,9,blue,0,yes\n" * 10
+SCORED = "case,given,predicted,confidence\np,{},yes,1.0000\nq,{},no,1.0000\n"
+
+
+@pytest.fixture
+def built(c45py):
+    write(names=NAMES, data=DATA)
+    assert c45py("-f t").status == 0
+
+
+def rows(result):
+    assert result.status == 0, result.err
+    return list(csv.DictReader(result.out.splitlines()))
+
+
+def errors(result):
+    return sum(row["given"] != row["predicted"] for row in rows(result))
+
+
+@pytest.mark.parametrize("options", BUILDS)
+@pytest.mark.parametrize("seed", [0, 4])
+def test_predictions_are_those_of_the_report(c45py, options, seed):
+    features = {"unknown": 0.15, "not_applicable": 0.1, "weights": True, "costs": seed == 0}
+    write_application(Path("t"), seed, cases=600, **features)
+    lines = Path("t.data").read_text().splitlines(keepends=True)
+    write(data="".join(lines[:400]), test="".join(lines[400:]))
+    report = c45py("-f t --json", options).json
+    assert errors(c45py("predict -f t t.data")) == report["training"]["errors"]
+    result = c45py("predict -f t t.test --probabilities --explain")
+    assert errors(result) == report["test"]["errors"]
+    for row in rows(result):
+        assert sum(float(v) for k, v in row.items() if k.startswith("p(")) == pytest.approx(1)
+        assert row["explanation"]
+
+
+@pytest.mark.parametrize(
+    "model", sorted(p.name for p in FIXTURES.glob("*.*") if "toy" not in p.name)
+)
+def test_every_model_of_format_1_opens(c45py, samples, model):
+    stem = "golf" if model.startswith("golf") else FIXTURES / "toy"
+    expected = json.loads((FIXTURES.parent / "errors.json").read_text())[f"format-1/{model}"]
+    assert errors(c45py(f"predict -f {stem} {stem}.data --model", FIXTURES / model)) == expected
+
+
+@pytest.mark.parametrize(
+    ("cases", "given"),
+    [
+        ("p,9,blue,0,yes\nq,1,blue,x,?\n", ("yes", "?")),
+        ("p,9,blue,0\nq,1,blue,0\n", "??"),
+        ("hue,size,id\nblue,9,p\nblue,1,q\n", "??"),
+        ("Export\n\nHUE;note;Size;id;class\nBlue;St. X|y;9,5;p;no\nblue;;1;q;\n", ("no", "?")),
+        ("id\tsize\thue\r\np\t9\tblue\r\nq\t1\tblue".encode("utf-16"), "??"),
+    ],
+)
+def test_layouts_of_cases(c45py, built, cases, given):
+    write(cases=cases)
+    assert c45py("predict -f t") == (0, SCORED.format(*given), "")
+
+
+def test_output_formats(c45py, built):
+    write(cases="=cmd,9,blue,0,yes\n")
+    assert c45py("predict -f t").out.endswith("\n'=cmd,yes,yes,1.0000\n")
+    record = json.loads(c45py("predict -f t --format jsonl --probabilities --explain").out)
+    assert record == {
+        "case": "=cmd",
+        "given": "yes",
+        "predicted": "yes",
+        "confidence": 1,
+        "probabilities": {"no": 0, "yes": 1},
+        "explanation": "size > 1 and hue = blue -> yes",
+    }
+    assert c45py("predict -f t --format sample").out == (
+        f"Case\t\tGiven\t\tPredicted\n ID\t\tClass\t\tClass\n\n{'=cmd':16}"
+        f"{'yes':31}{'yes':31}[1.00]\n"
+    )
+
+
+def test_blocks_keep_their_order_and_line_numbers(c45py, built, monkeypatch):
+    monkeypatch.setattr("c45py.data.streaming.BLOCK_BYTES", 256)
+    cases = "id,size,hue\n" + "".join(f'"k\n{n}",{n % 10},blue\n' for n in range(500))
+    write(cases=cases)
+    scored = rows(c45py("predict -f t"))
+    assert [row["case"] for row in scored] == [f"k {n}" for n in range(500)]
+    assert [row["predicted"] == "yes" for row in scored] == [n % 10 > 1 for n in range(500)]
+    write(cases=cases + "z,big,blue\n", out="earlier")
+    assert "line 1002: attribute 'size': 'big'" in c45py("predict -f t -o t.out").err
+    assert Path("t.out").read_text() == "earlier"
+
+
+def test_unseen_categories_and_missing_columns(c45py, built):
+    write(cases="size,hue\n9,green\n9,green\n")
+    result = c45py("predict -f t")
+    assert [row["confidence"] for row in rows(result)] == ["0.5000"] * 2
+    assert result.err.count("\n") == 1
+    assert "2 of 'hue'" in result.err
+    assert "line 2: attribute 'hue': 'green'" in c45py("predict -f t --strict").err
+    write(cases="id,size,hew\np,9,red\n")
+    assert "line 1: the header has no column 'hue'" in c45py("predict -f t").err
+
+
+def test_the_newest_classifier_is_used_and_named(c45py, built):
+    write(cases="p,9,blue,0\n")
+    c45py("-f t -r")
+    os.utime("t.tree", (1, 1))
+    result = c45py("predict -f t --explain")
+    assert "rule 1" in result.out or "rule 3" in result.out
+    assert "using t.rules" in result.err
+    os.utime("t.rules", (1, 1))
+    assert "same age" in c45py("predict -f t").err
+    assert c45py("predict -f t -r").status == c45py("predict -f t --model t.tree").status == 0
+
+
+@pytest.mark.parametrize("options", ["", "-r", "--learner naive-bayes"])
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"names": NAMES.replace("red, blue", "blue, red")}, "'hue' has another"),
+        ({"names": NAMES.replace("no, yes", "yes, no")}, "the classes are not the same"),
+        ({"names": NAMES.replace("size", "length")}, "'size' is gone"),
+        ({"costs": "no, yes: 3"}, "t.costs is new"),
+        ({"names": "| note\n" + NAMES.replace("id: label", "key: label")}, ""),
+    ],
+)
+def test_changed_declarations(c45py, options, files, message):
+    write(names=NAMES, data=DATA, cases=DATA)
+    c45py("-f t", options)
+    write(**files)
+    result = c45py("predict -f t")
+    assert result.status == bool(message)
+    assert message in result.err
+
+
+@pytest.mark.parametrize("options", ["", "-r", "--learner fuzzy-id3"])
+def test_a_model_cut_short_or_altered_anywhere_is_refused(c45py, options):
+    write(names=NAMES, data=DATA, cases=DATA)
+    c45py("-f t --model m", options)
+    whole = Path("m").read_bytes()
+    for place in range(12, len(whole) - 1, 7):
+        for content in (whole[:place], whole[:place] + b"#" + whole[place + 1 :]):
+            Path("m").write_bytes(content)
+            result = c45py("predict -f t --model m")
+            assert (result.status, result.out) == (1, ""), content
+
+
+def test_a_tree_that_c50_wrote_is_scored_in_single_precision(c45py):
+    write(
+        names="a, b.\nx: continuous.",
+        tree='id="See5/C5.0 2.07 GPL Edition 2027-01-02"\nentries="1"\n'
+        'type="2" class="a" freq="2,2" att="x" forks="3" cut="36.099998"\ntype="0" class="a"\n'
+        'type="0" class="a" freq="2,0"\ntype="0" class="b" freq="0,2"\n',
+        cases="36.1,a\n36.10001,b\n",
+    )
+    assert errors(c45py("predict -f t")) == 0
+    shutil.copy("t.tree", "whole")
+    write(tree=Path("whole").read_text()[:-32])
+    assert "damaged" in c45py("predict -f t").err
+
+
+def test_an_interview_asks_only_what_it_needs(c45py, built, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("small\n1\nsize\n9\n?\nhue\nblue\n\n"))
+    result = c45py("predict -f t --interactive")
+    verdicts = [line for line in result.out.splitlines() if line.startswith("->")]
+    assert verdicts == ["-> no [1.00]", "-> no [0.50]", "-> yes [1.00]"]
+    assert (result.err.count("size: "), result.err.count("hue (red, blue): ")) == (3, 2)
+    assert "unused" not in result.err
