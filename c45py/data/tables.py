@@ -77,7 +77,7 @@ def _database(path: str) -> Iterator[tuple[Any, str]]:
                 line, expected, found = ragged.groups()
                 raise InputError(
                     f"{path}, line {line}: {'too many' if int(found) > int(expected) else 'too few'}"
-                    f" fields, not the header's {expected}; quote values that hold the separator"
+                    f" fields, not the header's {expected}; quote values with the separator"
                 ) from None
             raise InputError(f"cannot read {path}: {'; '.join(message.splitlines()[:3])}") from None
 
