@@ -2,8 +2,9 @@
 
 import itertools
 import os
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from types import TracebackType
 from typing import Any, TypeVar
 
@@ -86,6 +87,27 @@ class Workers:
         if stage:
             self.progress(stage, 0, len(items))
         return self.map(run, items)
+
+    def stream(
+        self, function: Callable[[Item, "Workers"], Result], items: Iterable[Item], ahead: int
+    ) -> Iterator[Result]:
+        """Results in order, while up to `ahead` later items are being worked on."""
+        assert self._pool
+        pending: deque[tuple[Future[Result], Workers]] = deque()
+        try:
+            for item in items:
+                team = self.alone()
+                team.stop = bytearray(1)  # its own, so that its failure spares earlier items
+                pending.append((self._pool.submit(function, item, team), team))
+                if len(pending) > ahead:
+                    yield pending[0][0].result()
+                    pending.popleft()
+            while pending:
+                yield pending[0][0].result()
+                pending.popleft()
+        finally:
+            for _, team in pending:
+                team.stop[0] = 1
 
     def split(self, size: int, parts_per_thread: int) -> list[tuple[int, int]]:
         """Nearly equal ranges, at least one, that cover 0..size."""

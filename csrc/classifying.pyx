@@ -8,7 +8,8 @@ from libc.stdint cimport uint16_t
 from libc.string cimport memset
 
 from .flat cimport GROUPS, LEAF, THRESHOLD
-from .nodes cimport EVERY_BRANCH, NO_BRANCH, Test, branch_of
+from .intrinsics cimport load_item
+from .nodes cimport EVERY_BRANCH, NO_BRANCH
 from .table cimport FIRST_VALUE, UNKNOWN, Column, code_at, highest_code, value_of
 
 
@@ -16,7 +17,7 @@ TURN = np.dtype("i4, i4, u4, i4, u4, u4")
 PAIR = np.dtype("i4, f4")
 
 cdef enum:
-    BATCH = 512
+    BATCH = 2048
 
 
 cdef inline void mark(Desk desk, Py_ssize_t case, int attribute, uint32_t code) noexcept nogil:
@@ -29,7 +30,8 @@ cdef class TreeClassifier:
     """One tree, bound to the codes of one table."""
 
     def __cinit__(self, tree, Table table):
-        self.nodes, self.frequencies, self.routes = tree.nodes, tree.frequencies, tree.routes
+        self.nodes, self.frequencies = tree.nodes, tree.frequencies
+        self.routes = tree.routes if len(tree.routes) else np.zeros(1, np.int32)
         self.costs, self.soft_bounds, self.cut_off = tree.costs, tree.soft_bounds, tree.cut_off
         self.table = table
         self.turns = np.empty(len(tree.nodes), TURN)
@@ -87,11 +89,14 @@ cdef class TreeClassifier:
         return Verdict(best, 1 - least / total if total > 0 else 1)
 
     cdef int32_t branch_at(self, Py_ssize_t node, uint32_t code) noexcept nogil:
+        """What nodes.branch_of gives, but with no jump to mispredict as the kind of test varies."""
         cdef const Turn* turn = &self.turns[node]
-        cdef Test test = Test(0, 0, turn.cut, NULL)
-        if turn.first_route >= 0:
-            test.routes = <int32_t*>&self.routes[turn.first_route]
-        return branch_of(&test, code)
+        cdef int32_t routed = -(turn.first_route >= 0)
+        cdef int32_t listed = self.routes[(turn.first_route + <int32_t>code) & routed]
+        cdef int32_t counted = <int32_t>code - 1
+        cdef int32_t side = min(counted, 1) + (code > turn.cut)
+        counted += (side - counted) & -(turn.cut != 0)
+        return counted + ((listed - counted) & routed)
 
     cdef float fraction_low(self, Py_ssize_t node, uint32_t code) noexcept nogil:
         """How much of a numeric value goes down a threshold's low branch."""
@@ -161,26 +166,33 @@ cdef class TreeClassifier:
         cdef const Column* columns = self.table.columns
         cdef const Turn* turns = &self.turns[0]
         cdef const Turn* turn
-        cdef int32_t moving[BATCH]
-        cdef Py_ssize_t i, j, n_left, n_moving = count if turns[0].attribute >= 0 else 0
-        cdef int32_t branch, node
-        cdef uint32_t code
-        cdef bint whole
-        for i in range(count):
-            at[i], moving[i] = 0, i
+        cdef int32_t moving[BATCH]  # the cases still on their way
+        cdef int32_t nodes[BATCH]  # where those are
+        cdef int32_t steps[BATCH]  # where they go next; the complement if they stop there
+        cdef uint32_t codes[BATCH]
+        cdef Py_ssize_t j, n_left, n_moving = count if turns[0].attribute >= 0 else 0
+        cdef int32_t branch, node, case, whole
+        cdef const Column* column
+        for j in range(count):
+            at[j], nodes[j], moving[j] = 0, 0, j
+        # Separate loops, so that no load waits behind a store whose address is still unknown.
         while n_moving:
+            for j in range(n_moving):
+                column = &columns[turns[nodes[j]].attribute]
+                codes[j] = load_item(column.codes, rows[moving[j]], column.width)
+            for j in range(n_moving):
+                node = nodes[j]
+                turn, branch = &turns[node], self.branch_at(node, codes[j])
+                whole = (branch >= 0) & (codes[j] - turn.first_soft >= turn.n_soft)
+                node += (turn.first_child + branch - node) & -whole
+                steps[j] = node ^ ((whole & (turns[node].attribute >= 0)) - 1)
+            for j in range(n_moving if desk.bits != NULL else 0):
+                mark(desk, moving[j], turns[nodes[j]].attribute, codes[j])
             n_left = 0
             for j in range(n_moving):
-                i = moving[j]
-                node = at[i]
-                turn = &turns[node]
-                code = code_at(&columns[turn.attribute], rows[i])
-                branch = self.branch_at(node, code)
-                mark(desk, i, turn.attribute, code)
-                whole = (branch >= 0) & (code - turn.first_soft >= turn.n_soft)
-                at[i] = node = turn.first_child + branch if whole else node
-                moving[n_left] = i
-                n_left += whole & (turns[node].attribute >= 0)
+                case, node = moving[j], steps[j]
+                at[case], moving[n_left], nodes[n_left] = ~node, case, node
+                n_left += node >= 0
             n_moving = n_left
 
     def locate(self, const uint32_t[::1] rows, int32_t[::1] at):
@@ -213,7 +225,9 @@ cdef class TreeClassifier:
                     desk.bits, desk.stride = &consulted[0, i], consulted.strides[0]
                 if i % BATCH == 0:
                     self.descend(&rows[i], min(BATCH, rows.shape[0] - i), at, desk)
-                verdict = self.classify_from(rows[i], at[i % BATCH], desk)
+                verdict = self.verdicts[at[i % BATCH]]
+                if self.turns[at[i % BATCH]].attribute >= 0:
+                    verdict = self.classify_from(rows[i], at[i % BATCH], desk)
                 labels[i], confidences[i] = verdict.label, verdict.confidence
 
     def score(self, const uint32_t[::1] rows, double[:, ::1] scores):

@@ -33,7 +33,9 @@ cdef int divide(
     cdef int32_t branch
     for i in range(count):
         prefetch(<const char*>column.codes + cases[min(i + LOOK_AHEAD, count - 1)].row * width)
-        branches[i] = branch = branch_of(&local, code_at(&column, cases[i].row))
+        branches[i] = branch_of(&local, code_at(&column, cases[i].row))
+    for i in range(count):  # apart, so that the loads above never wait behind these stores
+        branch = branches[i]
         counts[branch] += 1
         masses[branch * n_classes + cases[i].label] += cases[i].mass
     division[0] = Division(test.n_branches, branches, counts, masses, shares, shares + slots)

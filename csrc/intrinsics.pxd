@@ -1,4 +1,4 @@
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
 
 cdef extern from "intrinsics.h" nogil:
@@ -9,6 +9,7 @@ cdef extern from "intrinsics.h" nogil:
     int trailing_zeros(uint64_t word)
     int leading_zeros(uint64_t word)
     uint64_t load_word(const void* address)
+    uint32_t load_item(const void* items, size_t index, int width)
     int count_bits(uint64_t word)
 
     ctypedef uint64_t Lanes

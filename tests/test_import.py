@@ -116,3 +116,36 @@ def test_arff_and_parquet(c45py):
     duckdb.sql("select range * 2.5 as x, range > 1 as y from range(4)").write_parquet("p.parquet")
     c45py("import p.parquet --target y")
     assert table(load("p").data)["classes"] == ["false", "false", "true", "true"]
+
+
+def test_predict_remembers_the_tables_conventions(c45py):
+    write(
+        csv="x;d;y\n"
+        + "900;25.12.2023;a\n12,5;01.02.2024;a\n1.200;01.03.2024;b\n2.500;02.03.2024;b\n" * 3
+    )
+    c45py("import t.csv --target y")
+    c45py("-f t")
+    write(cases="x;d\n1.200;01.03.2024\n")
+    assert c45py("predict -f t").out.endswith("1,?,b,1.0000\n")
+    write(cases="Size;When\n1;01.03.2024\n")
+    assert "neither a case nor a header" in c45py("predict -f t").err
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "expected"),
+    [
+        (["$1.50", "($3.00)", "$1,200.00"], "", [1.5, -3, 1200]),
+        (["12%", "7 %", "0%"], "", [12, 7, 0]),
+        (["1.1", "1.10", "01.2"], "", ["1.1", "1.10", "01.2"]),
+        (["1,200", "900", "13,000"], "--decimal point", [1200, 900, 13000]),
+        (["1.200", "900", "13.000"], "", "could have a decimal mark"),
+        (["1-Feb-24", "2-Feb-24", "3-Mar-24"], "", "is not valid"),
+    ],
+)
+def test_spellings_of_numbers(c45py, cells, options, expected):
+    rows = [["name", "x", "y"], *zip("pqr", cells, "aab", strict=True), ["Total", "", "3"]]
+    write(csv=as_csv(rows, delimiter=";"))
+    result = c45py("import t.csv --target y", options)
+    assert (
+        expected in result.err if isinstance(expected, str) else table(load().data)["x"] == expected
+    )

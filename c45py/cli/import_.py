@@ -12,6 +12,7 @@ from c45py.cli.outputs import check_outputs, check_replaceable, write_outputs
 from c45py.errors import counted
 
 TYPES = ("continuous", "discrete", "date", "time", "timestamp", "label", "ignore")
+MARKS = {"point": ".", "comma": ","}
 
 
 @click.command(no_args_is_help=True)
@@ -35,6 +36,11 @@ TYPES = ("continuous", "discrete", "date", "time", "timestamp", "label", "ignore
 )
 @options.option("--cuts", metavar="X,Y,...", help="Cut a numeric target into classes here.")
 @options.date_order_option
+@options.option(
+    "--decimal",
+    type=click.Choice(list(MARKS)),
+    help="How to read 1,200 and 1.200, if the table does not show it.",
+)
 @options.seed_option("Seed for --test; by default 0.")
 @options.flag("--force", help="Replace existing files.")
 @click.help_option("-h", "--help")
@@ -54,15 +60,15 @@ def import_(table: str, stem: str | None, **given: Any) -> None:
         raise click.UsageError("--cuts must be in increasing order.")
 
     from c45py.data.importing import Request, import_table
+    from c45py.data.schema import Conventions
     from c45py.report.columns import aligned
 
     stem = stem or os.path.splitext(table)[0]
     made = [stem + suffix for suffix in (".names", ".data", ".test")[: 3 if given["test"] else 2]]
     check_outputs(made, [table])
     check_replaceable(made, [stem + ".test"], given["force"])
-    request = Request(
-        given["target"], types, cuts, given["day_first"], given["test"], given["seed"] or 0
-    )
+    conventions = Conventions(MARKS.get(given["decimal"], ""), given["day_first"])
+    request = Request(given["target"], types, cuts, conventions, given["test"], given["seed"] or 0)
     imported = import_table(table, request, warn)
     rows = [["column", "type", "note", "unknown"]]
     for attribute, reason, _, n_unknown in imported.decisions:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from c45py.models.loading import Model
     from c45py.workers import Workers
 
-MOST_BLOCKS_AT_ONCE = 4
+MOST_BLOCKS_AT_ONCE = 3
 FOR_FILES = ("cases", "layout", "probabilities", "explain", "strict", "output", "day_first")
 
 
@@ -127,12 +127,12 @@ def _score(
 
     layout = LAYOUTS[given["layout"]](schema.classes)
     heading = layout.heading(reading.has_names, given["probabilities"], given["explain"])
-    # The first block goes alone, since it may settle the order of dates for the others.
-    group = [first]
-    while group:
-        for scored, missed in workers.share(score, group):
-            unseen += missed
-            yield heading + layout.rows(scored)
-            heading = ""
+    # With dates, the first block goes alone, since it may settle their order for the others.
+    opening = [score(first, workers)] if reading.has_dates else []
+    rest = texts if opening else itertools.chain([first], texts)
+    ahead = min(workers.count, MOST_BLOCKS_AT_ONCE)
+    for scored, missed in itertools.chain(opening, workers.stream(score, rest, ahead)):
+        unseen += missed
+        yield heading + layout.rows(scored)
+        heading = ""
         workers.progress(f"Scored {layout.n_written} cases", 0, 1)
-        group = list(itertools.islice(texts, min(workers.count, MOST_BLOCKS_AT_ONCE)))

@@ -5,7 +5,7 @@ nothing that could be a case is passed over.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from c45py._kernels.tokens import Grammar, Scanner
@@ -67,7 +67,9 @@ def detect_dialect(
     return Dialect(separator, mark, start, fields, header is not None)
 
 
-def detect_for_scoring(text: Text, fields: list[Field], warn: Callable[[str], None]) -> Dialect:
+def detect_for_scoring(
+    text: Text, fields: list[Field], warn: Callable[[str], None], usual_mark: str
+) -> Dialect:
     """A file with a header is a plain table. One without may lack the class."""
     samples = [
         _sample(text, mark, len(fields), SAMPLE_LINES, 0, Grammar.TABLE) for mark in SEPARATORS
@@ -76,10 +78,16 @@ def detect_for_scoring(text: Text, fields: list[Field], warn: Callable[[str], No
     header = _find_header(lines, fields)
     if header is not None and any(_named_fields(lines[header], fields)):
         ordered = _in_header_order(text, lines[header], fields, lambda message: None)
-        mark = _decimal_mark(lines[header + 1 :], ordered)
+        mark = _decimal_mark(lines[header + 1 :], ordered) or usual_mark
         if separator == ";" and not mark:
             _refuse_doubtful_points(text, lines[header + 1 :], ordered)
         return Dialect(separator, mark, lines[header].end, ordered, True, Grammar.TABLE)
+    if header is None and lines and len(lines[0].tokens) > 1 and _is_all_words(lines[0], fields):
+        needed = [field.attribute.name for field in fields if not field.is_optional]
+        raise InputError(
+            f"{text.place(lines[0].start)}: this is neither a case nor a header that names the"
+            f" columns needed ({quoted(', '.join(needed))})"
+        )
     classless = [field for field in fields if not field.is_class or not field.is_optional]
     for mark in SEPARATORS:
         lines = _sample(text, mark, len(fields), SAMPLE_LINES)
@@ -157,6 +165,14 @@ def _resembles_case(tokens: list[str], fields: list[Field]) -> bool:
     """Whether half the values fit, counting from either end, since one may be missing."""
     fitting = max(sum(_valid(tokens, fields)), sum(_valid(tokens[::-1], fields[::-1])))
     return 2 * fitting >= max(1, sum(field.is_checked for field in fields))
+
+
+def _is_all_words(line: _Line, fields: list[Field]) -> bool:
+    """Whether it has no number, no comment, and no value of any field."""
+    words = {folded(value) for field in fields for value in field.meanings}
+    return not any(
+        re.search(r"^\W*\d|^[|;]", t) or folded(t).rstrip(".") in words for t in line.tokens
+    )
 
 
 def _name_key(name: str) -> str:
@@ -261,14 +277,18 @@ def decimal_mark_of(words: Iterable[str]) -> str:
     return marks.pop() if len(marks) == 1 else ""
 
 
+def doubtful_point(words: Collection[str]) -> str | None:
+    """Between semicolons, 1.200 in a column that also has 900 may well mean 1200."""
+    whole = {len(word.lstrip("-")) for word in words if re.fullmatch(r"-?\d+", word)}
+    pointed = (word for word in words if re.fullmatch(r"-?[1-9]\d?\d?\.\d\d\d", word))
+    return next(pointed, None) if max(whole, default=0) == 3 else None
+
+
 def _refuse_doubtful_points(text: Text, lines: list[_Line], fields: list[Field]) -> None:
-    """Between semicolons, a column of 900 and 1.200 may well mean 1200."""
     for place, field in enumerate(fields):
-        cells = [(unquoted(line.tokens[place]), line) for line in lines if len(line.tokens) > place]
-        pointed = [cell for cell in cells if re.fullmatch(r"-?[1-9]\d?\d?\.\d\d\d", cell[0])]
-        whole = {len(token.lstrip("-")) for token, _ in cells if re.fullmatch(r"-?\d+", token)}
-        if field.attribute.kind is Kind.CONTINUOUS and pointed and max(whole, default=0) == 3:
-            token, line = pointed[0]
+        cells = {unquoted(line.tokens[place]): line for line in lines if len(line.tokens) > place}
+        if field.attribute.kind is Kind.CONTINUOUS and (token := doubtful_point(cells)):
+            line = cells[token]
             raise InputError(
                 f"{text.place(line.start)}: attribute {quoted(field.attribute.name)}:"
                 f" {quoted(token)} {field.complaint(token)}"

@@ -28,6 +28,7 @@ NOTATIONS = {
 PATTERNS = {Kind.DATE: "YYYY-MM-DD", Kind.TIME: "HH:MM:SS", Kind.TIMESTAMP: "YYYY-MM-DD HH:MM:SS"}
 WORDS_FOR_UNKNOWN = ("", "?", "na", "nan", "null", "#n/a")
 MONTH_NAME_FORMATS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+UNITS = r" ?[$€£¥] ?| ?%$"
 YEAR_LAST = r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(.*)"
 
 
@@ -51,6 +52,8 @@ class Field:
         self.epoch_day = epoch_day
         self.decimal_mark = ""  # until the file shows which it uses
         self.day_first: bool | None = None
+        self.may_reorder = True  # whether dates that show another order overrule `day_first`
+        self.drops_units = False  # currency and percent signs, and parentheses for minus
         self.is_optional = False  # whether a header may lack it
         self.names_cases = False
         self.unknown = UNKNOWN_NUMBER if attribute.is_numeric else UNKNOWN
@@ -93,6 +96,8 @@ class Field:
         kind, mark = self.attribute.kind, self.decimal_mark or "."
         if kind is Kind.CONTINUOUS:
             word = word.replace("\N{MINUS SIGN}", "-")
+            if self.drops_units:
+                word = re.sub(r"^\((.*)\)$", r"-\1", re.sub(UNITS, "", word))
             grouping = "[ '" + {".": ",", ",": ".", "": ""}[self.decimal_mark] + "]"
             if re.fullmatch(rf"[-+]?[1-9]\d?\d?({grouping}\d\d\d)+([{mark}]\d*)?", word):
                 word = re.sub(grouping, "", word)
@@ -120,7 +125,7 @@ class Field:
         matches = [match for token in tokens if (match := re.fullmatch(YEAR_LAST, folded(token)))]
         day_first = any(int(match[1]) > 12 for match in matches)
         month_first = any(int(match[2]) > 12 for match in matches)
-        if day_first or month_first:
+        if (day_first or month_first) and (self.may_reorder or self.day_first is None):
             self.day_first = day_first if day_first != month_first else None
 
     def complaint(self, token: str) -> str:
@@ -129,6 +134,8 @@ class Field:
         if attribute.kind in PATTERNS:
             ambiguous = re.fullmatch(YEAR_LAST, word) and self.day_first is None
             fault = "could be day first or month first" if ambiguous else "is not valid"
+            if ambiguous and self.drops_units:  # as in import and predict, which have the options
+                return f"{fault}; say which with --day-first or --month-first"
             return f"{fault}; write the {attribute.kind.value} as {PATTERNS[attribute.kind]}"
         if attribute.is_numeric:
             if re.fullmatch(r"[-+]?(inf|infinity|[\d.]+e\+?\d+|\d{39,})", word):

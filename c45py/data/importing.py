@@ -2,6 +2,7 @@
 
 import datetime
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,8 +12,8 @@ from c45py._kernels.drawing import draws
 from c45py.arrays import Mask
 from c45py.data.fields import WORDS_FOR_UNKNOWN, folded
 from c45py.data.inference import Column, Decision, Inference
-from c45py.data.names import escaped, parse_names
-from c45py.data.schema import Kind, Schema
+from c45py.data.names import conventions_comment, escaped, parse_names
+from c45py.data.schema import Conventions, Kind, Schema
 from c45py.data.tables import Table, read_table
 from c45py.data.text import Text
 from c45py.errors import InputError, counted, did_you_mean, quoted
@@ -22,7 +23,7 @@ class Request(NamedTuple):
     target: str
     types: Mapping[str, str]
     cuts: Sequence[float] = ()
-    day_first: bool | None = None
+    conventions: Conventions = Conventions()
     test_percent: float | None = None
     seed: int = 0
 
@@ -40,17 +41,26 @@ def import_table(path: str, request: Request, warn: Callable[[str], None]) -> Im
     target = _find(table, request.target, path)
     types = {_find(table, name, path): kind for name, kind in request.types.items()}
     # Rows without a target teach nothing, and are often totals or notes.
-    blank = {c for c in set(table.columns[target]) if folded(c) in WORDS_FOR_UNKNOWN and c != "NA"}
+    blank = {
+        c
+        for c in set(table.columns[target])
+        if folded(c) in (*WORDS_FOR_UNKNOWN, "n/a") and c != "NA"
+    }
     rows = [row for row, cell in enumerate(table.columns[target]) if cell not in blank]
     if n_left_out := len(table.columns[target]) - len(rows):
         warn(f"{path}: left out {counted(n_left_out, 'row')} with no {quoted(table.names[target])}")
+    last = table.columns[0][rows[-1]] if rows else ""
+    if re.fullmatch(r"(grand )?totals?:?|sum", folded(last)) and table.columns[0].count(last) == 1:
+        warn(f"{path}: left out the last row, {quoted(last)}")
+        rows.pop()
     cells = [[column[row] for row in rows] for column in table.columns]
 
     def place(number: int) -> Callable[[str], str]:
         return lambda cell: f"{path}, row {table.columns[number].index(cell) + 1} below the header"
 
     columns = [Column(name, cells[n], place(n)) for n, name in enumerate(table.names)]
-    inference = Inference(columns, Schema((), (), datetime.date.today()), request.day_first)
+    schema = Schema((), (), datetime.date.today(), conventions=request.conventions)
+    inference = Inference(columns, schema, table.separator)
     decisions = [
         inference.decide_target(column, bool(request.cuts), table.declared.get(column.name, ()))
         if number == target
@@ -67,6 +77,7 @@ def import_table(path: str, request: Request, warn: Callable[[str], None]) -> Im
         decisions[number] = decisions[number]._replace(attribute=ignored)
 
     names = _names_file(os.path.basename(path), decisions, target, request.cuts)
+    names = conventions_comment(inference.conventions).encode() + names
     parse_names(Text(f"the declarations made from {path}", names), warn)
     written = [
         _written(decision, column) for decision, column in zip(decisions, cells, strict=True)

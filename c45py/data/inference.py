@@ -5,15 +5,29 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from c45py.data.dialect import decimal_mark_of
-from c45py.data.fields import WORDS_FOR_UNKNOWN, YEAR_LAST, Field, folded
-from c45py.data.schema import MOST_VALUES, NOT_APPLICABLE_NUMBER, Attribute, Kind, Schema
+from c45py.data.dialect import decimal_mark_of, doubtful_point
+from c45py.data.fields import UNITS, WORDS_FOR_UNKNOWN, YEAR_LAST, Field, folded
+from c45py.data.schema import (
+    MOST_VALUES,
+    NOT_APPLICABLE_NUMBER,
+    NUMERIC_KINDS,
+    Attribute,
+    Conventions,
+    Kind,
+    Schema,
+)
 from c45py.data.values import spell_value
 from c45py.errors import InputError, counted, quoted
 
-NUMERIC_KINDS = (Kind.CONTINUOUS, Kind.DATE, Kind.TIMESTAMP, Kind.TIME)
 FEWEST_IDS = 10
 MOST_CLASSES_GUESSED = 30
+A_DATE = r"\d\d?[-/.](\d\d?|[A-Za-z]{3})[-/.]\d\d(\d\d)?([ T].*)?|\d{4}-\d\d-\d\d[ T].*"
+LOOKS = {
+    Kind.CONTINUOUS: r"[-+$€£¥ ]*\d{1,3}(,\d{3})+[$€£¥ ]*",
+    Kind.DATE: A_DATE,
+    Kind.TIMESTAMP: A_DATE,
+    Kind.TIME: r"\d\d?:\d\d(:\d\d)? ?[AaPp][Mm]",
+}
 ID_NAME = r"(?i:(.*[\W_])?(id|key|uuid|row|index)([\W_].*)?|.*[\W_](no|nr|code)\.?)|.*[a-z]I[dD]"
 
 
@@ -49,9 +63,25 @@ class Column:
 
 
 class Inference:
-    def __init__(self, columns: Sequence[Column], schema: Schema, day_first: bool | None) -> None:
-        self.schema, self.day_first = schema, day_first
-        self.decimal_mark = decimal_mark_of(cell for c in columns for cell in c.known[:1000])
+    def __init__(self, columns: Sequence[Column], schema: Schema, separator: str) -> None:
+        """The schema's conventions are those that the user gave."""
+        self.schema, self.separator, self.day_first = (
+            schema,
+            separator,
+            schema.conventions.day_first,
+        )
+        self.decimal_mark = schema.conventions.decimal_mark or decimal_mark_of(
+            re.sub(UNITS, "", cell).strip("()")
+            for column in columns
+            for cell in column.known[:1000]
+        )
+        self.orders: set[bool | None] = set()  # of the columns whose dates end in the year
+
+    @property
+    def conventions(self) -> Conventions:
+        return Conventions(
+            self.decimal_mark, next(iter(self.orders)) if len(self.orders) == 1 else None
+        )
 
     def decide(self, column: Column, wanted: str | None, declared: Sequence[str] = ()) -> Decision:
         if declared or wanted == "discrete":
@@ -69,8 +99,9 @@ class Inference:
             span = max(map(int, known)) - min(map(int, known))
             if is_unique and (span < len(known) or re.fullmatch(ID_NAME, column.name)):
                 return _discarded(column, Kind.LABEL, "identifies the rows")
-            if any(cell[0] == "0" and len(cell) > 1 for cell in known):
-                return _categories(column, "codes with leading zeros")
+        is_numeral = all(re.fullmatch(r"\d+(\.\d+)?", cell) for cell in known)
+        if is_numeral and any(re.match(r"0\d", cell) for cell in known):
+            return _categories(column, "codes with leading zeros")
         for kind in NUMERIC_KINDS:
             field = self._field(column, kind)
             sample = known[:: len(known) // 200 + 1]
@@ -101,34 +132,38 @@ class Inference:
     def _field(self, column: Column, kind: Kind) -> Field:
         field = Field(0, Attribute(column.name, kind), False, self.schema.epoch_day)
         field.decimal_mark, field.day_first = self.decimal_mark, self.day_first
+        field.drops_units = True
         if kind in (Kind.DATE, Kind.TIMESTAMP) and self.day_first is None:
             field.settle_date_order(column.known)
         return field
 
     def _could_be(self, field: Field, cell: str) -> bool:
         """Ambiguous spellings count, so that they get an error rather than become categories."""
-        doubtful = {Kind.CONTINUOUS: r"[-+]?\d{1,3}(,\d{3})+", Kind.DATE: YEAR_LAST}
-        pattern = doubtful.get(
-            Kind.DATE if field.attribute.kind is Kind.TIMESTAMP else field.attribute.kind
+        return field.meaning(cell) is not None or bool(
+            re.fullmatch(LOOKS[field.attribute.kind], cell)
         )
-        return field.meaning(cell) is not None or bool(pattern and re.fullmatch(pattern, cell))
 
     def _numeric(self, column: Column, field: Field, reason: str) -> Decision:
         schema, spellings = self.schema._replace(attributes=(field.attribute,)), {}
+        override = f"give --type {quoted(column.name + '=discrete')}"
+        if field.attribute.kind is Kind.CONTINUOUS and not self.decimal_mark:
+            override += " or --decimal"
+            if self.separator == ";" and (cell := doubtful_point(column.known)):
+                raise column.error(cell, f"{field.complaint(cell)}, or {override}")
         for cell in column.known:
             number = field.meaning(cell)
             if number is None or number == NOT_APPLICABLE_NUMBER:
-                dated = field.attribute.kind is not Kind.CONTINUOUS
-                option = "--day-first or --month-first, or " if dated else ""
-                advice = f"or give {option}--type {quoted(column.name + '=discrete')}"
-                raise column.error(cell, f"{field.complaint(cell)}, {advice}")
+                raise column.error(cell, f"{field.complaint(cell)}, or {override}")
             spellings[cell] = spell_value(schema, 0, number)
         notes = [
             reason,
             "decimal commas"
             * (field.attribute.kind is Kind.CONTINUOUS and self.decimal_mark == ","),
         ]
+        if any(re.search(UNITS, cell) for cell in column.known[:100]):
+            notes.append("signs dropped")
         if any(re.fullmatch(YEAR_LAST, cell) for cell in column.known[:100]):
+            self.orders.add(field.day_first)
             notes.append("day first" if field.day_first else "month first")
         return column.decided(field.attribute, ", ".join(filter(None, notes)), spellings)
 

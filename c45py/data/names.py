@@ -9,7 +9,15 @@ from itertools import pairwise
 from c45py._kernels.numerals import Notation, parse_numeral
 from c45py._kernels.tokens import LONGEST_TOKEN, Ending, Grammar, Scanner
 from c45py.data.formula import FormulaError, parse_formula
-from c45py.data.schema import MOST_CLASSES, MOST_VALUES, Attribute, Kind, Listing, Schema
+from c45py.data.schema import (
+    MOST_CLASSES,
+    MOST_VALUES,
+    Attribute,
+    Conventions,
+    Kind,
+    Listing,
+    Schema,
+)
 from c45py.data.text import Text
 from c45py.data.values import spell_number
 from c45py.errors import MOST_SHOWN, InputError, did_you_mean, quoted
@@ -28,6 +36,21 @@ def parse_names(text: Text, warn: Callable[[str], None]) -> Schema:
 def escaped(token: str) -> str:
     """So that it is one token in any file, for C5.0 too."""
     return re.sub(r"""[\\,:|]|\.(?!\S)|^[";]""", r"\\\g<0>", token)
+
+
+def conventions_comment(conventions: Conventions) -> str:
+    """A line that is only a comment to C5.0, and that `_conventions` reads back."""
+    mark = {".": "a decimal point", ",": "a decimal comma"}.get(conventions.decimal_mark)
+    order = {True: "the day first", False: "the month first", None: None}[conventions.day_first]
+    habits = " and ".join(filter(None, [mark, order]))
+    return f"| Tables to be scored have {habits}.\n" if habits else ""
+
+
+def _conventions(content: bytes) -> Conventions:
+    match = re.search(rb"(?m)^\| Tables to be scored have (.*)", content)
+    line = match[1] if match else b""
+    mark = "," if b"comma" in line else "." if b"point" in line else ""
+    return Conventions(mark, b"day" in line if b"first" in line else None)
 
 
 class _EntryError(Exception):
@@ -194,6 +217,7 @@ class _NamesParser:
 
     def make_schema(self, heading: list[str], thresholds: list[str]) -> Schema:
         schema = Schema(tuple(self.attributes), (), datetime.date.today(), listing=self.listing)
+        schema = schema._replace(conventions=_conventions(self.text.content))
         if len(heading) > 1:
             self.warn_of_dead_values(heading, "the list of classes")
             return schema._replace(classes=tuple(heading))

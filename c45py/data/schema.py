@@ -72,6 +72,13 @@ class Listing(NamedTuple):
     start: int  # its position in the file
 
 
+class Conventions(NamedTuple):
+    """How the table that an application was imported from writes numbers and dates."""
+
+    decimal_mark: str = ""
+    day_first: bool | None = None
+
+
 class Schema(NamedTuple):
     attributes: tuple[Attribute, ...]
     classes: tuple[str, ...]
@@ -79,6 +86,7 @@ class Schema(NamedTuple):
     target: int | None = None  # otherwise the class is an extra, last field
     class_thresholds: tuple[float, ...] = ()
     listing: Listing | None = None
+    conventions: Conventions = Conventions()
 
     @property
     def numbers(self) -> dict[str, int]:

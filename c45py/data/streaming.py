@@ -19,7 +19,7 @@ from c45py.data.text import Text, decoded
 from c45py.errors import InputError
 from c45py.workers import Workers
 
-BLOCK_BYTES = 3 << 20
+BLOCK_BYTES = 6 << 20
 LINES_SEARCHED = 100
 
 
@@ -93,9 +93,11 @@ class Scoring:
         fields = fields_of(schema)
         labels = [field.number for field in fields if field.attribute.kind is Kind.LABEL]
         for field in fields:
-            field.is_optional, field.day_first = field.number not in self.needed, day_first
+            field.is_optional, field.drops_units = field.number not in self.needed, True
+            field.day_first = schema.conventions.day_first if day_first is None else day_first
+            field.may_reorder = False
             field.names_cases = [field.number] == labels[-1:]
-        dialect = detect_for_scoring(first, fields, warn)
+        dialect = detect_for_scoring(first, fields, warn, schema.conventions.decimal_mark)
         for field in dialect.fields:
             field.decimal_mark = dialect.decimal_mark
         skipped = Field(-1, Attribute("", Kind.IGNORE), False, schema.epoch_day)
@@ -104,6 +106,7 @@ class Scoring:
             for f in dialect.fields
         ]
         self.dialect: Dialect = dialect._replace(fields=wanted)
+        self.has_dates = any(f.attribute.kind in (Kind.DATE, Kind.TIMESTAMP) for f in wanted)
         self.has_names = any(field.names_cases for field in wanted)
 
     def batch(self, text: Text, workers: Workers) -> Batch:

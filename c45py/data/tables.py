@@ -23,6 +23,7 @@ class Table(NamedTuple):
     columns: list[list[str]]  # an empty cell is ""
     declared: dict[str, list[str]]  # the values of columns that the file itself calls nominal
     n_skipped: int = 0  # lines above the header
+    separator: str = ""
 
 
 def read_table(path: str, known_column: str) -> Table:
@@ -75,9 +76,10 @@ def _database(path: str) -> Iterator[tuple[Any, str]]:
             ragged = re.search(r"Line: (\d+)(?s:.*?)Number of Columns: (\d+) Found: (\d+)", message)
             if ragged:
                 line, expected, found = ragged.groups()
+                amount = "many" if int(found) > int(expected) else "few"
                 raise InputError(
-                    f"{path}, line {line}: {'too many' if int(found) > int(expected) else 'too few'}"
-                    f" fields, not the header's {expected}; quote values with the separator"
+                    f"{path}, line {line}: too {amount} fields for the header's {expected};"
+                    " quote any value that holds the separator"
                 ) from None
             raise InputError(f"cannot read {path}: {'; '.join(message.splitlines()[:3])}") from None
 
@@ -108,7 +110,9 @@ def _read_delimited(path: str, known_column: str) -> Table:
         arguments = ", ".join(f"{name} = ${name}" for name in options)
         result = database.execute(f"from read_csv($copy, {arguments})", options | {"copy": copy})
         n_titles = sum(bool(line.strip(b' \t,;"')) for line in lines[:n_skipped])
-        return _from_rows(names, result.fetchall(), {})._replace(n_skipped=n_titles)
+        return _from_rows(names, result.fetchall(), {})._replace(
+            n_skipped=n_titles, separator=separator
+        )
 
 
 def _find_header(lines: list[bytes], column: str, path: str) -> tuple[int, str, list[str]]:

@@ -15,12 +15,14 @@ from c45py.models.tree import NODE, NodeKind, Tree, summed_weights
 STRING = r'"([^"\\]*(?:\\.[^"\\]*)*)"'
 STRINGS = re.compile(STRING)
 FIELD = re.compile(rf"(\w+)=((?:{STRING},?)+)")
+PLAIN_FIELD = re.compile(r'(\w+)=((?:"([^"]*)",?)+)')  # quicker, where nothing is escaped
+PLAIN_LEAF = re.compile(r'type="0" class="([^"\\]*)"(?: freq="([^"]+)")?')
 EVERY_BRANCH, NO_BRANCH = -1, -2
 
 
 class Line:
     def __init__(self, text: str) -> None:
-        self.fields = FIELD.findall(text)
+        self.fields = (FIELD if "\\" in text else PLAIN_FIELD).findall(text)
         self.last = {key: last for key, _, last in self.fields}
 
     def __getitem__(self, key: str) -> str:
@@ -28,7 +30,10 @@ class Line:
 
     def groups(self, key: str) -> list[list[str]]:
         texts = (text for name, text, _ in self.fields if name == key)
-        return [list(map(_unescaped, STRINGS.findall(text))) for text in texts]
+        return [
+            list(map(_unescaped, STRINGS.findall(text))) if "\\" in text else text.split('"')[1::2]
+            for text in texts
+        ]
 
 
 def _unescaped(text: str) -> str:
@@ -43,7 +48,7 @@ class _Lookup(dict[str, int]):
 class EntryReader:
     """`single` scores as C5.0 does: values that round to a threshold are not above it."""
 
-    def __init__(self, lines: Iterator[Line], schema: Schema, single: bool) -> None:
+    def __init__(self, lines: Iterator[str], schema: Schema, single: bool) -> None:
         self.lines, self.schema, self.single = lines, schema, single
         self.labels = _Lookup((name, n) for n, name in reversed(list(enumerate(schema.classes))))
         self.numbers = _Lookup(schema.numbers)
@@ -51,7 +56,7 @@ class EntryReader:
 
     def entry(self) -> Tree | Ruleset:
         first = next(self.lines)
-        return self._ruleset(first) if "rules" in first.last else self._tree(first)
+        return self._ruleset(Line(first)) if first.startswith("rules=") else self._tree(first)
 
     def _attribute(self, line: Line, numeric: bool) -> int:
         number = self.numbers[line["att"]]
@@ -73,9 +78,9 @@ class EntryReader:
     def _ruleset(self, heading: Line) -> Ruleset:
         rules = []
         for _ in range(int(heading["rules"])):
-            line = next(self.lines)
+            line = Line(next(self.lines))
             conditions = tuple(
-                [self._condition(next(self.lines)) for _ in range(int(line["conds"]))]
+                [self._condition(Line(next(self.lines))) for _ in range(int(line["conds"]))]
             )
             cover, correct = (float(np.float32(line[key])) for key in ("cover", "ok"))
             if not (conditions and 0 <= correct <= cover * 1.001 < np.inf):
@@ -91,13 +96,21 @@ class EntryReader:
         values = [line["val"]] if "val" in line.last else line.groups("elts")[0]
         return Condition(number, codes=tuple(sorted({self.codes[number][v] for v in values})))
 
-    def _tree(self, line: Line) -> Tree:
+    def _tree(self, text: str) -> Tree:
         rows: list[tuple[Any, ...]] = []
         counts, depths, routes, bounds = [], [], {}, {}
         n_classes, waiting = len(self.schema.classes), [(-1, 0)]
+        empty = ",".join("0" * n_classes)
         while waiting:
-            line = next(self.lines) if rows else line
-            (parent, depth), kind = waiting.pop(), NodeKind(int(line["type"]))
+            text = next(self.lines) if rows else text
+            parent, depth = waiting.pop()
+            depths.append(depth)
+            if leaf := PLAIN_LEAF.fullmatch(text):  # most lines, and much quicker
+                rows.append((0, 0, 0, 0, 0, 0, self.labels[leaf[1]], 0, parent))
+                counts.append(leaf[2] or empty)
+                continue
+            line = Line(text)
+            kind = NodeKind(int(line["type"]))
             number, forks, threshold = 0, 0, 0.0
             if kind != NodeKind.LEAF:
                 number, forks = (
@@ -121,14 +134,14 @@ class EntryReader:
             rows.append(
                 (threshold, kind, number, 0, forks, 0, self.labels[line["class"]], 0, parent)
             )
-            counts.append(line["freq"].split(",") if "freq" in line.last else ["0"] * n_classes)
-            depths.append(depth)
+            counts.append(line.last.get("freq", empty))
 
         order = np.argsort(depths, kind="stable")  # breadth first
         nodes, places = np.array(rows, NODE)[order], np.argsort(order)
-        frequencies = np.array(counts, np.float32)[order]
-        if frequencies.shape[1] != n_classes:
+        numbers = np.array(list(map(float, ",".join(counts).split(","))), np.float32)
+        if len(numbers) != len(nodes) * n_classes:
             raise ValueError("it has another number of classes")
+        frequencies = numbers.reshape(-1, n_classes)[order]
         nodes["weight"] = summed_weights(frequencies)
         is_needed = (nodes["n_children"] > 0) | (nodes["parent"] < 0)
         if not ((frequencies >= 0).all() and (nodes["weight"][is_needed] > 0).all()):
@@ -146,7 +159,8 @@ class EntryReader:
 
     def _routes(self, number: int, groups: list[list[str]]) -> list[int]:
         routes = [EVERY_BRANCH] + [NO_BRANCH] * (1 + len(self.schema.attributes[number].values))
+        codes = self.codes[number]
         for branch, group in reversed(list(enumerate(groups))):  # an empty group says N/A too
             for value in group:
-                routes[self.codes[number][value]] = branch
+                routes[codes[value]] = branch
         return routes

@@ -20,7 +20,8 @@ class Votes:
         self.total: Singles = np.zeros(len(view.rows), np.float32)
 
     def add(self, predictions: Predictions) -> None:
-        self.by_class[predictions.labels, self._cases] += predictions.confidences
+        cells = predictions.labels.astype(np.intp) * len(self._cases) + self._cases
+        self.by_class.put(cells, self.by_class.take(cells) + predictions.confidences)
         self.total += predictions.confidences
 
     def outcome(self, default_class: int) -> Predictions:

@@ -118,8 +118,8 @@ class _Loader:
 
     def c50(self, content: bytes) -> list[Classifier]:
         body, _, trailer = content.partition(b"\n" + TRAILER.encode())
-        lines = map(Line, body.decode().split("\n"))
-        identity = next(lines)["id"]
+        lines = iter(body.decode().split("\n"))
+        identity = Line(next(lines))["id"]
         ours = re.match(r"c45py \S+ format (\d+) (\S+)", identity)
         if ours:
             self.check_version(int(ours[1]), FORMAT)
@@ -130,7 +130,7 @@ class _Loader:
             saved = json.loads(trailer.rstrip().rpartition(b" ")[0])
         costs = self.verified_costs(saved["fingerprint"]) if ours else None
         values = {}
-        while "entries" not in (line := next(lines)).last:
+        while "entries" not in (line := Line(next(lines))).last:
             if "att" in line.last:
                 values[line["att"]] = line.groups("elts")[0]
             elif "costs" in line.last and not ours and (costs := self.read_costs()) is None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from c45py._kernels.scored_rows import join_rows
 from c45py.arrays import Array, Doubles
 from c45py.models.classifier import Predictions
 from c45py.report.columns import csv_cell
@@ -23,11 +24,12 @@ class Scored(NamedTuple):
 
 
 class Layout:
-    """CSV. A row is a start, a middle that many rows share, and an end."""
+    """CSV. A row is a start, a middle and a confidence that many rows share, and an end."""
 
     def __init__(self, classes: Sequence[str]) -> None:
         self.classes = classes
         self.n_written = 0
+        self._confidences: list[bytes] = []
 
     def heading(self, named: bool, probabilities: bool, explanations: bool) -> str:
         extras = [f"p({name})" for name in self.classes] * probabilities + [
@@ -35,11 +37,15 @@ class Layout:
         ] * explanations
         return ",".join(["case,given,predicted,confidence", *map(csv_cell, extras)]) + "\n"
 
-    def starts(self, names: list[str] | None, numbers: range) -> Sequence[object]:
-        return numbers if names is None else list(map(csv_cell, names))
+    def starts(self, names: list[str] | None, numbers: range) -> list[str] | None:
+        """None for the bare numbers."""
+        return None if names is None else list(map(csv_cell, names))
 
-    def middle(self, given: str | None, predicted: str, confidence: float) -> str:
-        return f",{csv_cell(given or '?')},{csv_cell(predicted)},{confidence:.4f}"
+    def middle(self, given: str | None, predicted: str) -> str:
+        return f",{csv_cell(given or '?')},{csv_cell(predicted)},"
+
+    def confidence(self, confidence: float) -> str:
+        return f"{confidence:.4f}"
 
     def end(self, probabilities: list[float] | None, explanation: str | None) -> str:
         extras = [
@@ -52,44 +58,53 @@ class Layout:
         count, n_classes = len(scored.given), len(self.classes)
         numbers = range(self.n_written + 1, self.n_written + 1 + count)
         self.n_written += count
-        steps = np.rint(scored.predictions.confidences.astype(float).clip(0, 1) * STEPS).astype(
-            np.int64
-        )
+        steps = np.rint(
+            np.nan_to_num(scored.predictions.confidences).astype(float).clip(0, 1) * STEPS
+        ).astype(np.int64)
         pairs = (
             np.maximum(scored.given, -1).astype(np.int64) + 1
         ) * n_classes + scored.predictions.labels
-        keys, places = np.unique(pairs * (STEPS + 1) + steps, return_inverse=True)
-        is_plain = scored.probabilities is None and scored.explanations is None
-        ending, shared = self.end(None, None) * is_plain, []
+        met, places = np.unique(pairs, return_inverse=True)
         givens: list[str | None] = [None, *self.classes]
-        for pair, step in (divmod(key, STEPS + 1) for key in keys.tolist()):
-            given, predicted = givens[pair // n_classes], self.classes[pair % n_classes]
-            shared.append(self.middle(given, predicted, step / STEPS) + ending)
-        middles = np.array(shared, object)[places].tolist()
-        if not is_plain:
+        middles = [
+            self.middle(givens[p // n_classes], self.classes[p % n_classes]) for p in met.tolist()
+        ]
+        ends = None
+        if scored.probabilities is not None or scored.explanations is not None:
             shares = (
                 [None] * count if scored.probabilities is None else _rounded(scored.probabilities)
             )
             reasons: Iterable[str | None] = scored.explanations or repeat(None)
-            ends = map(self.end, shares, reasons)
-            middles = [middle + end for middle, end in zip(middles, ends, strict=True)]
+            ends = list(map(self.end, shares, reasons))
+        if not self._confidences:
+            ending = self.end(None, None) if ends is None else ""
+            self._confidences = _encoded(
+                [self.confidence(n / STEPS) + ending for n in range(STEPS + 1)]
+            )
         starts = self.starts(scored.names, numbers)
-        return "".join([f"{start}{rest}" for start, rest in zip(starts, middles, strict=True)])
+        return join_rows(
+            None if starts is None else _encoded(starts),
+            numbers.start,
+            _encoded(middles),
+            places.astype(np.int64),
+            self._confidences,
+            steps,
+            None if ends is None else _encoded(ends),
+        ).decode()
 
 
 class JsonLines(Layout):
     def heading(self, named: bool, probabilities: bool, explanations: bool) -> str:
         return ""
 
-    def starts(self, names: list[str] | None, numbers: range) -> Sequence[object]:
+    def starts(self, names: list[str] | None, numbers: range) -> list[str] | None:
         return [
             f'{{"case": {case}' for case in (numbers if names is None else map(json.dumps, names))
         ]
 
-    def middle(self, given: str | None, predicted: str, confidence: float) -> str:
+    def middle(self, given: str | None, predicted: str) -> str:
         return (
-            ", "
-            + json.dumps({"given": given, "predicted": predicted, "confidence": confidence})[1:-1]
+            f', "given": {json.dumps(given)}, "predicted": {json.dumps(predicted)}, "confidence": '
         )
 
     def end(self, probabilities: list[float] | None, explanation: str | None) -> str:
@@ -104,16 +119,23 @@ class SampleLayout(Layout):
     def heading(self, named: bool, probabilities: bool, explanations: bool) -> str:
         return f"Case\t\tGiven\t\tPredicted\n {'ID' if named else 'No'}\t\tClass\t\tClass\n\n"
 
-    def starts(self, names: list[str] | None, numbers: range) -> Sequence[object]:
+    def starts(self, names: list[str] | None, numbers: range) -> list[str] | None:
         return [f"{n:4}\t\t" for n in numbers] if names is None else [f"{n:15.15} " for n in names]
 
-    def middle(self, given: str | None, predicted: str, confidence: float) -> str:
-        return f"{given or '?':30.30} {predicted:30.30} [{confidence:.2f}]"
+    def middle(self, given: str | None, predicted: str) -> str:
+        return f"{given or '?':30.30} {predicted:30.30} "
+
+    def confidence(self, confidence: float) -> str:
+        return f"[{confidence:.2f}]"
 
     def end(self, probabilities: list[float] | None, explanation: str | None) -> str:
         shares = zip(self.classes, probabilities or (), strict=False)
         extras = [*(f"{name} {share:.2f}" for name, share in shares), *filter(None, [explanation])]
         return "".join("      " + extra for extra in extras) + "\n"
+
+
+def _encoded(texts: list[str]) -> list[bytes]:
+    return list(map(str.encode, texts))
 
 
 def _rounded(probabilities: Doubles) -> list[list[float]]:
