@@ -63,6 +63,7 @@ def test_every_model_of_format_1_opens(c45py, samples, model):
     [
         ("p,9,blue,0,yes\nq,1,blue,x,?\n", ("yes", "?")),
         ("p,9,blue,0\nq,1,blue,0\n", "??"),
+        ("| id, size, hue, unused\np,9,blue,0.\nq,1,blue,0. | note\n", "??"),
         ("hue,size,id\nblue,9,p\nblue,1,q\n", "??"),
         ("Export\n\nHUE;note;Size;id;class\nBlue;St. X|y;9,5;p;no\nblue;;1;q;\n", ("no", "?")),
         ("id\tsize\thue\r\np\t9\tblue\r\nq\t1\tblue".encode("utf-16"), "??"),

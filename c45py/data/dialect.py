@@ -75,6 +75,7 @@ def detect_for_scoring(
         _sample(text, mark, len(fields), SAMPLE_LINES, 0, Grammar.TABLE) for mark in SEPARATORS
     ]
     separator, lines = max(zip(SEPARATORS, samples, strict=True), key=lambda p: _fit(p[1], fields))
+    lines = [line for line in lines if not line.tokens[0].startswith("|")]  # comments are no header
     header = _find_header(lines, fields)
     if header is not None and any(_named_fields(lines[header], fields)):
         ordered = _in_header_order(text, lines[header], fields, lambda message: None)

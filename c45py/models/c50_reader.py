@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,13 +12,16 @@ from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, Schema
 from c45py.errors import quoted
 from c45py.models.conditions import Condition
 from c45py.models.ruleset import Rule, Ruleset, vote_of
-from c45py.models.tree import NODE, NodeKind, Tree, summed_weights
+from c45py.models.tree import NODE, Tree, summed_weights
 
 STRING = r'"([^"\\]*(?:\\.[^"\\]*)*)"'
 STRINGS = re.compile(STRING)
 FIELD = re.compile(rf"(\w+)=((?:{STRING},?)+)")
 PLAIN_FIELD = re.compile(r'(\w+)=((?:"([^"]*)",?)+)')  # quicker, where nothing is escaped
-PLAIN_LEAF = re.compile(r'type="0" class="([^"\\]*)"(?: freq="([^"]+)")?')
+NODE_LINE = re.compile(
+    rf'type="[0-3]" class={STRING}(?: freq="([^"]+)")?(?: att={STRING} forks="(\d{{1,5}})"(.*))?'
+)
+PLAIN_CUT = re.compile(' cut="([^"]*)"')
 EVERY_BRANCH, NO_BRANCH = -1, -2
 
 
@@ -40,6 +45,13 @@ def _unescaped(text: str) -> str:
     return re.sub(r"\\(.)", r"\1", text) if "\\" in text else text
 
 
+class _Test(NamedTuple):
+    attribute: int
+    threshold: float
+    routes: list[int] | None
+    soft: tuple[float, float, float] | None
+
+
 class _Lookup(dict[str, int]):
     def __missing__(self, name: str) -> int:
         raise ValueError(f"{quoted(name)} is not declared where the model needs it")
@@ -53,13 +65,14 @@ class EntryReader:
         self.labels = _Lookup((name, n) for n, name in reversed(list(enumerate(schema.classes))))
         self.numbers = _Lookup(schema.numbers)
         self.codes: dict[int, _Lookup] = {}
+        self._attribute = cache(self._find_attribute)
 
     def entry(self) -> Tree | Ruleset:
         first = next(self.lines)
         return self._ruleset(Line(first)) if first.startswith("rules=") else self._tree(first)
 
-    def _attribute(self, line: Line, numeric: bool) -> int:
-        number = self.numbers[line["att"]]
+    def _find_attribute(self, name: str, numeric: bool) -> int:
+        number = self.numbers[name]
         attribute = self.schema.attributes[number]
         if attribute.is_numeric != numeric or attribute.is_discarded:
             raise ValueError(f"attribute {quoted(attribute.name)} is of another type")
@@ -90,54 +103,63 @@ class EntryReader:
         return Ruleset(tuple(rules), self.labels[heading["default"]])
 
     def _condition(self, line: Line) -> Condition:
-        number = self._attribute(line, line["type"] == "2")
+        number = self._attribute(line["att"], line["type"] == "2")
         if "cut" in line.last:
             return Condition(number, self._threshold(line["cut"]), line["result"] == ">")
         values = [line["val"]] if "val" in line.last else line.groups("elts")[0]
         return Condition(number, codes=tuple(sorted({self.codes[number][v] for v in values})))
 
-    def _tree(self, text: str) -> Tree:
-        rows: list[tuple[Any, ...]] = []
-        counts, depths, routes, bounds = [], [], {}, {}
-        n_classes, waiting = len(self.schema.classes), [(-1, 0)]
-        empty = ",".join("0" * n_classes)
-        while waiting:
-            text = next(self.lines) if rows else text
-            parent, depth = waiting.pop()
-            depths.append(depth)
-            if leaf := PLAIN_LEAF.fullmatch(text):  # most lines, and much quicker
-                rows.append((0, 0, 0, 0, 0, 0, self.labels[leaf[1]], 0, parent))
-                counts.append(leaf[2] or empty)
-                continue
-            line = Line(text)
-            kind = NodeKind(int(line["type"]))
-            number, forks, threshold = 0, 0, 0.0
-            if kind != NodeKind.LEAF:
-                number, forks = (
-                    self._attribute(line, kind == NodeKind.THRESHOLD),
-                    int(line["forks"]),
-                )
-                expected = 1 + len(self.schema.attributes[number].values)
-                if kind == NodeKind.THRESHOLD:
-                    threshold, expected = self._threshold(line["cut"]), 3
-                    if "high" in line.last:
-                        low, high = self._threshold(line["low"]), self._threshold(line["high"])
-                        bounds[len(rows)] = (low, float(line["mid"]), high)
-                elif kind == NodeKind.GROUPS:
-                    groups = line.groups("elts")
-                    routes[len(rows)], expected = self._routes(number, groups), len(groups)
-                if forks != expected or not forks:
-                    raise ValueError(
-                        f"attribute {quoted(line['att'])} has another number of values"
-                    )
-            waiting += [(len(rows), depth + 1)] * forks
-            rows.append(
-                (threshold, kind, number, 0, forks, 0, self.labels[line["class"]], 0, parent)
-            )
-            counts.append(line.last.get("freq", empty))
+    def _test(self, kind: str, name: str, forks: int, rest: str) -> _Test:
+        number = self._attribute(_unescaped(name), kind == "2")
+        if kind == "1":
+            test = _Test(number, 0.0, None, None)
+            expected = 1 + len(self.schema.attributes[number].values)
+        elif kind == "3":
+            groups = Line(rest).groups("elts")
+            test, expected = _Test(number, 0.0, self._routes(number, groups), None), len(groups)
+        elif cut := PLAIN_CUT.fullmatch(rest):
+            test, expected = _Test(number, self._threshold(cut[1]), None, None), 3
+        else:
+            line = Line(rest)
+            soft = self._threshold(line["low"]), float(line["mid"]), self._threshold(line["high"])
+            test, expected = _Test(number, self._threshold(line["cut"]), None, soft), 3
+        if forks != expected or not forks:
+            raise ValueError(f"attribute {quoted(name)} has another number of values")
+        return test
+
+    def _tree(self, first: str) -> Tree:
+        """Big trees have many lines, so the loop does as little as it can for a leaf."""
+        n_classes = len(self.schema.classes)
+        empty, waiting = ",".join("0" * n_classes), [(-1, 0)]
+        classes, counts, links, tests, shapes = [], [], [], {}, []
+        for row, text in enumerate(chain([first], self.lines)):
+            match = NODE_LINE.fullmatch(text)
+            if not match or (text[6] == "0") != (match[3] is None):
+                raise ValueError("a line is not a node of a tree")
+            label, count, name, forks, rest = match.groups()
+            classes.append(label)
+            counts.append(count or empty)
+            links.append(waiting.pop())
+            if forks:
+                tests[row] = self._test(text[6], name, int(forks), rest)
+                shapes.append((int(text[6]), int(forks)))
+                waiting += [(row, links[row][1] + 1)] * int(forks)
+            elif not waiting:
+                break
+        else:
+            raise StopIteration
+        labels = {name: self.labels[_unescaped(name)] for name in set(classes)}
+        parents, depths = np.fromiter(chain.from_iterable(links), np.int32).reshape(-1, 2).T
+        listed, inner = np.zeros(len(links), NODE), list(tests)
+        listed["label"], listed["parent"] = [labels[name] for name in classes], parents
+        listed["kind"][inner], listed["n_children"][inner] = np.reshape(shapes, (-1, 2)).T
+        listed["attribute"][inner] = [test.attribute for test in tests.values()]
+        listed["threshold"][inner] = [test.threshold for test in tests.values()]
+        routes = {row: test.routes for row, test in tests.items() if test.routes}
+        bounds = {row: test.soft for row, test in tests.items() if test.soft}
 
         order = np.argsort(depths, kind="stable")  # breadth first
-        nodes, places = np.array(rows, NODE)[order], np.argsort(order)
+        nodes, places = listed[order], np.argsort(order)
         numbers = np.array(list(map(float, ",".join(counts).split(","))), np.float32)
         if len(numbers) != len(nodes) * n_classes:
             raise ValueError("it has another number of classes")
