@@ -73,7 +73,7 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
     from c45py.evaluate.comparison import compare as run
     from c45py.report import comparison
 
-    check_outputs(filter(None, [given["output"]]), [p for s in stems for p in input_paths(s)])
+    check_outputs([given["output"]], [p for s in stems for p in input_paths(s)])
     recipes = [make_recipe(given, name, method) for name in learners for method in ["", *selectors]]
     seed = recipes[0].search.seed
     with working(given["threads"]) as workers:

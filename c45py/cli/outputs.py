@@ -12,10 +12,10 @@ import click
 from c45py.errors import InputError
 
 
-def check_outputs(outputs: Iterable[str], inputs: Iterable[str]) -> None:
+def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
     """Find out before a long run, not after it, that its results would have nowhere to go."""
     taken = {os.path.realpath(path): f"the input file {path}" for path in inputs}
-    for path in outputs:
+    for path in filter(None, outputs):
         if _is_stream(path):
             continue
         real = os.path.realpath(path)

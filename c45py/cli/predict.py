@@ -70,7 +70,7 @@ def predict(context: click.Context, /, stem: str, cases: str | None, **given: An
 
         Interview(model, Workers().alone()).run()
         return
-    check_outputs(filter(None, [given["output"]]), [*input_paths(stem), model_path, path])
+    check_outputs([given["output"]], [*input_paths(stem), model_path, path])
     unseen: Counter[str] = Counter()
     quiet = not given["output"] and sys.stdout is not None and sys.stdout.isatty()
     with _opened(path) as stream, working(given["threads"], show_progress=not quiet) as workers:

@@ -39,7 +39,7 @@ def rank(context: click.Context, /, stem: str, method: str, **given: Any) -> Non
     from c45py.select.rankers import rank as score
     from c45py.select.selection import Search
 
-    check_outputs(filter(None, [given["output"]]), input_paths(stem))
+    check_outputs([given["output"]], input_paths(stem))
     search = Search(
         separate_unknowns=given["separate_unknowns"],
         fuzzy_sets=given["sets"] or 5,

@@ -50,16 +50,14 @@ def select(context: click.Context, /, stem: str, write: str | None, **given: Any
     from c45py.select.selection import select as choose
 
     copies = [write + suffix for suffix in (".names", *COPIED_SUFFIXES)] if write else []
-    check_outputs(filter(None, [*copies, given["output"]]), input_paths(stem))
+    check_outputs([*copies, given["output"]], input_paths(stem))
     made = [path for path in copies if os.path.exists(stem + os.path.splitext(path)[1])]
     check_replaceable(made, copies, given["force"])
 
     with working(given["threads"]) as workers:
         application = read_stem(stem, given, workers, TestFile.IGNORED)
-        view, recipe = (
-            application.data.view(),
-            make_recipe(given, given["learner"], given["select"]),
-        )
+        view = application.data.view()
+        recipe = make_recipe(given, given["learner"], given["select"])
         if given["sample"]:
             view, _ = sample(view, given["sample"], recipe.search.seed)
         if len(view.rows) < 2:

@@ -75,7 +75,7 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     with working(given["threads"]) as workers:
         test_file = TestFile.IGNORED if plan.sample_percent else test_file
         application = read_stem(stem, given, workers, test_file)
-        check_outputs(filter(None, [model_path, given["output"]]), input_paths(stem))
+        check_outputs([model_path, given["output"]], input_paths(stem))
         experiment = run_experiment(application, recipe, plan, workers)
         if model_path:
             files[model_path] = model_file(
