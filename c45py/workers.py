@@ -92,7 +92,9 @@ class Workers:
         self, function: Callable[[Item, "Workers"], Result], items: Iterable[Item], ahead: int
     ) -> Iterator[Result]:
         """Results in order, while up to `ahead` later items are being worked on."""
-        assert self._pool
+        if self._pool is None:
+            yield from (function(item, self) for item in items)
+            return
         pending: deque[tuple[Future[Result], Workers]] = deque()
         try:
             for item in items:

@@ -1,4 +1,4 @@
-"""Parses a stretch of a case file into columns.
+"""Parses a block of a case file into a sheet.
 
 The parser knows numerals and a vocabulary. Any other token is a "stranger": it is stored as
 unknown and listed, so that Python can decide once what each one means.
@@ -7,11 +7,20 @@ unknown and listed, so that Python can decide once what each one means.
 from libc.math cimport NAN
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport free
-from libc.string cimport strcmp
+from libc.string cimport memcpy, memset, strcmp
 
-from .intrinsics cimport load_word, peek, trailing_zeros
+from .intrinsics cimport find_breaks, peek, trailing_zeros
 from .memory cimport allocate
-from .numerals cimport NUMBER, Conventions, Notation, read_numeral, read_plain_number
+from .numerals cimport (
+    NUMBER,
+    Conventions,
+    Decimal,
+    Notation,
+    decimal_value,
+    read_decimal,
+    read_numeral,
+)
+from .sheets cimport MOST_DECIMALS, MOST_DIGITS, UNKNOWN_CELL, Sheet, cell_of
 from .table cimport UNKNOWN
 from .tokens cimport (
     LINE_END,
@@ -37,6 +46,7 @@ cpdef enum:
 
 cdef enum:
     FAULTS_KEPT = 20
+    WINDOW = 64
 
 cdef struct Field:
     int holds
@@ -46,23 +56,21 @@ cdef struct Stranger:
     Py_ssize_t field
     const uint8_t* start
 
-cdef uint64_t EACH_BYTE = 0x0101010101010101
 
-
-cdef inline const uint8_t* find_break(
-    const uint8_t* at, const uint8_t* last_word, uint64_t separators
+cdef uint64_t breaks_near_end(
+    const uint8_t* at, const uint8_t* end, uint8_t separator
 ) noexcept nogil:
-    """The next separator or control character, or NULL if the text ends too soon to tell."""
-    cdef uint64_t word, other, hits
-    while at <= last_word:
-        word = load_word(at)
-        other = word ^ separators
-        hits = ((other - EACH_BYTE) & ~other) | ((word - 14 * EACH_BYTE) & ~word)
-        hits &= 0x80 * EACH_BYTE
-        if hits:
-            return at + (trailing_zeros(hits) >> 3)
-        at += 8
-    return NULL
+    cdef uint8_t padded[WINDOW]
+    memset(padded, 0, WINDOW)
+    memcpy(padded, at, end - at)
+    return find_breaks(padded, separator)
+
+
+cdef inline uint64_t breaks_from(
+    const uint8_t* at, const uint8_t* end, uint8_t separator
+) noexcept nogil:
+    """Finding fields' ends in bulk lets the processor work on several fields at once."""
+    return find_breaks(at, separator) if end - at >= WINDOW else breaks_near_end(at, end, separator)
 
 
 cdef class CaseParser:
@@ -73,12 +81,12 @@ cdef class CaseParser:
     cdef Cursor cursor
     cdef Field* fields
     cdef Py_ssize_t n_fields
-    cdef object columns
+    cdef readonly Sheet sheet
     cdef Stranger* pending  # of the case in hand; they count only if it is well formed
     cdef Py_ssize_t n_pending
     cdef Words seen
     cdef readonly list faults  # where the first rows of the wrong length start, with their lengths
-    cdef readonly Py_ssize_t n_faults, n_cases, first_position, end_position
+    cdef Py_ssize_t n_faults
 
     def __cinit__(
         self,
@@ -87,55 +95,50 @@ cdef class CaseParser:
         str decimal_mark,
         int64_t epoch_day,
         const int32_t[::1] holds,
-        double[:, ::1] numbers,
-        uint16_t[:, ::1] codes,
+        Py_ssize_t room,
     ):
-        """The numeric fields go in order to the rows of `numbers`, the categories to `codes`."""
         cdef Py_ssize_t i, n_numeric = 0, n_categories = 0
         self.text, self.start, self.vocabulary = text, text, vocabulary
         self.conventions = Conventions(ord(decimal_mark), epoch_day)
-        self.columns, self.faults, self.n_fields = (numbers, codes), [], holds.shape[0]
+        self.faults, self.n_fields = [], holds.shape[0]
         open_words(&self.seen)
         self.pending = <Stranger*>allocate(self.n_fields * sizeof(Stranger))
         self.fields = <Field*>allocate(self.n_fields * sizeof(Field))
         for i in range(self.n_fields):
+            n_categories += holds[i] == CATEGORY
+            n_numeric += holds[i] >= 0
+        self.sheet = Sheet(n_numeric, n_categories, room)
+        for i in reversed(range(self.n_fields)):
             self.fields[i] = Field(holds[i], NULL)
             if holds[i] == CATEGORY:
-                self.fields[i].column = &codes[n_categories, 0]
-                n_categories += 1
+                n_categories -= 1
+                self.fields[i].column = self.sheet.cells.codes + n_categories * room
             elif holds[i] != SKIPPED:
-                self.fields[i].column = &numbers[n_numeric, 0]
-                n_numeric += 1
+                n_numeric -= 1
+                self.fields[i].column = self.sheet.cells.numbers + n_numeric * room
 
     def __dealloc__(self):
         close_words(&self.seen)
         free(self.pending)
         free(self.fields)
 
-    def parse(
-        self,
-        Py_ssize_t start,
-        Py_ssize_t stop,
-        Py_ssize_t first_row,
-        Py_ssize_t room,
-        const uint8_t[::1] halt,
-    ):
-        """Read the cases that begin in start..stop, until there is no more room."""
+    def parse(self, Py_ssize_t start, const uint8_t[::1] stop):
+        """Read the cases from `start` on, and say whether there was room for them all."""
         cdef Cursor* cursor = &self.cursor
-        cdef const uint8_t* last_word = self.start + len(self.text) - 8
+        cdef const uint8_t* end = self.start + len(self.text)
         cdef const uint8_t* case
         cdef Py_ssize_t length
         open_cursor(cursor, self.start + start, self.vocabulary.separator, self.vocabulary.grammar)
         with nogil:
             self.find_case()
-            self.first_position = cursor.at - self.start
-            while cursor.at < self.start + stop and cursor.at[0] and self.n_cases < room:
-                if peek(&halt[0]):
-                    break
+            while cursor.at[0] and self.sheet.cells.count < self.sheet.cells.room:
+                if peek(&stop[0]):
+                    with gil:
+                        return True
                 case, self.n_pending = cursor.at, 0
-                length = self.read_case(first_row + self.n_cases, last_word)
+                length = self.read_case(self.sheet.cells.count, end)
                 if length == self.n_fields:
-                    self.n_cases += 1
+                    self.sheet.cells.count += 1
                     if self.n_pending:
                         self.record_strangers()
                 else:
@@ -144,7 +147,12 @@ cdef class CaseParser:
                         with gil:
                             self.faults.append((case - self.start, length))
                 self.find_case()
-            self.end_position = cursor.at - self.start
+        return cursor.at[0] == 0
+
+    @property
+    def is_clean(self):
+        """Whether it met no stranger and no row of the wrong length."""
+        return self.seen.count == self.n_faults == 0
 
     def strangers(self):
         """Each distinct stranger's field, token, first position and count, in order of arrival."""
@@ -160,54 +168,71 @@ cdef class CaseParser:
         while self.cursor.at[0] and skip_empty_fields(&self.cursor):
             skip_gap(&self.cursor)
 
-    cdef Py_ssize_t read_case(self, Py_ssize_t row, const uint8_t* last_word) noexcept nogil:
+    cdef Py_ssize_t read_case(self, Py_ssize_t row, const uint8_t* text_end) except -1 nogil:
         """Read one case and return its number of fields."""
         cdef const uint8_t* at = self.cursor.at
+        cdef const uint8_t* window = at
         cdef const uint8_t* end
         cdef const Field* fields = self.fields
-        cdef const uint8_t* roles = self.cursor.roles
         cdef Words known = self.vocabulary.table
         cdef uint8_t separator = self.vocabulary.separator, mark = self.conventions.decimal_mark
-        cdef Py_ssize_t i, n_separators
+        cdef uint64_t breaks = breaks_from(window, text_end, separator)
+        cdef Py_ssize_t i, n_separators, n_fields = self.n_fields
         cdef int32_t number
-        cdef double value = 0
+        cdef bint plain
         if mark == separator:  # then decimals are quoted
             mark = 0xFF
-        for i in range(self.n_fields):
+        for i in range(n_fields):
             # Most fields are plain numbers or known words, and need no tokenizing.
+            while breaks == 0:
+                window += WINDOW
+                breaks = breaks_from(window, text_end, separator)
+            end = window + trailing_zeros(breaks)
+            breaks &= breaks - 1
             while at[0] == ord(" "):
                 at += 1
-            end = NULL
-            if fields[i].holds == NUMBER:
-                end = read_plain_number(at, mark, &value)
-                (<double*>fields[i].column)[row] = value
-            elif fields[i].holds == CATEGORY:
-                end = find_break(at, last_word, separator * EACH_BYTE)
-                number = find_slot(&known, i, at, end - at)[0] if end != NULL else -1
-                if number >= 0 and known.words[number].plain:
+            if fields[i].holds == CATEGORY:
+                number = find_slot(&known, i, at, end - at)[0] if text_end - at >= 8 else -1
+                plain = number >= 0 and known.words[number].plain
+                if plain:
                     (<uint16_t*>fields[i].column)[row] = <uint16_t>known.words[number].meaning
-                else:
-                    end = NULL
-            elif fields[i].holds == SKIPPED:
-                end = at
-                while roles[end[0]] == ORDINARY or (
-                    end[0] == ord(".") and roles[end[1]] == ORDINARY
-                ):
-                    end += 1
-                if end == at or at[0] == ord('"'):
-                    end = NULL
-            if end != NULL and end[0] == separator:
+            elif fields[i].holds == NUMBER:
+                plain = self.read_plain_number(at, end, mark, <int32_t*>fields[i].column + row)
+            else:
+                plain = fields[i].holds == SKIPPED and self.is_one_word(at, end)
+            if plain and end[0] == separator:
                 at = end + 1
-            elif end != NULL and (end[0] == ord("\n") or end[0] == ord("\r")):
+            elif plain and (end[0] == ord("\n") or end[0] == ord("\r")):
                 self.cursor.at = end
                 return i + 1
             else:
                 self.cursor.at = at
                 if self.read_carefully(i, row) != SEPARATOR:
                     return i + 1
-                at = self.cursor.at
+                at = window = self.cursor.at
+                breaks = breaks_from(window, text_end, separator)
         self.cursor.at = at
         return self.n_fields + self.count_fields(&n_separators)
+
+    cdef inline int read_plain_number(
+        self, const uint8_t* at, const uint8_t* end, uint8_t mark, int32_t* cell
+    ) except -1 nogil:
+        cdef Decimal number = Decimal(0, 0)
+        if read_decimal(at, mark, &number) != end:
+            cell[0] = UNKNOWN_CELL
+            return at[0] == ord("?") and at + 1 == end
+        if -MOST_DIGITS <= number.digits <= MOST_DIGITS and number.decimals <= MOST_DECIMALS:
+            cell[0] = cell_of(number.digits, number.decimals)
+        else:
+            self.sheet.store(decimal_value(number), cell)
+        return True
+
+    cdef inline bint is_one_word(self, const uint8_t* start, const uint8_t* end) noexcept nogil:
+        cdef const uint8_t* roles = self.cursor.roles
+        cdef const uint8_t* at = start
+        while roles[at[0]] == ORDINARY or (at[0] == ord(".") and roles[at[1]] == ORDINARY):
+            at += 1
+        return start < at == end and start[0] != ord('"')
 
     cdef Py_ssize_t count_fields(self, Py_ssize_t* n_separators) noexcept nogil:
         """Pass over the fields up to a line end or closing period. Empty last ones do not count."""
@@ -236,7 +261,8 @@ cdef class CaseParser:
         cursor.at = start[0]
         return read_field(cursor, self.n_fields - 1 - i)
 
-    cdef Ending read_carefully(self, Py_ssize_t i, Py_ssize_t row) noexcept nogil:
+    cdef int read_carefully(self, Py_ssize_t i, Py_ssize_t row) except -1 nogil:
+        """Read any field, and return its Ending."""
         cdef const uint8_t* start = self.cursor.at
         cdef Ending ending = read_field(&self.cursor, self.n_fields - 1 - i)
         if self.cursor.length == 0 and ending == LINE_END and self.cursor.grammar != TABLE:
@@ -244,7 +270,7 @@ cdef class CaseParser:
         cdef int holds = self.fields[i].holds
         cdef double value
         if holds == LOCATED:
-            (<double*>self.fields[i].column)[row] = start - self.start
+            self.sheet.store(start - self.start, <int32_t*>self.fields[i].column + row)
         if holds == SKIPPED or holds == LOCATED:
             return ending
         if not self.interpret(i, &value):
@@ -254,7 +280,7 @@ cdef class CaseParser:
         if holds == CATEGORY:
             (<uint16_t*>self.fields[i].column)[row] = <uint16_t>value
         else:
-            (<double*>self.fields[i].column)[row] = value
+            self.sheet.store(value, <int32_t*>self.fields[i].column + row)
         return ending
 
     cdef bint interpret(self, Py_ssize_t i, double* value) noexcept nogil:
@@ -294,16 +320,16 @@ cdef class CaseParser:
         return 0
 
 
-def count_lines(bytes text, Py_ssize_t start, Py_ssize_t stop, uint8_t line_end):
+def count_byte(bytes text, uint8_t wanted):
     """As bytes.count, but many times quicker and without the GIL."""
-    cdef const uint8_t* at = <const uint8_t*>text + start
-    cdef Py_ssize_t i, size, left = stop - start, count = 0
+    cdef const uint8_t* at = text
+    cdef Py_ssize_t i, size, left = len(text), count = 0
     cdef uint8_t hits
     with nogil:
         while left > 0:
             size, hits = min(left, 240), 0
             for i in range(size):
-                hits += at[i] == line_end
+                hits += at[i] == wanted
             count += hits
             at += size
             left -= size

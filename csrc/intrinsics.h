@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #define add_atomically(place, amount) __atomic_add_fetch(place, amount, __ATOMIC_ACQ_REL)
 #define peek(place) __atomic_load_n(place, __ATOMIC_RELAXED)
@@ -32,6 +35,23 @@ static inline uint64_t load_word(const void *address) {
     word = __builtin_bswap64(word);
 #endif
     return word;
+}
+
+/* A bit for each of 64 bytes, set if it is `separator` or no greater than a carriage return. */
+static inline uint64_t find_breaks(const uint8_t *bytes, uint8_t separator) {
+    uint64_t breaks = 0;
+#ifdef __SSE2__
+    for (int i = 0; i < 64; i += 16) {
+        __m128i some = _mm_loadu_si128((const __m128i *)(bytes + i));
+        __m128i controls = _mm_cmpeq_epi8(_mm_min_epu8(some, _mm_set1_epi8('\r')), some);
+        __m128i separators = _mm_cmpeq_epi8(some, _mm_set1_epi8(separator));
+        breaks |= (uint64_t)_mm_movemask_epi8(_mm_or_si128(controls, separators)) << i;
+    }
+#else
+    for (int i = 0; i < 64; i++)
+        breaks |= (uint64_t)(bytes[i] == separator || bytes[i] <= '\r') << i;
+#endif
+    return breaks;
 }
 
 /* Item `index` of an aligned array of 1-, 2- or 4-byte numbers, without a branch on the width.

@@ -11,6 +11,10 @@ cdef struct Conventions:
     uint8_t decimal_mark
     int64_t epoch_day  # timestamps are minutes since the start of this day
 
+cdef struct Decimal:
+    int64_t digits
+    Py_ssize_t decimals
+
 cdef double powers_of_ten[23]
 
 # Reads a whole NUL-terminated token, which it may overwrite.
@@ -19,11 +23,10 @@ cdef bint read_numeral(
 ) noexcept nogil
 
 
-cdef inline const uint8_t* read_plain_number(
-    const uint8_t* at, uint8_t decimal_mark, double* value
+cdef inline const uint8_t* read_decimal(
+    const uint8_t* at, uint8_t decimal_mark, Decimal* number
 ) noexcept nogil:
-    """Read a short decimal and return where it ends, or NULL. With so few digits, one division
-    rounds correctly."""
+    """Read a short decimal and return where it ends, or NULL."""
     cdef bint negative = at[0] == ord("-")
     cdef uint64_t digits = 0
     cdef Py_ssize_t decimals = 0
@@ -40,5 +43,10 @@ cdef inline const uint8_t* read_plain_number(
             at += 1
     if at == start or at - start > 19 or digits >> 53:
         return NULL
-    value[0] = (<int64_t>digits * (1 - 2 * negative)) / powers_of_ten[decimals]
+    number[0] = Decimal(<int64_t>digits * (1 - 2 * negative), decimals)
     return at
+
+
+cdef inline double decimal_value(Decimal number) noexcept nogil:
+    """With so few digits, one division rounds correctly."""
+    return number.digits / powers_of_ten[number.decimals]

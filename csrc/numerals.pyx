@@ -62,8 +62,10 @@ cdef bint read_time(const uint8_t** at, int* seconds) noexcept nogil:
 
 
 cdef bint read_number(uint8_t* token, uint8_t decimal_mark, double* value) noexcept nogil:
-    cdef const uint8_t* plain_end = read_plain_number(token, decimal_mark, value)
+    cdef Decimal plain = Decimal(0, 0)
+    cdef const uint8_t* plain_end = read_decimal(token, decimal_mark, &plain)
     if plain_end != NULL and plain_end[0] == 0:
+        value[0] = decimal_value(plain)
         return True
     cdef uint8_t* at = token
     cdef char* end

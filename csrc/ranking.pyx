@@ -6,18 +6,12 @@ NaN stands for an unknown value and minus infinity for N/A.
 import numpy as np
 
 from libc.math cimport INFINITY
-from libc.stdint cimport uint16_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.stdint cimport uint32_t, uint64_t
 
 from .entropy cimport Bits
 from .memory cimport Arena, borrow, empty_arena
 from .sorting cimport Entry, sort_entries
 from .table cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
-
-
-cdef enum:
-    SLOT_BITS = 15
-    FEW_VALUES = 4096  # up to here, hashing the cases is quicker than sorting them
 
 
 cdef inline uint64_t sort_key(double number) noexcept nogil:
@@ -69,52 +63,16 @@ cdef void sort_low_halves(
         values[i] = numbers[entries[i].index]
 
 
-cdef Py_ssize_t rank_by_hashing(
-    const double* numbers, Py_ssize_t count, uint32_t* codes, double* values, Arena* scratch
-) except -2 nogil:
-    """Returns -1 if there are too many values."""
-    cdef size_t size = sizeof(uint16_t) << SLOT_BITS
-    cdef uint16_t* slots = <uint16_t*>memset(borrow(scratch, size), 0, size)
-    cdef Bits* met = <Bits*>borrow(scratch, FEW_VALUES * sizeof(Bits))
-    cdef Py_ssize_t i, n_met = 0
-    cdef uint64_t slot
-    cdef Bits bits
-    for i in range(count):
-        bits.number = numbers[i]
-        slot = ((bits.word ^ (bits.word >> 32)) * 0x9E3779B97F4A7C15ULL) >> (64 - SLOT_BITS)
-        while slots[slot] and met[slots[slot] - 1].word != bits.word:
-            slot = (slot + 1) & ((1 << SLOT_BITS) - 1)
-        if slots[slot] == 0:
-            if n_met == FEW_VALUES:
-                return -1
-            met[n_met] = bits
-            n_met += 1
-            slots[slot] = n_met
-        codes[i] = slots[slot] - 1
-    cdef uint32_t* ranks = <uint32_t*>borrow(scratch, n_met * sizeof(uint32_t))
-    cdef Py_ssize_t n_values = rank_by_sorting(<double*>met, n_met, ranks, values, scratch)
-    for i in range(count):
-        codes[i] = ranks[codes[i]]
-    return n_values
-
-
 def rank(const double[::1] numbers):
     """The codes, as 32-bit numbers, and the values."""
-    cdef Py_ssize_t count = numbers.shape[0], n_values = -1
+    cdef Py_ssize_t count = numbers.shape[0], n_values
     codes, values = np.empty(count, np.uint32), np.empty(count)
     cdef uint32_t[::1] code_view = codes
     cdef double[::1] value_view = values
     cdef Arena scratch = Arena(NULL, 0, 0)
     try:
         with nogil:
-            if count > 4 * FEW_VALUES:
-                n_values = rank_by_hashing(
-                    &numbers[0], count, &code_view[0], &value_view[0], &scratch
-                )
-            if n_values < 0:
-                n_values = rank_by_sorting(
-                    &numbers[0], count, &code_view[0], &value_view[0], &scratch
-                )
+            n_values = rank_by_sorting(&numbers[0], count, &code_view[0], &value_view[0], &scratch)
     finally:
         empty_arena(&scratch, 0)
     value_view = None

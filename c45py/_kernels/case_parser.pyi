@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from c45py._kernels.sheets import Sheet
 from c45py._kernels.vocabulary import Vocabulary
 from c45py.arrays import Array
 
@@ -9,9 +10,8 @@ LOCATED: int
 
 class CaseParser:
     faults: list[tuple[int, int]]
-    n_cases: int
-    first_position: int
-    end_position: int
+    sheet: Sheet
+    is_clean: bool
     def __init__(
         self,
         text: bytes,
@@ -19,10 +19,9 @@ class CaseParser:
         decimal_mark: str,
         epoch_day: int,
         holds: Array,
-        numbers: Array,
-        codes: Array,
+        room: int,
     ) -> None: ...
-    def parse(self, start: int, stop: int, first_row: int, room: int, halt: bytearray) -> None: ...
+    def parse(self, start: int, stop: bytearray) -> bool: ...
     def strangers(self) -> Iterator[tuple[int, str, int, int]]: ...
 
-def count_lines(text: bytes, start: int, stop: int, line_end: int) -> int: ...
+def count_byte(text: bytes, wanted: int) -> int: ...

@@ -6,6 +6,7 @@ import click
 import numpy as np
 
 from c45py.data.cases import Cases, with_formulas
+from c45py.data.columns import column_of
 from c45py.data.dataset import Dataset, View
 from c45py.data.fields import Field, fields_of
 from c45py.errors import InputError, did_you_mean, quoted
@@ -35,14 +36,11 @@ class Interview:
 
     def case(self) -> View:
         columns = {
-            number: np.array(
-                [self.answers.get(number, field.unknown)],
-                float if field.attribute.is_numeric else np.uint16,
-            )
+            number: column_of(field.attribute, np.array([self.answers.get(number, field.unknown)], float))
             for number, field in self.fields.items()
         }
         cases = Cases(self.schema, with_formulas(self.schema, columns, 1, self.needed), 1)
-        return Dataset(cases, self.workers, labelled=False).view()
+        return Dataset(cases, labelled=False).view()
 
     def unanswered(self, attribute: int) -> list[int]:
         return sorted(

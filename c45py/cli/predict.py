@@ -1,11 +1,10 @@
 """c45py predict: score cases with a saved classifier."""
 
-import contextlib
 import itertools
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,7 +12,7 @@ from c45py.cli import options
 from c45py.cli.console import tell, warn
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.session import input_paths, working
-from c45py.errors import InputError, counted, quoted
+from c45py.errors import counted, quoted
 
 if TYPE_CHECKING:
     from c45py.models.loading import Model
@@ -73,35 +72,22 @@ def predict(context: click.Context, /, stem: str, cases: str | None, **given: An
     check_outputs([given["output"]], [*input_paths(stem), model_path, path])
     unseen: Counter[str] = Counter()
     quiet = not given["output"] and sys.stdout is not None and sys.stdout.isatty()
-    with _opened(path) as stream, working(given["threads"], show_progress=not quiet) as workers:
-        name = "standard input" if path == "-" else path
-        write_outputs({}, _score(model, stream, name, given, unseen, workers), given["output"])
+    with working(given["threads"], show_progress=not quiet) as workers:
+        write_outputs({}, _score(model, path, given, unseen, workers), given["output"])
     if unseen:
         parts = ", ".join(f"{count} of {quoted(name)}" for name, count in unseen.most_common(5))
         warn(f"read {counted(unseen.total(), 'unseen value')} as unknown ({parts}); --strict fails")
 
 
-@contextlib.contextmanager
-def _opened(path: str) -> Iterator[BinaryIO]:
-    with contextlib.ExitStack() as cleanup:
-        try:
-            stream = cleanup.enter_context(
-                open(0 if path == "-" else path, "rb", closefd=path != "-")
-            )
-        except OSError as error:
-            raise InputError(f"cannot read {path}: {error.strerror}") from None
-        yield stream
-
-
 def _score(
     model: "Model",
-    stream: BinaryIO,
-    name: str,
+    path: str,
     given: dict[str, Any],
     unseen: Counter[str],
     workers: "Workers",
 ) -> Iterator[str]:
-    from c45py.data.streaming import Scoring, blocks
+    from c45py.data.blocks import blocks
+    from c45py.data.streaming import BLOCK_BYTES, Scoring
     from c45py.data.text import Text
     from c45py.report.predictions import LAYOUTS, Scored
 
@@ -111,7 +97,7 @@ def _score(
         from c45py.report.explanations import explainer
 
         explain = explainer(classifier, schema)
-    texts = blocks(stream, name)
+    texts = blocks(None if path == "-" else path, BLOCK_BYTES)
     first, used = next(texts), classifier.tested_attributes
     reading = Scoring(
         first, schema, used, warn, strict=given["strict"], day_first=given["day_first"]

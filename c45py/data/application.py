@@ -9,9 +9,11 @@ import numpy as np
 
 from c45py.arrays import Singles
 from c45py.data.cases import Cases, read_cases
+from c45py.data.columns import joined
 from c45py.data.costs import parse_costs
 from c45py.data.dataset import Dataset, class_labels
 from c45py.data.dialect import Dialect
+from c45py.data.fields import fields_of
 from c45py.data.names import parse_names
 from c45py.data.schema import Schema
 from c45py.data.text import read_text
@@ -75,12 +77,14 @@ def read_application(
     first, usual = read(".data", schema)
     second = read(".test", first.schema, usual)[0] if has_test else None
     if second and test_file is TestFile.POOLED:
-        columns = {n: np.concatenate([a, second.columns[n]]) for n, a in first.columns.items()}
+        attributes = {field.number: field.attribute for field in fields_of(second.schema)}
+        attributes |= dict(enumerate(second.schema.attributes))
+        columns = {n: joined(attributes[n], a, second.columns[n]) for n, a in first.columns.items()}
         n_pooled = int(np.count_nonzero(class_labels(second) >= 0))
-        pooled = Dataset(Cases(second.schema, columns, first.n_cases + second.n_cases), workers)
+        pooled = Dataset(Cases(second.schema, columns, first.n_cases + second.n_cases))
         return Application(stem, pooled, None, costs, not use_costs, n_pooled)
-    test = Dataset(second, workers) if second else None
-    return Application(stem, Dataset(first, workers), test, costs, not use_costs)
+    test = Dataset(second) if second else None
+    return Application(stem, Dataset(first), test, costs, not use_costs)
 
 
 def _is_present(stem: str, suffix: str, warn: Callable[[str], None]) -> bool:

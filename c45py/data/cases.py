@@ -3,25 +3,30 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from c45py._kernels.tokens import LONGEST_TOKEN
-from c45py.arrays import Array
 from c45py.data.arithmetic import compute
+from c45py.data.blocks import blocks
+from c45py.data.columns import Column, column_of
 from c45py.data.dialect import Dialect, detect_dialect
 from c45py.data.fields import Field, fields_of, unquoted
-from c45py.data.parsing import ParsedFile, Stranger
+from c45py.data.parsing import ParsedFile, Place, Stranger
 from c45py.data.schema import FIRST_VALUE, MOST_VALUES, Kind, Schema
-from c45py.data.text import Text, read_text
+from c45py.data.text import Text
 from c45py.errors import MOST_SHOWN, InputError, counted, quoted
 from c45py.workers import Workers
 
+BLOCK_BYTES = 1 << 20
+LEAST_BYTES_PER_FIELD = 256  # so that even the widest table has some lines in each block
+
 
 class Cases(NamedTuple):
-    """Numbers and codes by attribute number, with the class last if it is no attribute."""
+    """Columns by attribute number, with the class last if it is no attribute."""
 
     schema: Schema  # with any values that `discrete N` attributes learnt
-    columns: dict[int, Array]
+    columns: dict[int, Column]
     n_cases: int
 
 
@@ -36,7 +41,9 @@ def read_cases(
     usual: Dialect | None = None,
 ) -> tuple[Cases, Dialect]:
     """`usual` is the training file's dialect, which settles what this file leaves open."""
-    text, declared = read_text(path), fields_of(schema)
+    declared = fields_of(schema)
+    texts = blocks(path, max(BLOCK_BYTES, LEAST_BYTES_PER_FIELD * len(declared)))
+    text = next(texts)
     dialect = detect_dialect(text, declared, warn, usual.decimal_mark if usual else "")
     orders = {field.number: field.day_first for field in usual.fields} if usual else {}
     if usual and not dialect.has_header and [*orders] != [field.number for field in declared]:
@@ -50,7 +57,7 @@ def read_cases(
     def forgives(field: Field) -> bool:
         return lenient or bool(field.attribute.room and not learn_values)
 
-    reader = CaseReader(text, dialect, schema, workers, warn, forgives, learn_values)
+    reader = CaseReader(text, texts, dialect, schema, workers, warn, forgives, learn_values)
     columns, schema, count = reader.columns(), reader.learnt_schema(), reader.parsed.n_cases
     reader.warn_of_unknowns()
     columns = with_formulas(schema, columns, count, range(len(schema.attributes)))
@@ -58,12 +65,13 @@ def read_cases(
 
 
 def with_formulas(
-    schema: Schema, columns: dict[int, Array], count: int, wanted: Iterable[int]
-) -> dict[int, Array]:
+    schema: Schema, columns: dict[int, Column], count: int, wanted: Iterable[int]
+) -> dict[int, Column]:
     columns = dict(columns)
     for number in sorted(wanted):
-        if schema.attributes[number].formula:
-            columns[number] = compute(schema, schema.attributes[number], columns, count)
+        if (attribute := schema.attributes[number]).formula:
+            inputs = {source: columns[source].meanings() for source in attribute.inputs}
+            columns[number] = column_of(attribute, compute(schema, attribute, inputs, count))
     return columns
 
 
@@ -72,7 +80,8 @@ class CaseReader:
 
     def __init__(
         self,
-        text: Text,
+        first: Text,
+        rest: Iterable[Text],
         dialect: Dialect,
         schema: Schema,
         workers: Workers,
@@ -80,20 +89,20 @@ class CaseReader:
         forgives: Callable[[Field], bool],
         learn_values: bool,
     ) -> None:
-        self.text, self.fields, self.schema = text, dialect.fields, schema
+        self.path, self.fields, self.schema = first.path, dialect.fields, schema
         self.warn, self.forgives, self.learn_values = warn, forgives, learn_values
-        self.parsed = ParsedFile(text, dialect, workers)
+        self.parsed = ParsedFile(first, rest, dialect, workers)
         self.taught: dict[tuple[int, str], float] = {}
         self.learnt: dict[int, list[str]] = {}
         self.bad: dict[tuple[int, str], Stranger] = {}
         self.unknowns: Counter[int] = Counter()  # tokens given up on, by field
 
-    def columns(self) -> dict[int, Array]:
+    def columns(self) -> dict[int, Column]:
         self.interpret_strangers()
         self.raise_any_errors()
         if self.taught:
             self.parsed.teach(self.taught)
-        return self.parsed.columns()
+        return self.parsed.columns(dict(enumerate(self.learnt_schema().attributes)))
 
     def interpret_strangers(self) -> None:
         self.settle_date_orders()
@@ -130,12 +139,12 @@ class CaseReader:
         value, name = unquoted(stranger.token), quoted(field.attribute.name)
         if len(values) == MOST_VALUES:
             raise InputError(
-                f"{self.text.place(stranger.position)}: attribute {name} has more than"
+                f"{stranger.place}: attribute {name} has more than"
                 f" {MOST_VALUES} values; declare it as `label` or `ignore`"
             )
         if len(values) == field.attribute.room:
             self.warn(
-                f"{self.text.place(stranger.position)}: attribute {name} has more than its"
+                f"{stranger.place}: attribute {name} has more than its"
                 f" declared {len(values)} values, from {quoted(value)} on; all are kept"
             )
         field.meanings[value] = code = FIRST_VALUE + len(values)
@@ -149,18 +158,19 @@ class CaseReader:
         return self.schema._replace(attributes=tuple(attributes))
 
     def raise_any_errors(self) -> None:
-        faults: list[tuple[int, int | Stranger]] = [*self.parsed.misshapen_rows]
-        faults += [(stranger.position, stranger) for stranger in self.bad.values()]
+        faults: list[tuple[Place, int | Stranger]]
+        faults = [*islice(self.parsed.misshapen_rows(), MOST_SHOWN + 1)]
+        faults += [(stranger.place, stranger) for stranger in self.bad.values()]
         if not faults:
             return
-        faults.sort(key=lambda fault: fault[0])
+        faults.sort(key=lambda fault: (fault[0].text.first_line, fault[0].position))
         messages = [
-            f"{self.text.place(position)}: "
-            + (self.wrong_length(position, fault) if isinstance(fault, int) else self.wrong(fault))
-            for position, fault in faults[:MOST_SHOWN]
+            f"{place}: "
+            + (self.wrong_length(place, fault) if isinstance(fault, int) else self.wrong(fault))
+            for place, fault in faults[:MOST_SHOWN]
         ]
         if len(faults) > MOST_SHOWN:
-            messages.append(f"{self.text.path} has more errors than these")
+            messages.append(f"{self.path} has more errors than these")
         raise InputError(*messages)
 
     def wrong(self, stranger: Stranger) -> str:
@@ -177,8 +187,8 @@ class CaseReader:
         is_attribute = field.number < len(self.schema.attributes)
         return f"attribute {quoted(field.attribute.name)}" if is_attribute else "the class"
 
-    def wrong_length(self, position: int, length: int) -> str:
-        start = self.text.content[position : position + LONGEST_TOKEN]
+    def wrong_length(self, place: Place, length: int) -> str:
+        start = place.text.content[place.position : place.position + LONGEST_TOKEN]
         line = re.split(rb"[\r\n]", start)[0].decode(errors="replace")
         expected = len(self.fields)
         message = f"{quoted(line)} has {counted(length, 'value')} instead of {expected}"
@@ -198,4 +208,4 @@ class CaseReader:
         for position, count in sorted(self.unknowns.items()):
             field = self.fields[position]
             values = counted(count, "new value" if field.attribute.room else "bad value")
-            self.warn(f"{self.text.path}: read {values} of {self.title(field)} as unknown")
+            self.warn(f"{self.path}: read {values} of {self.title(field)} as unknown")

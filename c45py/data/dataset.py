@@ -7,66 +7,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.ranking import rank
 from c45py._kernels.table import Table
-from c45py.arrays import Array, Doubles, Labels, Mask, Rows
+from c45py.arrays import Array, Labels, Mask, Rows
 from c45py.data.cases import Cases
-from c45py.data.schema import (
-    FIRST_VALUE,
-    NOT_APPLICABLE,
-    NOT_APPLICABLE_NUMBER,
-    UNKNOWN,
-    UNKNOWN_NUMBER,
-    Schema,
-)
-from c45py.workers import Workers
-
-CELLS_PER_JOB = 1 << 18
-
-
-class Column(NamedTuple):
-    """The flags cover every row read, as C5.0's do, even those left out for want of a class."""
-
-    codes: Array
-    values: "Doubles | None"  # of a numeric column: its distinct values, ascending
-    has_unknown: bool
-    has_not_applicable: bool
-
-    def numbers(self, rows: Rows) -> Doubles:
-        assert self.values is not None
-        by_code = np.concatenate([[UNKNOWN_NUMBER, NOT_APPLICABLE_NUMBER], self.values])
-        numbers: Doubles = by_code[self.codes[rows]]
-        return numbers
+from c45py.data.columns import Column
+from c45py.data.schema import FIRST_VALUE, Schema
 
 
 class Dataset:
     """The cases whose class is known. Nothing changes it, so threads and folds can share it."""
 
-    def __init__(self, cases: Cases, workers: Workers, labelled: bool = True) -> None:
+    def __init__(self, cases: Cases, labelled: bool = True) -> None:
         """Cases to be scored are not `labelled`: all are kept, as if of the first class."""
         self.schema = schema = cases.schema
         labels = class_labels(cases) if labelled else np.zeros(cases.n_cases, np.int32)
         self.kept: Mask = labels >= 0  # by case read
         self.labels: Labels = labels[self.kept].astype(np.uint16)
         self.n_classless = len(labels) - len(self.labels)
-        numbers = [number for number in cases.columns if number < len(schema.attributes)]
-        step = max(1, CELLS_PER_JOB // max(1, len(labels)))
-        jobs = [numbers[start : start + step] for start in range(0, len(numbers), step)]
-        encoded = workers.map(lambda job: [self._encode(cases, number) for number in job], jobs)
-        self.columns = dict(zip(numbers, (c for job in encoded for c in job), strict=True))
-
-    def _encode(self, cases: Cases, number: int) -> Column:
-        codes, values = cases.columns[number], None
-        n_values = len(self.schema.attributes[number].values)
-        if self.schema.attributes[number].is_numeric:
-            codes, values = rank(codes)
-            n_values = len(values)
-        codes = codes.astype(np.min_scalar_type(FIRST_VALUE + n_values))
-        lowest = codes.min(initial=FIRST_VALUE)
-        has_not_applicable = lowest <= NOT_APPLICABLE and bool((codes == NOT_APPLICABLE).any())
-        if self.n_classless:
-            codes = codes[self.kept]
-        return Column(codes, values, bool(lowest == UNKNOWN), bool(has_not_applicable))
+        self.columns = {
+            number: column._replace(codes=column.codes[self.kept]) if self.n_classless else column
+            for number, column in cases.columns.items()
+            if number < len(schema.attributes)
+        }
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -124,5 +86,6 @@ def class_labels(cases: Cases) -> Array:
     schema = cases.schema
     column = cases.columns[len(schema.attributes) if schema.target is None else schema.target]
     if not schema.class_thresholds:
-        return column.astype(np.int32) - FIRST_VALUE
-    return np.where(np.isfinite(column), np.searchsorted(schema.class_thresholds, column), -1)
+        return column.codes.astype(np.int32) - FIRST_VALUE
+    numbers = column.numbers()
+    return np.where(np.isfinite(numbers), np.searchsorted(schema.class_thresholds, numbers), -1)

@@ -1,24 +1,35 @@
-"""Runs the case parser over a file, a stretch to each thread."""
+"""Runs the case parser over the blocks of a file, a block to each thread."""
 
-from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.case_parser import CATEGORY, LOCATED, SKIPPED, CaseParser, count_lines
+from c45py._kernels.case_parser import CATEGORY, LOCATED, SKIPPED, CaseParser
+from c45py._kernels.encoding import Encoder
+from c45py._kernels.sheets import Sheet
 from c45py._kernels.tokens import Scanner
 from c45py._kernels.vocabulary import Vocabulary
 from c45py.arrays import Array
+from c45py.data.blocks import count_line_ends
+from c45py.data.columns import Column, coded_column
 from c45py.data.dialect import Dialect
 from c45py.data.fields import NOTATIONS, Field, unquoted
-from c45py.data.schema import MOST_CASES
+from c45py.data.schema import MOST_CASES, Attribute
 from c45py.data.text import Text
 from c45py.errors import InputError
 from c45py.workers import Workers
 
-LEAST_STRETCH = 1 << 18
-STRETCHES_PER_THREAD = 4
+CELLS_PER_JOB = 1 << 18
+
+
+class Place(NamedTuple):
+    text: Text
+    position: int
+
+    def __str__(self) -> str:
+        return self.text.place(self.position)
 
 
 class Stranger(NamedTuple):
@@ -26,119 +37,113 @@ class Stranger(NamedTuple):
 
     field: int  # its position in the case
     token: str
-    position: int  # where it first stands in its stretch
+    place: Place  # where it first stands in its block
     occurrences: int
 
 
-class _Stretch(NamedTuple):
-    start: int
-    stop: int
-    first_row: int
-    room: int
+class _Block(NamedTuple):
+    sheet: Sheet
+    unsettled: tuple[Place, CaseParser] | None  # kept only if it has strangers or faults
 
 
 class ParsedFile:
     """The columns of a file, in which strangers are unknown until they are taught."""
 
-    def __init__(self, text: Text, dialect: Dialect, workers: Workers) -> None:
-        self._text, self._dialect, self._workers = text, dialect, workers
+    def __init__(
+        self, first: Text, rest: Iterable[Text], dialect: Dialect, workers: Workers
+    ) -> None:
+        self._dialect, self._workers = dialect, workers
         self._holds = np.array([_holds(field) for field in dialect.fields], np.int32)
         self._vocabulary = Vocabulary(dialect.separator, dialect.grammar)
         for position, field in enumerate(dialect.fields):
             for spelling, meaning in field.meanings.items():
                 self._vocabulary.add(position, spelling, meaning)
-        stretches = self._split()
-        self._parse(stretches)
-        # Cases that span or share lines defeat the split, and are read in one stretch.
-        room = sum(stretch.room for stretch in stretches)
-        while not self._is_seamless():
-            self._parse([_Stretch(dialect.start, len(text.content), 0, room)])
-            room *= 4
+        self._blocks: list[_Block] = []
+        self.n_cases = 0
+        starts = chain([Place(first, dialect.start)], (Place(text, 0) for text in rest))
+        for block in workers.stream(self._parse, starts, 2 * workers.count):
+            self._blocks.append(block)
+            self.n_cases += len(block.sheet)
+            if self.n_cases > MOST_CASES:
+                raise InputError(f"{first.path} has more than {MOST_CASES} cases; use a sample")
 
-    def _split(self) -> list[_Stretch]:
-        content, first = self._text.content, self._dialect.start
-        line_end = b"\n" if b"\n" in content else b"\r"
-        size = len(content) - first
-        parts = max(1, min(size // LEAST_STRETCH, STRETCHES_PER_THREAD * self._workers.count))
-        inner = {content.find(line_end, first + size * part // parts) for part in range(1, parts)}
-        spans = list(pairwise([first, *sorted(end + 1 for end in inner if end >= 0), len(content)]))
-        rooms = self._workers.map(lambda span: count_lines(content, *span, line_end[0]), spans)
-        rooms[-1] += 1
+    def _parse(self, start: Place, workers: Workers) -> _Block:
+        content, dialect = start.text.content, self._dialect
         # Blank lines must not claim memory: a case takes a byte or more for each field.
-        n_fields = len(self._holds)
-        rooms = [min(n, (b - a) // n_fields + 1) for n, (a, b) in zip(rooms, spans, strict=True)]
-        if sum(rooms) > MOST_CASES:
-            raise InputError(f"{self._text.path} has more than {MOST_CASES} lines; use a sample")
-        first_rows = accumulate(rooms, initial=0)
-        return [_Stretch(*s, row, n) for s, row, n in zip(spans, first_rows, rooms, strict=False)]
+        room = min(count_line_ends(content), len(content) // len(self._holds)) + 1
+        while True:
+            parser = CaseParser(
+                content,
+                self._vocabulary,
+                dialect.decimal_mark or ".",
+                dialect.fields[0].epoch_day,
+                self._holds,
+                room,
+            )
+            if parser.parse(start.position, workers.stop):
+                return _Block(parser.sheet, None if parser.is_clean else (start, parser))
+            room *= 4  # cases share lines
 
-    def _parse(self, stretches: list[_Stretch]) -> None:
-        n_rows = stretches[-1].first_row + stretches[-1].room
-        self._stretches = stretches
-        self._numbers = np.empty((np.count_nonzero(self._holds >= 0), n_rows))
-        self._codes = np.empty((np.count_nonzero(self._holds == CATEGORY), n_rows), np.uint16)
-        self._parsers = self._workers.map(self._parse_stretch, stretches)
+    def _unsettled(self) -> Iterator[tuple[Text, CaseParser]]:
+        for start, parser in filter(None, (block.unsettled for block in self._blocks)):
+            yield start.text, parser
 
-    def _parse_stretch(self, stretch: _Stretch) -> CaseParser:
-        dialect = self._dialect
-        parser = CaseParser(
-            self._text.content,
-            self._vocabulary,
-            dialect.decimal_mark or ".",
-            dialect.fields[0].epoch_day,
-            self._holds,
-            self._numbers,
-            self._codes,
-        )
-        parser.parse(*stretch, self._workers.stop)
-        return parser
-
-    def _is_seamless(self) -> bool:
-        starts = [parser.first_position for parser in self._parsers[1:]]
-        ends = [parser.end_position for parser in self._parsers]
-        return ends == [*starts, len(self._text.content)]
-
-    @property
-    def misshapen_rows(self) -> list[tuple[int, int]]:
+    def misshapen_rows(self) -> Iterator[tuple[Place, int]]:
         """Where the first rows of the wrong length start, and their lengths."""
-        return [fault for parser in self._parsers for fault in parser.faults]
+        for text, parser in self._unsettled():
+            yield from ((Place(text, position), length) for position, length in parser.faults)
 
     def strangers(self) -> Iterator[Stranger]:
-        for parser in self._parsers:
-            yield from map(Stranger._make, parser.strangers())
+        for text, parser in self._unsettled():
+            for field, token, position, occurrences in parser.strangers():
+                yield Stranger(field, token, Place(text, position), occurrences)
 
     def teach(self, meanings: dict[tuple[int, str], float]) -> None:
-        """Read the file again, knowing what these fields' tokens mean."""
+        """Read the blocks with strangers again, knowing what these fields' tokens mean."""
         for (field, token), meaning in meanings.items():
             self._vocabulary.add(field, token, meaning)
-        self._parsers = self._workers.map(self._parse_stretch, self._stretches)
 
-    def columns(self) -> dict[int, Array]:
-        """By attribute number. Call it once: it closes up the rows that blank lines left."""
-        count = 0
-        for stretch, parser in zip(self._stretches, self._parsers, strict=True):
-            rows = slice(stretch.first_row, stretch.first_row + parser.n_cases)
-            if count != stretch.first_row:
-                for block in (self._numbers, self._codes):
-                    block[:, count : count + parser.n_cases] = block[:, rows]
-            count += parser.n_cases
-        numbers, codes = iter(self._numbers[:, :count]), iter(self._codes[:, :count])
-        return {
-            field.number: next(codes if holds == CATEGORY else numbers)
-            for field, holds in zip(self._dialect.fields, self._holds.tolist(), strict=True)
-            if holds != SKIPPED
-        }
+        def read_again(number: int) -> None:
+            if unsettled := self._blocks[number].unsettled:
+                self._blocks[number] = self._parse(unsettled[0], self._workers)
 
-    @property
-    def n_cases(self) -> int:
-        return sum(parser.n_cases for parser in self._parsers)
+        self._workers.map(read_again, range(len(self._blocks)))
 
-    def case_names(self, columns: dict[int, Array]) -> list[str]:
+    def columns(self, attributes: Mapping[int, Attribute]) -> dict[int, Column]:
+        """By attribute number. `attributes` replace the fields' own, if they have learnt values."""
+        encoder, fields, holds = self._encoder(), self._dialect.fields, self._holds.tolist()
+        categories, numbers = _sheet_columns(self._holds == CATEGORY), _sheet_columns(self._holds >= 0)
+
+        def encode(position: int) -> Column:
+            attribute = attributes.get(fields[position].number, fields[position].attribute)
+            if holds[position] == CATEGORY:
+                return coded_column(attribute, encoder.categories(categories[position]))
+            return coded_column(attribute, *encoder.ranks(numbers[position]))
+
+        wanted = [position for position, held in enumerate(holds) if held not in (SKIPPED, LOCATED)]
+        step = max(1, CELLS_PER_JOB // max(1, self.n_cases))
+        jobs = [wanted[start : start + step] for start in range(0, len(wanted), step)]
+        encoded = self._workers.map(lambda job: list(map(encode, job)), jobs)
+        columns = (column for job in encoded for column in job)
+        return {fields[p].number: column for p, column in zip(wanted, columns, strict=True)}
+
+    def case_names(self, text: Text) -> list[str]:
+        """Of a file that is this one block."""
         dialect = self._dialect
         place = next(n for n, field in enumerate(dialect.fields) if field.names_cases)
-        positions = columns[dialect.fields[place].number].astype(np.int64).tolist()
-        scanner = Scanner(self._text.content, dialect.separator, dialect.grammar)
-        return list(map(unquoted, scanner.fields_at(positions, len(dialect.fields) - 1 - place)))
+        numbers = self._encoder().numbers(_sheet_columns(self._holds >= 0)[place])
+        scanner = Scanner(text.content, dialect.separator, dialect.grammar)
+        tokens = scanner.fields_at(numbers.astype(np.int64).tolist(), len(self._holds) - 1 - place)
+        return list(map(unquoted, tokens))
+
+    def _encoder(self) -> Encoder:
+        return Encoder([block.sheet for block in self._blocks])
+
+
+def _sheet_columns(is_of_kind: Array) -> list[int]:
+    """A sheet has its numeric fields in order, and apart from them its categories."""
+    columns: list[int] = (is_of_kind.cumsum() - 1).tolist()
+    return columns
 
 
 def _holds(field: Field) -> int:

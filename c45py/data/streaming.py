@@ -1,26 +1,22 @@
 """Reads cases to be scored, a block at a time, so that memory does not grow with the file."""
 
-import codecs
-import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
-from typing import BinaryIO, NamedTuple
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.case_parser import count_lines
 from c45py.arrays import Array
 from c45py.data.cases import CaseReader, Cases, with_formulas
 from c45py.data.dataset import Dataset, class_labels
 from c45py.data.dialect import Dialect, detect_for_scoring
 from c45py.data.fields import Field, fields_of
 from c45py.data.schema import Attribute, Kind, Schema
-from c45py.data.text import Text, decoded
+from c45py.data.text import Text
 from c45py.errors import InputError
 from c45py.workers import Workers
 
 BLOCK_BYTES = 6 << 20
-LINES_SEARCHED = 100
 
 
 class Batch(NamedTuple):
@@ -28,47 +24,6 @@ class Batch(NamedTuple):
     given: Array  # negative where it is not
     names: list[str] | None  # from the label attribute
     unseen: Counter[str]  # values read as unknown, by attribute
-
-
-def blocks(stream: BinaryIO, path: str) -> Iterator[Text]:
-    """Each ends where a case does."""
-    rest, line = stream.read(2), 1
-    read = stream.read
-    if rest in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):  # its line ends are not single bytes
-        decoder = codecs.getincrementaldecoder("utf-16")("replace")
-        rest = decoder.decode(rest).encode()
-
-        def read(size: int = -1, /) -> bytes:
-            return decoder.decode(stream.read(size)).encode()
-
-    while True:
-        more = read(max(BLOCK_BYTES, len(rest)))
-        content = rest + more
-        cut = (
-            _last_case_end(content) if len(more) >= BLOCK_BYTES // 4 else len(content) * (not more)
-        )
-        content, rest = content[:cut], content[cut:]
-        if content or not more:
-            text = decoded(path, content, line)
-            yield text
-            end = b"\n" if b"\n" in content else b"\r"
-            line += count_lines(text.content, 0, len(text.content), end[0])
-        if not more:
-            return
-
-
-def _last_case_end(content: bytes) -> int:
-    """The last line end that follows no separator and is outside quotes, or failing that any."""
-    mark = b"\n" if b"\n" in content else b"\r"
-    last = end = content.rfind(mark)
-    n_quotes = content.count(b'"', 0, end) if b'"' in content else 0
-    for _ in range(LINES_SEARCHED):
-        start = content.rfind(mark, 0, max(0, end))
-        line = content[start + 1 : max(0, end)]
-        if n_quotes % 2 == 0 and re.search(rb"[^\s,;]\s*\Z", line.partition(b"|")[0][-200:]):
-            return end + 1
-        n_quotes, end = n_quotes - line.count(b'"'), start
-    return last + 1
 
 
 class Scoring:
@@ -111,16 +66,18 @@ class Scoring:
 
     def batch(self, text: Text, workers: Workers) -> Batch:
         dialect = self.dialect if text is self.first else self.dialect._replace(start=0)
-        reader = CaseReader(text, dialect, self.schema, workers, self.warn, self._forgives, False)
+        reader = CaseReader(
+            text, (), dialect, self.schema, workers, self.warn, self._forgives, False
+        )
         columns, count = reader.columns(), reader.parsed.n_cases
-        names = reader.parsed.case_names(columns) if self.has_names else None
+        names = reader.parsed.case_names(text) if self.has_names else None
         given = np.full(count, -1)
         if any(field.is_class for field in dialect.fields):
             given = class_labels(Cases(self.schema, columns, count))
         columns = with_formulas(self.schema, columns, count, self.needed)
         cases = Cases(self.schema, {number: columns[number] for number in self.needed}, count)
         unseen = Counter({dialect.fields[p].attribute.name: n for p, n in reader.unknowns.items()})
-        return Batch(Dataset(cases, workers, labelled=False), given, names, unseen)
+        return Batch(Dataset(cases, labelled=False), given, names, unseen)
 
     def _forgives(self, field: Field) -> bool:
         return not (self.strict or field.attribute.is_numeric)
