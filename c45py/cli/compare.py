@@ -59,6 +59,7 @@ Example:
 @options.ensemble_options
 @options.seed_option("Seed for the splits and the inner cross-validations; by default 0.")
 @options.flag("--csv", help="Write a row for each stem, learner and selector as CSV.")
+@options.html_option
 @options.common_options
 @click.pass_context
 def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **given: Any) -> None:
@@ -73,7 +74,7 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
     from c45py.evaluate.comparison import compare as run
     from c45py.report import comparison
 
-    check_outputs([given["output"]], [p for s in stems for p in input_paths(s)])
+    check_outputs([given["output"], given["html"]], [p for s in stems for p in input_paths(s)])
     recipes = [make_recipe(given, name, method) for name in learners for method in ["", *selectors]]
     seed = recipes[0].search.seed
     with working(given["threads"]) as workers:
@@ -97,7 +98,12 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
         report = comparison.comparison_csv(outcomes)
     else:
         report = "".join(comparison.comparison_text(outcomes, runs, seed))
-    write_outputs({}, report, given["output"])
+    files = {}
+    if given["html"]:
+        from c45py.report.html.comparison_page import comparison_page
+
+        files[given["html"]] = comparison_page(outcomes, runs, seed)
+    write_outputs(files, report, given["output"])
 
 
 def _sizes(sizes: tuple[str, ...], stems: tuple[str, ...]) -> tuple[str, ...]:

@@ -67,9 +67,10 @@ def given_options(context: click.Context) -> dict[str, Any]:
     return {name: value for name, value in context.params.items() if is_given(context, name)}
 
 
-def echoed_options(context: click.Context) -> list[str]:
+def echoed_options(context: click.Context, omit: str = "") -> list[str]:
     """The report's line for each option given, in the order given."""
     echoes = {p.name: p.echo for p in context.command.params if isinstance(p, Option)}
+    echoes.pop(omit, None)
     given = [(echoes.get(name), value) for name, value in given_options(context).items()]
     return [echo(value) if callable(echo) else echo.format(value) for echo, value in given if echo]
 
@@ -310,6 +311,25 @@ date_order_option = option(
     "--day-first/--month-first",
     default=None,
     help="How to read dates such as 01/02/2024, if the column does not show it.",
+)
+
+
+def _page_path(context: click.Context, parameter: click.Parameter, path: str | None) -> str | None:
+    if path == "" or (path or "").startswith("-"):  # most likely the next option
+        raise click.BadParameter("it takes the name of a file, such as report.html.")
+    return path
+
+
+html_option = option(
+    "--html",
+    callback=_page_path,
+    metavar="FILE",
+    help="Also write the results as a web page that needs no other file and no network.",
+)
+
+html_cases_option = flag(
+    "--html-cases",
+    help="Put the cases in the page, so that a click on a leaf or rule lists them.",
 )
 
 output_options = together(

@@ -49,6 +49,8 @@ success, 1 for bad input or a failed write, and 2 for a wrong command line.
 @options.search_options
 @options.evaluation_options
 @options.option("--model", metavar="FILE", help="Save the classifier as FILE, not beside the data.")
+@options.html_option
+@options.html_cases_option
 @options.common_options
 @click.pass_context
 def train(context: click.Context, /, stem: str, **given: Any) -> None:
@@ -59,6 +61,7 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
         raise click.UsageError("-w is --select winnow, and a run has one selector.")
     check_options(context, [given["learner"]], [method] if method else [])
     _check_evaluation_options(stem, given)
+    _check_html_cases(given)
 
     # Imported only now, so that help and mistyped options do not wait for numpy.
     from c45py.data.application import TestFile
@@ -75,7 +78,7 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     with working(given["threads"]) as workers:
         test_file = TestFile.IGNORED if plan.sample_percent else test_file
         application = read_stem(stem, given, workers, test_file)
-        check_outputs([model_path, given["output"]], input_paths(stem))
+        check_outputs([model_path, given["output"], given["html"]], input_paths(stem))
         experiment = run_experiment(application, recipe, plan, workers)
         if model_path:
             files[model_path] = model_file(
@@ -84,6 +87,12 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
                 recipe.settings.learner,
                 (plan.sample_percent, plan.seed or 0) if plan.sample_percent else None,
             )
+        if given["html"]:
+            from c45py.report.html.experiment_page import experiment_page
+
+            workers.progress("Making the page", 0, 1)
+            lines = _option_lines(context, plan, omit="stem")  # its folders are private
+            files[given["html"]] = experiment_page(experiment, lines, given["html_cases"], workers)
         report = _report(context, experiment, started)
 
     remarks = Counter(remark for fit in experiment.fits for remark in fit.training.remarks)
@@ -100,6 +109,21 @@ def _check_evaluation_options(stem: str, given: dict[str, Any]) -> None:
             raise click.UsageError("a bare -u evaluates on STEM.test, which -S does not read.")
         if not os.path.exists(f"{stem}.test"):
             raise InputError(f"there is no {stem}.test for -u to evaluate on; add it, or drop -u")
+
+
+def _check_html_cases(given: dict[str, Any]) -> None:
+    if not given["html_cases"]:
+        return
+    if not given["html"]:
+        raise click.UsageError("--html-cases adds to the page of --html FILE; give that too.")
+    if given["folds"] or given["repeats"]:
+        raise click.UsageError(
+            "--html-cases does not apply to cross-validation, whose page shows no classifier."
+        )
+    if given["learner"] == "naive-bayes":
+        raise click.UsageError(
+            "--html-cases does not apply to naive-bayes, which has no leaves or rules."
+        )
 
 
 def _plan(given: dict[str, Any]) -> "Plan":
@@ -122,7 +146,11 @@ def _report(context: click.Context, experiment: "Experiment", started: float) ->
         return json_report(experiment, options.given_options(context), started)
     from c45py.report.text import text_report
 
-    lines = options.echoed_options(context)
-    if experiment.plan.seed is not None and context.params["seed"] is None:
-        lines.append(f"Random seed {experiment.plan.seed}")
-    return text_report(experiment, lines, started)
+    return text_report(experiment, _option_lines(context, experiment.plan), started)
+
+
+def _option_lines(context: click.Context, plan: "Plan", omit: str = "") -> list[str]:
+    lines = options.echoed_options(context, omit)
+    if plan.seed is not None and context.params["seed"] is None:
+        lines.append(f"Random seed {plan.seed}")
+    return lines

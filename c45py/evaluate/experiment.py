@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from c45py.data.application import Application
+from c45py.data.dataset import View
 from c45py.errors import InputError, counted
 from c45py.evaluate.cross_validation import CrossValidation, Repeats, cross_validate, repeat
 from c45py.evaluate.holdout import Holdout, train_and_test
@@ -24,6 +25,8 @@ class Experiment(NamedTuple):
     plan: Plan
     n_cases: int  # taken from the .data file
     result: Holdout | CrossValidation | Repeats
+    cases: View  # those learnt from, or cross-validated
+    test: View | None
 
     @property
     def fits(self) -> list[Fit]:
@@ -54,4 +57,5 @@ def run_experiment(
         result = cross_validate(view, recipe, plan.folds, seed, workers)
     else:
         result = train_and_test(view, test, recipe, workers)
-    return Experiment(application, plan, len(view.rows) - (application.n_pooled or 0), result)
+    n_cases = len(view.rows) - (application.n_pooled or 0)
+    return Experiment(application, plan, n_cases, result, view, test)

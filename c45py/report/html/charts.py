@@ -1,0 +1,97 @@
+"""What the charts show. The templates turn it into SVG."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from c45py.data.schema import Kind, Schema
+from c45py.data.values import spell_value
+from c45py.evaluate.cross_validation import Summary
+from c45py.evaluate.scoring import Evaluation, Score
+from c45py.models.classifier import Classifier
+from c45py.models.fuzzy import FuzzyTree, set_names
+
+MOST_INTERVALS = 5
+
+
+class Axis(NamedTuple):
+    ticks: list[float]
+
+    def place(self, value: float) -> float:
+        """From 0 at the first tick to 1 at the last, and no further."""
+        low, high = self.ticks[0], self.ticks[-1]
+        return round(min(1, max(0, (value - low) / (high - low))), 4)
+
+
+def axis_over(low: float, high: float) -> Axis:
+    """Round ticks that span two percentages."""
+    if high - low < 1e-6:
+        low, high = (low - 1, low) if low >= 1 else (low, low + 1)
+    least = (high - low) / MOST_INTERVALS
+    unit = 10.0 ** math.floor(math.log10(least))
+    step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= least)
+    first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
+    return Axis([round(step * count, 9) for count in range(first, last + 1)])
+
+
+class Series(NamedTuple):
+    name: str
+    percents: list[float]
+    costs: list[float | None]
+    overall: float  # drawn as a level line
+
+
+class ErrorChart(NamedTuple):
+    positions: Sequence[int]
+    sizes: Sequence[float | None]
+    series: list[Series]
+
+    @property
+    def axis(self) -> Axis:
+        return axis_over(0, max(max(each.overall, *each.percents) for each in self.series))
+
+
+def trial_chart(evaluations: Mapping[str, Evaluation]) -> ErrorChart | None:
+    trials = evaluations["training"].trials
+    series = [_series(name, each, each.trials) for name, each in evaluations.items()]
+    return ErrorChart(range(len(trials)), [t.size for t in trials], series) if trials else None
+
+
+def band_chart(evaluations: Mapping[str, Evaluation]) -> ErrorChart | None:
+    """The last band is the whole ruleset."""
+    training = evaluations["training"]
+    if training.bands is None:
+        return None
+    series = [_series(name, e, [*(e.bands or ()), e.score]) for name, e in evaluations.items()]
+    return ErrorChart([band.size or 0 for band in (*training.bands, training.score)], (), series)
+
+
+def summary_chart(summary: Summary) -> ErrorChart:
+    sizes, percents, costs = map(list, zip(*summary.rows, strict=True))
+    series = Series("held-out", percents, costs, summary.mean.error_percent)
+    return ErrorChart(range(1, len(percents) + 1), sizes, [series])
+
+
+def _series(name: str, evaluation: Evaluation, scores: Sequence[Score]) -> Series:
+    percents = [evaluation.rate(100 * score.errors) for score in scores]
+    costs = [score.mean_cost for score in scores]
+    return Series(name, percents, costs, evaluation.rate(100 * evaluation.score.errors))
+
+
+class FuzzySet(NamedTuple):
+    name: str
+    peak: str
+    place: float  # from 0 at the first peak to 1 at the last
+
+
+def fuzzy_sets(classifiers: Iterable[Classifier], schema: Schema) -> dict[str, list[FuzzySet]]:
+    """By the name of the attribute. Boosting's trials share their sets."""
+    trees = (each for each in classifiers if isinstance(each, FuzzyTree))
+    drawn = {}
+    for number, peaks in sorted({item for tree in trees for item in tree.peaks.items()}):
+        attribute, axis = schema.attributes[number], Axis(list(peaks))
+        is_plain = attribute.kind is Kind.CONTINUOUS
+        words = [f"{p:.6g}" if is_plain else spell_value(schema, number, p) for p in peaks]
+        places = map(axis.place, peaks)
+        drawn[attribute.name] = list(map(FuzzySet, set_names(len(peaks)), words, places))
+    return drawn

@@ -1,0 +1,85 @@
+"""The page for one run of the main command."""
+
+import os
+from collections.abc import Sequence
+
+from c45py.evaluate.cross_validation import CrossValidation
+from c45py.evaluate.experiment import Experiment
+from c45py.evaluate.holdout import Holdout
+from c45py.models.ensemble import members_of
+from c45py.models.fuzzy import FuzzyTree
+from c45py.report.classifier_records import Record
+from c45py.report.html import charts
+from c45py.report.html.cases import case_columns
+from c45py.report.html.classifiers import classifier_columns
+from c45py.report.html.confusion import confusion_figures
+from c45py.report.html.headline import headline
+from c45py.report.html.memberships import memberships
+from c45py.report.html.rendering import render
+from c45py.report.json_report import selection_record
+from c45py.report.selection_text import TITLES
+from c45py.workers import Workers
+
+# They share one scope, and the last starts the others.
+SCRIPTS = ("widgets.js", "cases.js", "tree.js", "rules.js", "bayes.js", "start.js")
+
+
+def experiment_page(
+    experiment: Experiment, options: Sequence[str], with_cases: bool, workers: Workers
+) -> bytes:
+    """`options` has a line for each option given."""
+    result, application = experiment.result, experiment.application
+    values = {
+        "title": os.path.basename(application.stem),
+        "options": options,
+        "schema": application.schema,
+        "headline": headline(experiment),
+        "result": result,
+    }
+    if isinstance(result, Holdout):
+        values |= _holdout(result, experiment)
+        data = _script_data(experiment, with_cases, workers)
+        return render("holdout.html", SCRIPTS, data=data, **values)
+    folded = result if isinstance(result, CrossValidation) else None
+    return render(
+        "cross_validation.html",
+        n_folds=min(experiment.plan.folds or 0, len(experiment.cases.rows)),
+        n_repeats=experiment.plan.repeats or 1,
+        unit=result.folds[0].evaluation.unit
+        if isinstance(result, CrossValidation)
+        else result.unit,
+        chart=charts.summary_chart(result.summary),
+        confusion=folded and confusion_figures(folded.confusion),
+        kept=folded and folded.kept,
+        **values,
+    )
+
+
+def _holdout(result: Holdout, experiment: Experiment) -> Record:
+    schema, (selection, training) = experiment.application.schema, result.fit
+    both = {"training": result.on_training, "test": result.on_test}
+    evaluations = {name: each for name, each in both.items() if each and each.n_cases}
+    return {
+        "training": training,
+        "is_fuzzy": isinstance(training.built[0], FuzzyTree),
+        "n_trials": len(members_of(training.classifier)),
+        "confusions": {name: confusion_figures(e.confusion) for name, e in evaluations.items()},
+        "trials": charts.trial_chart(evaluations),
+        "bands": charts.band_chart(evaluations),
+        "fuzzy_sets": charts.fuzzy_sets(training.built, schema),
+        "selection": selection and selection_record(selection, schema),
+        "selector": selection and TITLES.get(selection.method, "winnowing"),
+    }
+
+
+def _script_data(experiment: Experiment, with_cases: bool, workers: Workers) -> Record:
+    schema, built = experiment.application.schema, experiment.fits[0].training.built
+    return {
+        "classes": schema.classes,
+        "classifiers": [
+            classifier_columns(classifier, schema)
+            | {"memberships": memberships(classifier) if with_cases else None}
+            for classifier in built
+        ],
+        "cases": case_columns(experiment, workers) if with_cases else None,
+    }

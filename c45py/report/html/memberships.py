@@ -1,0 +1,62 @@
+"""How much of a case takes each step.
+
+With these the page finds the cases of any leaf or rule when it is clicked. Lists made in advance
+would grow with the trials, with the overlap of rules, and with every case that is divided.
+"""
+
+from typing import NamedTuple
+
+from c45py.data.schema import FIRST_VALUE
+from c45py.models.classifier import Classifier
+from c45py.models.conditions import Condition
+from c45py.models.fuzzy import Clause, FuzzyTree
+from c45py.models.ruleset import Ruleset
+from c45py.models.tree import Tree
+from c45py.report.html.classifiers import distinct_conditions
+
+
+class Membership(NamedTuple):
+    """Whole for any of `codes`. A number's is on the line through the knots, level beyond them."""
+
+    attribute: int
+    if_unknown: float
+    codes: tuple[int, ...]
+    knots: tuple[float, ...] = ()
+    degrees: tuple[float, ...] = ()
+
+
+def memberships(classifier: Classifier) -> dict[int, Membership]:
+    """By the number of the step."""
+    if isinstance(classifier, Ruleset):
+        return {n: _of_condition(c, 0) for n, c in enumerate(distinct_conditions(classifier))}
+    if isinstance(classifier, FuzzyTree):
+        return {node: _of_clause(path[-1], classifier) for node, path in classifier.paths() if path}
+    assert isinstance(classifier, Tree)
+    weights, parents = classifier.nodes["weight"].tolist(), classifier.nodes["parent"].tolist()
+    return {
+        node: _of_condition(
+            condition,
+            weights[node] and round(weights[node] / weights[parents[node]], 6),
+            classifier.soft_threshold(parents[node]),
+        )
+        for node, condition in classifier.branches()
+    }
+
+
+def _of_condition(
+    condition: Condition, if_unknown: float, soft_bounds: tuple[float, ...] | None = None
+) -> Membership:
+    attribute, threshold, above, codes = condition
+    if codes:
+        return Membership(attribute, if_unknown, codes)
+    knots, falling = (soft_bounds, (1, 0.5, 0)) if soft_bounds else ((threshold,), (1, 0))
+    return Membership(attribute, if_unknown, (), knots, falling[::-1] if above else falling)
+
+
+def _of_clause(clause: Clause, tree: FuzzyTree) -> Membership:
+    attribute, code, share = clause
+    peaks = tree.peaks.get(attribute)
+    if not peaks or code < FIRST_VALUE:
+        return Membership(attribute, share, (code,))
+    degrees = tuple(int(FIRST_VALUE + place == code) for place in range(len(peaks)))
+    return Membership(attribute, share, (), peaks, degrees)

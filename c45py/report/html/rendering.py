@@ -1,0 +1,48 @@
+"""Fills a template, and inlines the styles and scripts so that the page needs nothing else."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from c45py import __version__
+
+STYLES = ("page.css", "figures.css", "classifier.css")
+NO_FIGURE = "\N{EN DASH}"
+
+
+def render(template: str, scripts: Sequence[str] = (), **values: object) -> bytes:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    environment.filters |= {"percent": percent, "figure": figure}
+    script = _joined(scripts)
+    page = environment.get_template(template).render(
+        values,
+        version=__version__,
+        style=_joined(STYLES),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    return page.encode(errors="replace")  # a file's name need not be valid UTF-8
+
+
+def percent(share: float | None, decimals: int = 1) -> str:
+    return NO_FIGURE if share is None else f"{100 * share:.{decimals}f}%"
+
+
+def figure(number: float | None, decimals: int = 0) -> str:
+    return NO_FIGURE if number is None else f"{number:,.{decimals}f}"
+
+
+def _joined(assets: Sequence[str]) -> Markup:
+    folder = files(__package__) / "assets"
+    return Markup("".join((folder / name).read_text("utf-8") for name in assets))
