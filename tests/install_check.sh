@@ -13,8 +13,9 @@ try() {
     (
         cd "$scratch/$1/data"
         rm -f hypothyroid.tree
-        ../bin/c45py -f hypothyroid -b 10 | grep '^boost'
+        ../bin/c45py -f hypothyroid -b 10 --html page.html | grep '^boost'
         test -s hypothyroid.tree
+        grep -q 'class TreeView' page.html  # the templates and assets were installed
     )
 }
 

@@ -19,7 +19,7 @@ LAYERS = ["data", "models", "learn", "select", "evaluate", "report", "cli"]
 @pytest.mark.parametrize("layer", LAYERS)
 def test_layers_import_only_from_below(layer):
     above = tuple(f"c45py.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :])
-    paths = list((ROOT / "c45py" / layer).glob("*.py"))
+    paths = list((ROOT / "c45py" / layer).rglob("*.py"))
     assert paths
     for path in paths:
         for node in ast.walk(ast.parse(path.read_text())):

@@ -102,7 +102,8 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
     if given["html"]:
         from c45py.report.html.comparison_page import comparison_page
 
-        files[given["html"]] = comparison_page(outcomes, runs, seed)
+        lines = [f"{runs} random splits, seed {seed}", *options.echoed_options(context, "seed")]
+        files[given["html"]] = comparison_page(outcomes, lines)
     write_outputs(files, report, given["output"])
 
 

@@ -68,7 +68,7 @@ def given_options(context: click.Context) -> dict[str, Any]:
 
 
 def echoed_options(context: click.Context, omit: str = "") -> list[str]:
-    """The report's line for each option given, in the order given."""
+    """The report's line for each option given, except `omit`, in the order given."""
     echoes = {p.name: p.echo for p in context.command.params if isinstance(p, Option)}
     echoes.pop(omit, None)
     given = [(echoes.get(name), value) for name, value in given_options(context).items()]

@@ -24,9 +24,11 @@ MOST_COLUMNS = 100  # with more attributes, only those tested are worth their ro
 def case_columns(experiment: Experiment, workers: Workers) -> Record:
     application, training = experiment.application, experiment.fits[0].training
     schema, views = application.schema, list(filter(None, [experiment.cases, experiment.test]))
-    shown = set(application.data.columns) - {None if schema.class_thresholds else schema.target}
+    repeats_class = None if schema.class_thresholds else schema.target
+    shown = sorted(application.data.columns.keys() - {repeats_class})
     if len(shown) > MOST_COLUMNS:
-        shown = {number for each in training.built for number in each.tested_attributes}
+        shown = sorted({number for each in training.built for number in each.tested_attributes})
+    columns = workers.map(lambda number: _column(views, number, schema), shown)
     places = [np.flatnonzero(view.dataset.kept)[view.rows] for view in views]
     predicted = [training.classifier.predict(view, workers).labels for view in views]
     return {
@@ -35,7 +37,7 @@ def case_columns(experiment: Experiment, workers: Workers) -> Record:
         "names": _names(experiment, views, places, workers),
         "labels": packed(np.concatenate([view.labels for view in views])),
         "predicted": packed(np.concatenate(predicted)),
-        "columns": {number: _column(views, number, schema) for number in sorted(shown)},
+        "columns": dict(zip(shown, columns, strict=True)),
     }
 
 

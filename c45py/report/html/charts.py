@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from c45py.data.schema import Kind, Schema
+from c45py.data.schema import Schema
 from c45py.data.values import spell_value
 from c45py.evaluate.cross_validation import Summary
 from c45py.evaluate.scoring import Evaluation, Score
@@ -89,9 +89,8 @@ def fuzzy_sets(classifiers: Iterable[Classifier], schema: Schema) -> dict[str, l
     trees = (each for each in classifiers if isinstance(each, FuzzyTree))
     drawn = {}
     for number, peaks in sorted({item for tree in trees for item in tree.peaks.items()}):
-        attribute, axis = schema.attributes[number], Axis(list(peaks))
-        is_plain = attribute.kind is Kind.CONTINUOUS
-        words = [f"{p:.6g}" if is_plain else spell_value(schema, number, p) for p in peaks]
-        places = map(axis.place, peaks)
-        drawn[attribute.name] = list(map(FuzzySet, set_names(len(peaks)), words, places))
+        words = (spell_value(schema, number, peak, approximate=True) for peak in peaks)
+        places = map(Axis(list(peaks)).place, peaks)
+        sets = map(FuzzySet, set_names(len(peaks)), words, places)
+        drawn[schema.attributes[number].name] = list(sets)
     return drawn

@@ -4,10 +4,11 @@ A step is a branch of a tree or a condition of a rule. `steps` has the words of 
 steps are numbered as the nodes they lead to.
 """
 
+import math
+
 import numpy as np
 
-from c45py._kernels.walking import sum_leaves
-from c45py.arrays import Array
+from c45py.arrays import Array, Mask
 from c45py.data.schema import NOT_APPLICABLE, Kind, Schema
 from c45py.data.values import spell_value
 from c45py.models.bayes import NaiveBayes, Normal
@@ -17,7 +18,7 @@ from c45py.models.conditions import Condition
 from c45py.models.fuzzy import FuzzyTree
 from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
-from c45py.report.classifier_records import Record, classifier_record
+from c45py.report.classifier_records import Record, rounded
 from c45py.report.conditions import condition_text
 from c45py.report.html.packing import packed
 
@@ -26,8 +27,7 @@ LEAST_SHOWN = 0.01  # of weight on a branch for N/A, as in the text report
 
 def classifier_columns(classifier: Classifier, schema: Schema) -> Record:
     if isinstance(classifier, Tree):
-        columns = _nodes(classifier.nodes, classifier.frequencies, classifier.occupied_leaves)
-        return columns | {"steps": _branch_words(classifier, schema)}
+        return _tree(classifier, _branch_words(classifier, schema), classifier.occupied_leaves)
     if isinstance(classifier, Ruleset):
         return _rules(classifier, schema)
     if isinstance(classifier, FuzzyTree):
@@ -40,19 +40,24 @@ def distinct_conditions(ruleset: Ruleset) -> list[Condition]:
     return list(dict.fromkeys(each for rule in ruleset.rules for each in rule.conditions))
 
 
-def _nodes(nodes: Array, frequencies: Array, occupied: Array) -> Record:
-    frequencies = frequencies.astype(np.float32)
-    wrong = nodes["weight"] - frequencies[np.arange(len(nodes)), nodes["label"]]
+def _tenths(weights: Array) -> Record:
+    """Rounded here as the text report rounds them, since JavaScript settles ties otherwise."""
+    return packed(np.rint(weights.clip(0) * 10).astype(float) / 10)
+
+
+def _tree(tree: Tree, steps: list[str], occupied: Mask) -> Record:
+    nodes = tree.nodes
     return {
         "kind": "tree",
+        "steps": steps,
         "parents": packed(nodes["parent"]),
         "firstChildren": packed(nodes["first_child"]),
         "childCounts": packed(nodes["n_children"]),
         "labels": packed(nodes["label"]),
-        "weights": packed(nodes["weight"]),
-        "errors": packed(sum_leaves(nodes, wrong.clip(0))),
-        "leafCounts": packed(sum_leaves(nodes, occupied.astype(np.float32))),
-        "frequencies": packed(frequencies),
+        "weights": _tenths(nodes["weight"]),
+        "errors": _tenths(tree.subtree_errors()),
+        "occupied": packed(occupied.astype(np.uint8)),
+        "frequencies": packed(tree.frequencies),
     }
 
 
@@ -63,58 +68,74 @@ def _branch_words(tree: Tree, schema: Schema) -> list[str]:
     for node, condition in tree.branches():
         if condition.codes == (NOT_APPLICABLE,) and weights[node] < LEAST_SHOWN:
             continue
-        words[node] = condition_text(condition, schema)
-        if not condition.codes and (bounds := tree.soft_threshold(parents[node])):
-            low, high = (spell_value(schema, condition.attribute, end) for end in bounds[::2])
-            words[node] += f" (soft from {low} to {high})"
+        bounds = None if condition.codes else tree.soft_threshold(parents[node])
+        words[node] = (
+            _soft_words(condition, bounds, schema) if bounds else condition_text(condition, schema)
+        )
     return words
+
+
+def _soft_words(condition: Condition, bounds: tuple[float, float, float], schema: Schema) -> str:
+    low, middle, high = bounds
+    if low <= rounded(middle) <= high:
+        middle = rounded(middle)
+    ends = (spell_value(schema, condition.attribute, end) for end in (low, high))
+    text = condition_text(condition._replace(threshold=middle), schema)
+    return f"{text} (soft from {' to '.join(ends)})"
 
 
 def _rules(ruleset: Ruleset, schema: Schema) -> Record:
     numbers = {condition: n for n, condition in enumerate(distinct_conditions(ruleset))}
-    records = classifier_record(ruleset, schema)["rules"]
+    rules = ruleset.rules
+    errors = [rule.cover - rule.correct if rule.correct < rule.cover - 0.1 else 0 for rule in rules]
     return {
         "kind": "rules",
         "steps": [condition_text(condition, schema) for condition in numbers],
-        "paths": [[numbers[each] for each in rule.conditions] for rule in ruleset.rules],
-        "labels": [rule.label for rule in ruleset.rules],
-        "weights": [record["cover"] for record in records],
-        "errors": [record["errors"] for record in records],
-        "confidences": [record["confidence"] for record in records],
-        "lifts": [record["lift"] for record in records],
+        "paths": [[numbers[each] for each in rule.conditions] for rule in rules],
+        "labels": [rule.label for rule in rules],
+        "weights": _tenths(np.array([rule.cover for rule in rules], np.float32)),
+        "errors": _tenths(np.array(errors, np.float32)),
+        "confidences": [rule.vote / 1000 for rule in rules],
+        "lifts": [round(rule.lift, 1) if math.isfinite(rule.lift) else None for rule in rules],
         "defaultLabel": ruleset.default_class,
     }
 
 
 def _fuzzy(tree: FuzzyTree, schema: Schema) -> Record:
     nodes, words = tree.nodes, [""] * len(tree.nodes)
-    weights, parents = nodes["weight"].tolist(), nodes["parent"].tolist()
-    occupied = (nodes["n_children"] == 0) & (nodes["weight"] > 0)
-    leaves, paths = [], {0: list[int]()}
+    masses, parents = nodes["weight"].astype(float), nodes["parent"].tolist()
+    occupied = (nodes["n_children"] == 0) & (masses > 0)
+    leaves, paths = list[int](), {0: list[int]()}
     for node, clauses in tree.paths():
-        if clauses and (weights[node] or clauses[-1].code != NOT_APPLICABLE):
+        if clauses and (masses[node] or clauses[-1].code != NOT_APPLICABLE):
             name = schema.attributes[clauses[-1].attribute].name
             words[node] = f"{name} is {tree.set_name(clauses[-1], schema)}"
             paths[node] = [*paths[parents[node]], node]
         if occupied[node]:
             leaves.append(node)
     if not tree.as_rules:
-        return _nodes(nodes, tree.masses, occupied) | {"steps": words}
-    labels, masses = nodes["label"][leaves], nodes["weight"][leaves]
+        crisp = Tree(nodes, tree.masses.astype(np.float32), routes=np.empty(0))
+        return _tree(crisp, words, occupied) | {"weights": _tenths(masses)}
+    labels = nodes["label"][leaves]
     return {
         "kind": "rules",
         "steps": words,
         "paths": [paths[leaf] for leaf in leaves],
         "labels": packed(labels),
-        "weights": packed(masses),
-        "errors": packed((masses - tree.masses[leaves, labels]).clip(0)),
-        "confidences": packed(tree.proportions.max(axis=1)[leaves]),
+        "weights": _tenths(masses[leaves]),
+        "errors": _tenths(masses[leaves] - tree.masses[leaves, labels]),
+        "confidences": _thousandths(tree.proportions.max(axis=1)[leaves]),
     }
+
+
+def _thousandths(shares: Array) -> list[float]:
+    return [round(share, 3) for share in shares.tolist()]
 
 
 def _bayes(model: NaiveBayes, schema: Schema) -> Record:
     """A row is an attribute, a title, and for each class a probability or some words."""
-    rows = [("All cases", "prior", model.priors.round(4).tolist())]
+    rows: list[tuple[str, str, list[float] | list[str]]]
+    rows = [("All cases", "prior", _thousandths(model.priors))]
     for factor in model.factors:
         number = factor.attribute
         name, kind = schema.attributes[number].name, schema.attributes[number].kind
@@ -126,6 +147,6 @@ def _bayes(model: NaiveBayes, schema: Schema) -> Record:
             deviations = [f"{deviation:.5g}" for deviation in factor.deviations]
             rows += [(name, "mean", means), (name, "deviation", deviations)]
         else:
-            table = factor.probabilities()[factor.first_code :].round(4).tolist()
+            table = map(_thousandths, factor.probabilities()[factor.first_code :])
             rows += [(name, *row) for row in zip(value_names(factor, schema), table, strict=True)]
     return {"kind": "bayes", "rows": rows}

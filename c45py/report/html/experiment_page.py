@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from c45py.evaluate.cross_validation import CrossValidation
+from c45py.evaluate.cross_validation import CrossValidation, Repeats
 from c45py.evaluate.experiment import Experiment
 from c45py.evaluate.holdout import Holdout
 from c45py.models.ensemble import members_of
@@ -29,7 +29,7 @@ def experiment_page(
 ) -> bytes:
     """`options` has a line for each option given."""
     result, application = experiment.result, experiment.application
-    values = {
+    values: Record = {
         "title": os.path.basename(application.stem),
         "options": options,
         "schema": application.schema,
@@ -45,9 +45,7 @@ def experiment_page(
         "cross_validation.html",
         n_folds=min(experiment.plan.folds or 0, len(experiment.cases.rows)),
         n_repeats=experiment.plan.repeats or 1,
-        unit=result.folds[0].evaluation.unit
-        if isinstance(result, CrossValidation)
-        else result.unit,
+        unit=result.unit if isinstance(result, Repeats) else result.folds[0].evaluation.unit,
         chart=charts.summary_chart(result.summary),
         confusion=folded and confusion_figures(folded.confusion),
         kept=folded and folded.kept,

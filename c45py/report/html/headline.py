@@ -10,11 +10,11 @@ from c45py.evaluate.holdout import Holdout
 
 class Headline(NamedTuple):
     n_cases: int
-    error_rate: float
+    error_percent: float
     standard_error: float | None
     mean_cost: float | None
     majority_class: str  # of the training cases
-    baseline_rate: float  # of always giving that class
+    baseline_percent: float  # of always giving that class
     baseline_cost: float | None
 
 
@@ -25,18 +25,18 @@ def headline(experiment: Experiment) -> Headline:
         truth, evaluation = experiment.cases.labels, result.on_training
         if experiment.test and result.on_test and result.on_test.n_cases:  # -S may leave none
             truth, evaluation = experiment.test.labels, result.on_test
-        rate, spread = evaluation.rate(evaluation.score.errors), None
+        percent, spread = evaluation.rate(100 * evaluation.score.errors), None
         mean_cost = evaluation.score.mean_cost
     else:
         truth, mean = experiment.cases.labels, result.summary.mean
-        rate, spread = mean.error_percent / 100, result.summary.standard_error.error_percent / 100
+        percent, spread = mean.error_percent, result.summary.standard_error.error_percent
         mean_cost = mean.mean_cost
     return Headline(
         len(truth),
-        rate,
+        percent,
         spread,
         mean_cost,
         experiment.application.schema.classes[majority],
-        int(np.count_nonzero(truth != majority)) / len(truth),
+        100 * int(np.count_nonzero(truth != majority)) / len(truth),
         None if costs is None else float(costs[majority, truth].mean(dtype=float)),
     )

@@ -23,7 +23,7 @@ def render(template: str, scripts: Sequence[str] = (), **values: object) -> byte
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.filters |= {"percent": percent, "figure": figure}
+    environment.filters |= {"percent": percent, "whole_percent": whole_percent, "figure": figure}
     script = _joined(scripts)
     page = environment.get_template(template).render(
         values,
@@ -37,6 +37,11 @@ def render(template: str, scripts: Sequence[str] = (), **values: object) -> byte
 
 def percent(share: float | None, decimals: int = 1) -> str:
     return NO_FIGURE if share is None else f"{100 * share:.{decimals}f}%"
+
+
+def whole_percent(percentage: float) -> str:
+    """Halves go up, as in the text report."""
+    return f"{int(percentage + 0.5)}%" if percentage >= 0.5 else "<1%"
 
 
 def figure(number: float | None, decimals: int = 0) -> str:

@@ -81,9 +81,14 @@ function caseList(memberships, label) {
     return element("option", "", `${total}, ${figure(cases.filter((c) => c.isWrong).length)} misclassified`);
   }));
   chooser.ariaLabel = "Cases";
-  chooser.onchange = () => pager.show(choices[chooser.selectedIndex]);
-  pager.show(found);
-  const remark = isDivided && element("output", "", "A share under 100% means that the rest of the case went elsewhere.");
+  const remark = element("output");
+  chooser.onchange = () => {
+    const cases = choices[chooser.selectedIndex];
+    const total = figure(cases.reduce((sum, { share }) => sum + share, 0));
+    if (isDivided) remark.textContent = `Some cases come here only in part. The shares add up to ${total}.`;
+    pager.show(cases);
+  };
+  chooser.onchange();
   return [element("div", "controls", [chooser, remark]), table];
 }
 

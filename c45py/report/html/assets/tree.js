@@ -9,11 +9,13 @@ class TreeView {
     const size = tree.parents.length;
     this.depths = new Int32Array(size);
     for (let node = 1; node < size; node++) this.depths[node] = this.depths[tree.parents[node]] + 1;
+    this.leafCounts = Int32Array.from(tree.occupied);
+    for (let node = size - 1; node > 0; node--) this.leafCounts[tree.parents[node]] += this.leafCounts[node];
     this.isOpen = new Uint8Array(size);
     this.isNarrowed = new Uint8Array(size); // shows only the branches that lead to a match
     this.leadsToMatch = new Uint8Array(size);
 
-    this.list = element("div");
+    this.list = element("div", "tree");
     this.list.role = "tree";
     this.list.ariaLabel = "Decision tree";
     this.list.onkeydown = (event) => this.onKey(event);
@@ -77,6 +79,7 @@ class TreeView {
       inView.push(node);
       if (this.isOpen[node]) for (const child of this.children(node).reverse()) waiting.push(child);
     }
+    this.list.style.setProperty("--deepest", inView.reduce((most, node) => Math.max(most, this.depths[node]), 1));
     this.pager.show(inView, atLeast);
     this.list.firstChild.tabIndex = 0;
   }
@@ -100,10 +103,10 @@ class TreeView {
   }
 
   row(node) {
-    const { childCounts, errors, labels, leafCounts, steps, weights } = this.tree;
+    const { childCounts, errors, labels, steps, weights } = this.tree;
     const words = element("span", this.finds(steps[node]) ? "found" : "", steps[node] || "All cases");
     const ending = childCounts[node]
-      ? !this.isOpen[node] && element("small", "", counted(leafCounts[node], "leaf", "leaves"))
+      ? !this.isOpen[node] && element("small", "", counted(this.leafCounts[node], "leaf", "leaves"))
       : element("span", this.finds(data.classes[labels[node]]) ? "outcome found" : "outcome", [className(labels[node])]);
     const row = element("div", weights[node] ? "node" : "node empty", [
       element("span", "branch", [words, ending]),
