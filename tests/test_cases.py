@@ -259,3 +259,49 @@ def test_a_doubtful_start_is_refused(c45py, files, message):
     result = c45py("-f t")
     assert result.status == 1
     assert message in result.err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    "row",
+    [
+        "{x},é,{y}\n",
+        "{x},é,{y}\r",
+        "{x},é,{y},\r\n",
+        "{x},\né,\n{y}\n",
+        '{x},"two\nor, three\nlines",{y}\n',
+        '{x},5" disk,{y}\n',
+        "{x},é,{y} | note,\n\n",
+    ],
+)
+def test_blocks_end_where_cases_do(monkeypatch, row, encoding):
+    monkeypatch.setattr("c45py.data.cases.BLOCK_BYTES", 1)
+    numbers, classes = [n / 4 for n in range(900)], ["ab"[n % 7 % 2] for n in range(900)]
+    text = "".join(row.format(x=x, y=y) for x, y in zip(numbers, classes, strict=True))
+    write(names="a, b.\nx: continuous.\nid: label.", data=text.encode(encoding))
+    assert table(load().data) == {"x": numbers, "classes": classes}
+
+
+def test_later_blocks_keep_their_line_numbers_and_settle_dates(c45py, monkeypatch):
+    monkeypatch.setattr("c45py.data.cases.BLOCK_BYTES", 1)
+    cases = "01/02/2020,a\n" * 500 + "13/02/2020,b\n"
+    write(names="a, b.\nd: date.", data=cases)
+    first, *_, last = table(load().data)["d"]
+    assert last - first == 12
+    write(data=cases + "14/02/2020,c\n")
+    assert "t.data, line 502: the class: 'c'" in c45py("-f t").err
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_short_decimals_are_ranked_as_their_values(seed):
+    rng = random.Random(seed)
+    reach, centre = 10 ** rng.randint(0, 4), rng.choice([0, 0, -134217, 1e8])
+    words = [
+        f"{centre + rng.uniform(-reach, reach):.{rng.randint(0, seed % 4)}f}" for _ in range(3000)
+    ]
+    words += ["?", "N/A", "-0.0", "1e1"][: seed % 5]
+    write(names="a, b.\nx: continuous.", data="".join(f"{word},a\n" for word in words))
+    data = load().data
+    expected = [word if word in ("?", "N/A") else float(word) for word in words]
+    assert table(data)["x"] == expected
+    assert data.columns[0].values.tolist() == sorted({*expected} - {"?", "N/A"})

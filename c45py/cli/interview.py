@@ -36,7 +36,9 @@ class Interview:
 
     def case(self) -> View:
         columns = {
-            number: column_of(field.attribute, np.array([self.answers.get(number, field.unknown)], float))
+            number: column_of(
+                field.attribute, np.array([self.answers.get(number, field.unknown)], float)
+            )
             for number, field in self.fields.items()
         }
         cases = Cases(self.schema, with_formulas(self.schema, columns, 1, self.needed), 1)

@@ -42,7 +42,7 @@ def read_cases(
 ) -> tuple[Cases, Dialect]:
     """`usual` is the training file's dialect, which settles what this file leaves open."""
     declared = fields_of(schema)
-    texts = blocks(path, max(BLOCK_BYTES, LEAST_BYTES_PER_FIELD * len(declared)))
+    texts = blocks(path, max(BLOCK_BYTES, LEAST_BYTES_PER_FIELD * len(declared)), len(declared))
     text = next(texts)
     dialect = detect_dialect(text, declared, warn, usual.decimal_mark if usual else "")
     orders = {field.number: field.day_first for field in usual.fields} if usual else {}

@@ -112,7 +112,10 @@ class ParsedFile:
     def columns(self, attributes: Mapping[int, Attribute]) -> dict[int, Column]:
         """By attribute number. `attributes` replace the fields' own, if they have learnt values."""
         encoder, fields, holds = self._encoder(), self._dialect.fields, self._holds.tolist()
-        categories, numbers = _sheet_columns(self._holds == CATEGORY), _sheet_columns(self._holds >= 0)
+        categories, numbers = (
+            _sheet_columns(self._holds == CATEGORY),
+            _sheet_columns(self._holds >= 0),
+        )
 
         def encode(position: int) -> Column:
             attribute = attributes.get(fields[position].number, fields[position].attribute)

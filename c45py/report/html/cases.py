@@ -90,7 +90,7 @@ def _read_labels(path: str, dataset: Dataset, label: int, workers: Workers) -> l
     dialect = detect_dialect(text, fields, lambda already_given: None)
     if not any(field.names_cases for field in dialect.fields):  # its header lacks the column
         return blanks
-    parsed = ParsedFile(text, dialect, workers)
-    if parsed.misshapen_rows or parsed.n_cases != len(blanks):
+    parsed = ParsedFile(text, (), dialect, workers)
+    if any(parsed.misshapen_rows()) or parsed.n_cases != len(blanks):
         raise InputError(f"{path} changed before --html-cases could read its labels; run again")
-    return parsed.case_names(parsed.columns())
+    return parsed.case_names(text)
