@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint32_t
 
+from .crew cimport Task
 from .flat cimport FlatNode
 from .layout cimport Layout
 from .nodes cimport Node
@@ -11,16 +12,20 @@ from .problem cimport Case, Mass, Problem
 cdef class TreeBuilder:
     cdef Layout layout
     cdef Problem problem
-    cdef Node root
-    cdef Case* cases
-    cdef Py_ssize_t count
+    cdef Node* root
     cdef Mass* masses
     cdef Node** order
     cdef Py_ssize_t room
 
-    cdef int load(
+    cdef Case* load(
+        self, const uint32_t* rows, const float* weights, Py_ssize_t* count
+    ) except NULL nogil
+    cdef Task* growth(
         self, const uint32_t* rows, const float* weights, Py_ssize_t count
-    ) except -1 nogil
+    ) except NULL nogil
+    cdef Task* pruning(
+        self, const uint32_t* rows, const float* weights, Py_ssize_t count
+    ) except NULL nogil
     cdef Py_ssize_t list_nodes(self, Py_ssize_t* n_routes) except -1 nogil
     cdef int kind_of(self, const Node* node) noexcept nogil
     cdef void flatten(

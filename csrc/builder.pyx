@@ -12,7 +12,7 @@ from .crew cimport run_tasks
 from .flat cimport GROUPS, LEAF, MULTIWAY, THRESHOLD
 from .growth cimport growth_task
 from .memory cimport allocate, reallocate
-from .nodes cimport branch_of, make_leaf, weigh
+from .nodes cimport branch_of, lone_node, make_leaf, no_cases, weigh
 from .problem cimport Policy, mass_reaching, weight_of
 from .pruning cimport pruning_task
 from .table cimport CONTINUOUS, Column, value_of
@@ -35,51 +35,66 @@ cdef class TreeBuilder:
             ldexp(1, exponent - 60),
             ldexp(1, 60 - exponent),
         )
+        self.root = lone_node(&self.problem)
 
     def __dealloc__(self):
-        make_leaf(&self.root)
-        free(self.root.masses)
+        if self.root != NULL:
+            make_leaf(self.root)
+        free(self.root)
         free(self.masses)
-        free(self.cases)
         free(self.order)
 
-    cdef int load(
-        self, const uint32_t* rows, const float* weights, Py_ssize_t count
-    ) except -1 nogil:
-        """Take the rows of positive weight as the root's cases."""
-        cdef Case* cases = <Case*>reallocate(self.cases, count * sizeof(Case))
+    cdef Case* load(
+        self, const uint32_t* rows, const float* weights, Py_ssize_t* count
+    ) except NULL nogil:
+        """Weigh the root, and return the cases of the rows of positive weight."""
+        cdef Case* cases = <Case*>allocate(count[0] * sizeof(Case))
         cdef Py_ssize_t i, kept = 0
         cdef Case case
         memset(self.masses, 0, self.problem.n_classes * sizeof(Mass))
-        for i in range(count):
+        for i in range(count[0]):
             case.mass = mass_reaching(&self.problem, weights[i])
             case.row, case.label = rows[i], self.layout.table.labels[rows[i]]
             self.masses[case.label] += case.mass
             cases[kept] = case
             kept += case.mass > 0
-        self.cases, self.count = cases, kept
-        return weigh(&self.problem, &self.root, self.masses)
+        count[0] = kept
+        weigh(&self.problem, self.root, self.masses)
+        return cases
+
+    cdef Task* growth(
+        self, const uint32_t* rows, const float* weights, Py_ssize_t count
+    ) except NULL nogil:
+        make_leaf(self.root)
+        cdef Case* cases = self.load(rows, weights, &count)
+        return growth_task(&self.problem, self.root, cases, count)
+
+    cdef Task* pruning(
+        self, const uint32_t* rows, const float* weights, Py_ssize_t count
+    ) except NULL nogil:
+        cdef Case* cases = self.load(rows, weights, &count)
+        return pruning_task(&self.problem, self.root, cases, count)
 
     def grow(self, const uint32_t[::1] rows, const float[::1] weights, workers):
+        cdef Task* task
         with nogil:
-            self.load(&rows[0], &weights[0], rows.shape[0])
-        if self.count:
-            run_tasks(growth_task(&self.problem, &self.root, self.cases, self.count), workers)
+            task = self.growth(&rows[0], &weights[0], rows.shape[0])
+        run_tasks(task, workers)
 
     @property
     def has_tests(self):
         return self.root.test.n_branches > 0
 
     def prune(self, const uint32_t[::1] rows, const float[::1] weights, workers):
+        cdef Task* task
         with nogil:
-            self.load(&rows[0], &weights[0], rows.shape[0])
-        if self.has_tests:
-            run_tasks(pruning_task(&self.problem, &self.root, self.cases, self.count), workers)
+            task = self.pruning(&rows[0], &weights[0], rows.shape[0])
+        run_tasks(task, workers)
 
     cdef Py_ssize_t list_nodes(self, Py_ssize_t* n_routes) except -1 nogil:
         """List the nodes in breadth-first order, and count them and their routes."""
         cdef Py_ssize_t i = 0, count = 1, branch
-        cdef Node* node = &self.root
+        cdef Node* node = self.root
         n_routes[0] = 1
         while i < count:
             node = self.order[i] if i else node
@@ -91,7 +106,7 @@ cdef class TreeBuilder:
             self.order[i] = node
             i += 1
             for branch in range(node.test.n_branches):
-                self.order[count] = &node.children[branch]
+                self.order[count] = node.children[branch]
                 count += 1
             if self.kind_of(node) == GROUPS:
                 n_routes[0] += self.problem.columns[node.test.attribute].n_codes
@@ -117,13 +132,14 @@ cdef class TreeBuilder:
         for i in range(count):
             node, flat = self.order[i], &nodes[i]
             column = &self.problem.columns[node.test.attribute]
-            flat.kind, flat.label, flat.weight = self.kind_of(node), node.label, node.weight
+            flat.kind, flat.weight = self.kind_of(node), node.weight
+            flat.label = self.order[flat.parent].empty_label if node == &no_cases else node.label
             flat.attribute, flat.n_children = node.test.attribute, node.test.n_branches
             flat.first_child = next_child
             for j in range(next_child, next_child + flat.n_children):
                 nodes[j].parent = i
             next_child += flat.n_children
-            for j in range(n_classes if node.masses != NULL else 0):
+            for j in range(0 if node == &no_cases else n_classes):
                 frequencies[i * n_classes + j] = weight_of(&self.problem, node.masses[j])
             if flat.kind == THRESHOLD:
                 flat.threshold = value_of(column, node.test.cut)

@@ -30,6 +30,24 @@ cdef struct Desk:
     uint8_t* bits
     Py_ssize_t stride
 
+cdef struct Traveller:
+    uint32_t row
+    uint32_t place
+
+# The travellers that have reached a node whole.
+cdef struct Party:
+    int32_t node
+    uint32_t start
+    uint32_t stop
+
+# Room for taking many cases down together. New parties are written from `parties` on.
+cdef struct Road:
+    Traveller* travellers
+    Traveller* spare
+    int32_t* branches  # by spare traveller
+    Party* parties
+    uint32_t* places  # by branch, from -1 for those that stay
+
 
 @cython.final
 cdef class TreeClassifier:
@@ -50,6 +68,9 @@ cdef class TreeClassifier:
     cdef float fraction_low(self, Py_ssize_t node, uint32_t code) noexcept nogil
     cdef bint explore(self, Py_ssize_t row, int32_t node, double cut_off, Desk desk) noexcept nogil
     cdef Verdict classify_from(self, Py_ssize_t row, int32_t node, Desk desk) noexcept nogil
-    cdef void descend(
+    cdef Py_ssize_t fork(self, Party party, Road road) noexcept nogil
+    cdef Py_ssize_t fan_out(self, Party party, Road road) noexcept nogil
+    cdef void travel(self, Road road, Py_ssize_t count, int32_t* at, Desk desk) noexcept nogil
+    cdef int descend(
         self, const uint32_t* rows, Py_ssize_t count, int32_t* at, Desk desk
-    ) noexcept nogil
+    ) except -1 nogil

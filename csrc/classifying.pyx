@@ -5,10 +5,10 @@ cimport cython
 import numpy as np
 
 from libc.stdint cimport uint16_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from .flat cimport GROUPS, LEAF, THRESHOLD
-from .intrinsics cimport load_item
+from .memory cimport Arena, borrow, empty_arena
 from .nodes cimport EVERY_BRANCH, NO_BRANCH
 from .table cimport FIRST_VALUE, UNKNOWN, Column, code_at, highest_code, value_of
 
@@ -16,13 +16,25 @@ from .table cimport FIRST_VALUE, UNKNOWN, Column, code_at, highest_code, value_o
 TURN = np.dtype("i4, i4, u4, i4, u4, u4")
 PAIR = np.dtype("i4, f4")
 
-cdef enum:
-    BATCH = 2048
-
 
 cdef inline void mark(Desk desk, Py_ssize_t case, int attribute, uint32_t code) noexcept nogil:
     if desk.bits != NULL:
         desk.bits[(attribute >> 3) * desk.stride + case] |= (code != UNKNOWN) << (attribute & 7)
+
+
+cdef inline int32_t branch_of(
+    const Turn* turn, const int32_t* routes, uint32_t code
+) noexcept nogil:
+    if turn.first_route >= 0:
+        return routes[turn.first_route + code]
+    return min(<int32_t>code - 1, 1) + (code > turn.cut) if turn.cut else <int32_t>code - 1
+
+
+cdef inline int32_t whole_branch(
+    const Turn* turn, const int32_t* routes, uint32_t code
+) noexcept nogil:
+    """The branch that all of a case takes, or -1."""
+    return max(branch_of(turn, routes, code), -1) | -(code - turn.first_soft < turn.n_soft)
 
 
 @cython.final
@@ -89,14 +101,7 @@ cdef class TreeClassifier:
         return Verdict(best, 1 - least / total if total > 0 else 1)
 
     cdef int32_t branch_at(self, Py_ssize_t node, uint32_t code) noexcept nogil:
-        """What nodes.branch_of gives, but with no jump to mispredict as the kind of test varies."""
-        cdef const Turn* turn = &self.turns[node]
-        cdef int32_t routed = -(turn.first_route >= 0)
-        cdef int32_t listed = self.routes[(turn.first_route + <int32_t>code) & routed]
-        cdef int32_t counted = <int32_t>code - 1
-        cdef int32_t side = min(counted, 1) + (code > turn.cut)
-        counted += (side - counted) & -(turn.cut != 0)
-        return counted + ((listed - counted) & routed)
+        return branch_of(&self.turns[node], &self.routes[0], code)
 
     cdef float fraction_low(self, Py_ssize_t node, uint32_t code) noexcept nogil:
         """How much of a numeric value goes down a threshold's low branch."""
@@ -159,51 +164,110 @@ cdef class TreeClassifier:
             self.explore(row, node, 0, desk)
         return self.judge(desk.scores)
 
-    cdef void descend(
+    cdef Py_ssize_t fork(self, Party party, Road road) noexcept nogil:
+        """Make parties for a test's last two branches, and count the others, which come last."""
+        cdef Turn turn = self.turns[party.node]
+        cdef Column column = self.table.columns[turn.attribute]
+        cdef const int32_t* routes = &self.routes[0]
+        cdef int32_t first = self.nodes[party.node].n_children - 2
+        cdef Traveller* start = road.travellers + party.start
+        cdef Py_ssize_t i, count = party.stop - party.start, n_low = 0, n_high = 0, n_other = 0
+        cdef Traveller traveller
+        cdef uint32_t side
+        for i in range(count):
+            traveller = start[i]
+            side = whole_branch(&turn, routes, code_at(&column, traveller.row)) - first
+            if side > 1:
+                n_other += 1
+                road.spare[count - n_other] = traveller
+                continue
+            start[n_low] = road.spare[n_high] = traveller
+            n_low += 1 - side
+            n_high += side
+        memcpy(start + n_low, road.spare, n_high * sizeof(Traveller))
+        memcpy(start + n_low + n_high, road.spare + count - n_other, n_other * sizeof(Traveller))
+        first += turn.first_child
+        road.parties[0] = Party(first, party.start, party.start + n_low)
+        road.parties[1] = Party(first + 1, party.start + n_low, party.stop - n_other)
+        return n_other
+
+    cdef Py_ssize_t fan_out(self, Party party, Road road) noexcept nogil:
+        """Make a party for each branch taken, and count them. Those that stay come first."""
+        cdef Turn turn = self.turns[party.node]
+        cdef Column column = self.table.columns[turn.attribute]
+        cdef const int32_t* routes = &self.routes[0]
+        cdef Py_ssize_t i, count = party.stop - party.start, n_parties = 0
+        cdef int32_t branch, n_branches = self.nodes[party.node].n_children
+        cdef uint32_t size, place = party.start
+        memcpy(road.spare, road.travellers + party.start, count * sizeof(Traveller))
+        memset(road.places - 1, 0, (n_branches + 1) * sizeof(uint32_t))
+        for i in range(count):
+            road.branches[i] = whole_branch(&turn, routes, code_at(&column, road.spare[i].row))
+            road.places[road.branches[i]] += 1
+        for branch in range(-1, n_branches):
+            size, road.places[branch] = road.places[branch], place
+            road.parties[n_parties] = Party(turn.first_child + branch, place, place + size)
+            n_parties += (size > 0) & (branch >= 0)
+            place += size
+        for i in range(count):
+            place = road.places[road.branches[i]]
+            road.places[road.branches[i]] = place + 1
+            road.travellers[place] = road.spare[i]
+        return n_parties
+
+    cdef void travel(self, Road road, Py_ssize_t count, int32_t* at, Desk desk) noexcept nogil:
+        cdef const Party* bottom = road.parties
+        cdef Party party
+        cdef Traveller traveller
+        cdef int attribute
+        road.parties[0] = Party(0, 0, count)
+        road.parties += 1
+        while road.parties > bottom:
+            road.parties -= 1
+            party = road.parties[0]
+            attribute = self.turns[party.node].attribute
+            if attribute >= 0 and party.start < party.stop:
+                if desk.bits != NULL:
+                    for traveller in road.travellers[party.start:party.stop]:
+                        mark(
+                            desk,
+                            traveller.place,
+                            attribute,
+                            code_at(&self.table.columns[attribute], traveller.row),
+                        )
+                if 2 <= self.nodes[party.node].n_children <= 3:
+                    party.start = party.stop - self.fork(party, road)
+                    road.parties += 2
+                if party.start < party.stop:
+                    road.parties += self.fan_out(party, road)
+                    party.stop = road.places[<int>EVERY_BRANCH]
+            for traveller in road.travellers[party.start:party.stop]:
+                at[traveller.place] = party.node
+
+    cdef int descend(
         self, const uint32_t* rows, Py_ssize_t count, int32_t* at, Desk desk
-    ) noexcept nogil:
-        """Take up to BATCH cases as far as they go whole, level by level so that misses overlap."""
-        cdef const Column* columns = self.table.columns
-        cdef const Turn* turns = &self.turns[0]
-        cdef const Turn* turn
-        cdef int32_t moving[BATCH]  # the cases still on their way
-        cdef int32_t nodes[BATCH]  # where those are
-        cdef int32_t steps[BATCH]  # where they go next; the complement if they stop there
-        cdef uint32_t codes[BATCH]
-        cdef Py_ssize_t j, n_left, n_moving = count if turns[0].attribute >= 0 else 0
-        cdef int32_t branch, node, case, whole
-        cdef const Column* column
-        for j in range(count):
-            at[j], nodes[j], moving[j] = 0, 0, j
-        # Separate loops, so that no load waits behind a store whose address is still unknown.
-        while n_moving:
-            for j in range(n_moving):
-                column = &columns[turns[nodes[j]].attribute]
-                codes[j] = load_item(column.codes, rows[moving[j]], column.width)
-            for j in range(n_moving):
-                node = nodes[j]
-                turn, branch = &turns[node], self.branch_at(node, codes[j])
-                whole = (branch >= 0) & (codes[j] - turn.first_soft >= turn.n_soft)
-                node += (turn.first_child + branch - node) & -whole
-                steps[j] = node ^ ((whole & (turns[node].attribute >= 0)) - 1)
-            for j in range(n_moving if desk.bits != NULL else 0):
-                mark(desk, moving[j], turns[nodes[j]].attribute, codes[j])
-            n_left = 0
-            for j in range(n_moving):
-                case, node = moving[j], steps[j]
-                at[case], moving[n_left], nodes[n_left] = ~node, case, node
-                n_left += node >= 0
-            n_moving = n_left
+    ) except -1 nogil:
+        """Take cases as far as they go whole. They go together, so that each test is one loop."""
+        cdef Arena scratch = Arena(NULL, 0, 0)
+        cdef Py_ssize_t i, n_nodes = self.nodes.shape[0]
+        cdef Road road
+        try:
+            road.travellers = <Traveller*>borrow(&scratch, 2 * count * sizeof(Traveller))
+            road.spare = road.travellers + count
+            road.branches = <int32_t*>borrow(&scratch, count * sizeof(int32_t))
+            road.parties = <Party*>borrow(&scratch, (n_nodes + 1) * sizeof(Party))
+            road.places = <uint32_t*>borrow(&scratch, (n_nodes + 1) * sizeof(uint32_t)) + 1
+            for i in range(count):
+                road.travellers[i] = Traveller(rows[i], i)
+            self.travel(road, count, at, desk)
+        finally:
+            empty_arena(&scratch, 0)
+        return 0
 
     def locate(self, const uint32_t[::1] rows, int32_t[::1] at):
         """Fill in the last node that each row reaches whole."""
-        cdef Py_ssize_t batch, start, count = rows.shape[0]
         with nogil:
-            for batch in range((count + BATCH - 1) // BATCH):
-                start = batch * BATCH
-                self.descend(
-                    &rows[start], min(BATCH, count - start), &at[start], Desk(NULL, NULL, NULL, 0)
-                )
+            self.descend(&rows[0], rows.shape[0], &at[0], Desk(NULL, NULL, NULL, 0))
 
     def classify(
         self,
@@ -216,18 +280,19 @@ cdef class TreeClassifier:
         cdef Path[::1] paths = np.empty(self.nodes.shape[0] + 1, PAIR)
         cdef double[::1] scores = np.empty(self.table.n_classes)
         cdef Desk desk = Desk(&paths[0], &scores[0], NULL, 0)
-        cdef int32_t at[BATCH]
+        cdef int32_t[::1] at = np.empty(rows.shape[0], np.int32)
         cdef Py_ssize_t i
         cdef Verdict verdict
+        if consulted is not None:
+            desk.bits, desk.stride = &consulted[0, 0], consulted.strides[0]
         with nogil:
+            self.descend(&rows[0], rows.shape[0], &at[0], desk)
             for i in range(rows.shape[0]):
-                if consulted is not None:
-                    desk.bits, desk.stride = &consulted[0, i], consulted.strides[0]
-                if i % BATCH == 0:
-                    self.descend(&rows[i], min(BATCH, rows.shape[0] - i), at, desk)
-                verdict = self.verdicts[at[i % BATCH]]
-                if self.turns[at[i % BATCH]].attribute >= 0:
-                    verdict = self.classify_from(rows[i], at[i % BATCH], desk)
+                verdict = self.verdicts[at[i]]
+                if self.turns[at[i]].attribute >= 0:
+                    if consulted is not None:
+                        desk.bits = &consulted[0, i]
+                    verdict = self.classify_from(rows[i], at[i], desk)
                 labels[i], confidences[i] = verdict.label, verdict.confidence
 
     def score(self, const uint32_t[::1] rows, double[:, ::1] scores):

@@ -2,9 +2,10 @@
 
 from .cuts cimport Cut, best_cut
 from .entropy cimport Information, add_part, bits_in, quick_lg
+from .intrinsics cimport prefetch
 from .memory cimport borrow
 from .problem cimport Problem, mass_reaching, weight_of
-from .table cimport NOT_APPLICABLE, UNKNOWN, value_of
+from .table cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, value_of
 
 
 cdef struct Gaps:
@@ -51,14 +52,10 @@ cdef Cut cut_of_one_class(
     return Cut(position, total - above, 0)
 
 
-cdef double threshold_choices(
-    const Column* column, const Entry* entries, Py_ssize_t count, Py_ssize_t position
-) noexcept nogil:
+cdef double threshold_choices(const Bid* bid) noexcept nogil:
     """How many gaps as wide as the chosen one would fit in the node's range."""
-    cdef double least = value_of(column, entries[0].key)
-    cdef double most = value_of(column, entries[count - 1].key)
-    cdef double below = value_of(column, entries[position].key)
-    cdef double above = value_of(column, entries[position + 1].key)
+    cdef double least = value_of(bid.column, bid.least), most = value_of(bid.column, bid.most)
+    cdef double below = value_of(bid.column, bid.below), above = value_of(bid.column, bid.above)
     if <float>below == <float>above:
         return (most - least) / (above - below)
     return (<float>most - <float>least) / (<float>above - <float>below)
@@ -66,6 +63,24 @@ cdef double threshold_choices(
 
 cdef inline double split_term(double part, double whole) noexcept nogil:
     return -part * quick_lg(part / whole) / whole
+
+
+cdef void settle(const Site* site, Bid* bid) noexcept nogil:
+    cdef const Problem* problem = site.problem
+    if bid.column == NULL:
+        return
+    cdef double choices = threshold_choices(bid), split = 0
+    cdef double weight = weight_of(problem, bid.parts[1] + bid.parts[2] + bid.parts[3])
+    cdef Mass part
+    weight += weight_of(problem, bid.parts[0])
+    if problem.policy.release_8 or not choices < bid.n_gaps:
+        choices = bid.n_gaps
+    cdef double gain = bid.gain - quick_lg(choices) / weight
+    if gain > 0:
+        for part in bid.parts[:4]:
+            split += split_term(weight_of(problem, part), weight)
+        bid.offer[0] = Offer(gain, split, 3, bid.below, bid.above)
+    bid.column = NULL
 
 
 cdef int make_offer(
@@ -77,6 +92,7 @@ cdef int make_offer(
     Mass heaviest_case,
     Arena* scratch,
     Offer* offer,
+    Bid* pending,
 ) except -1 nogil:
     cdef const Problem* problem = site.problem
     cdef Mass* numeric = <Mass*>borrow(scratch, 2 * problem.n_classes * sizeof(Mass))
@@ -133,22 +149,17 @@ cdef int make_offer(
             add_part(&of_not_applicable, weight_of(problem, known[label] - numeric[label]))
         bits += bits_in(of_not_applicable)
     cdef double unknown = weight_of(problem, unknown_mass), weight = known_weight + unknown
-    cdef double gain = (1 - unknown / weight) * (entropy - bits / known_weight)
-    cdef double choices = threshold_choices(column, entries, count, cut.position)
-    if problem.policy.release_8 or not choices < gaps.count:
-        choices = gaps.count
-    gain -= quick_lg(choices) / weight
-    if gain > 0:
-        offer.gain = gain
-        offer.split = (
-            split_term(unknown, weight)
-            + split_term(weight_of(problem, known_mass - numeric_mass), weight)
-            + split_term(weight_of(problem, cut.below), weight)
-            + split_term(weight_of(problem, numeric_mass - cut.below), weight)
-        )
-        offer.width = 3
-        offer.below = entries[cut.position].key
-        offer.above = entries[cut.position + 1].key
+    settle(site, pending)
+    pending.column, pending.offer, pending.n_gaps = column, offer, gaps.count
+    pending.gain = (1 - unknown / weight) * (entropy - bits / known_weight)
+    pending.least, pending.most = entries[0].key, entries[count - 1].key
+    pending.below, pending.above = entries[cut.position].key, entries[cut.position + 1].key
+    pending.parts[0], pending.parts[1] = unknown_mass, known_mass - numeric_mass
+    pending.parts[2], pending.parts[3] = cut.below, numeric_mass - cut.below
+    prefetch(&column.values[pending.least - FIRST_VALUE])
+    prefetch(&column.values[pending.most - FIRST_VALUE])
+    prefetch(&column.values[pending.below - FIRST_VALUE])
+    prefetch(&column.values[pending.above - FIRST_VALUE])
     return 0
 
 
@@ -160,9 +171,10 @@ cdef int offer_from_list(
     Py_ssize_t count,
     Arena* scratch,
     Offer* offer,
+    Bid* pending,
 ) except -1 nogil:
     cdef Mass no_limit = mass_reaching(site.problem, site.weight)
-    return make_offer(site, column, entries, cases, count, no_limit, scratch, offer)
+    return make_offer(site, column, entries, cases, count, no_limit, scratch, offer, pending)
 
 
 cdef int offer_from_bins(
@@ -172,6 +184,7 @@ cdef int offer_from_bins(
     Py_ssize_t stride,
     Arena* scratch,
     Offer* offer,
+    Bid* pending,
 ) except -1 nogil:
     """Each occupied bin stands in for its cases, as one heavy case of a sorted list."""
     cdef Py_ssize_t room = <Py_ssize_t>column.n_codes * site.n_present + 1
@@ -188,7 +201,7 @@ cdef int offer_from_bins(
             cells[count] = Case(mass, 0, label)
             count += mass != 0
     cdef Mass one_case = mass_reaching(site.problem, 1)
-    return make_offer(site, column, entries, cells, count, one_case, scratch, offer)
+    return make_offer(site, column, entries, cells, count, one_case, scratch, offer, pending)
 
 
 cdef uint32_t midpoint_code(const Column* column, uint32_t below, uint32_t above) noexcept nogil:

@@ -1,11 +1,12 @@
 from libc.stdint cimport uint32_t
 
 from .memory cimport Arena
-from .problem cimport Mass, Offer, Site
+from .problem cimport Case, Mass, Offer, Site
 from .table cimport Column
 
 
-# One discrete attribute's histogram at one node.
+# One discrete attribute's histogram at one node. Only the bins of unknown, N/A and the occupied
+# codes need be valid.
 cdef struct Spread:
     const Site* site
     const Column* column
@@ -25,6 +26,9 @@ cdef struct Baseline:
     float known_share
 
 cdef int measure_spread(Spread* spread, Arena* scratch) except -1 nogil
+cdef int count_spread(
+    Spread* spread, Column codes, const Case* cases, Py_ssize_t count, Arena* scratch
+) except -1 nogil
 cdef Baseline baseline_of(const Spread* spread) noexcept nogil
 cdef double multiway_gain(const Spread* spread, Baseline baseline, double* split) noexcept nogil
 

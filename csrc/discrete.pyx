@@ -1,10 +1,14 @@
 """Tests with one branch per value, and tests that cut an ordered attribute in two."""
 
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
+
 from .cuts cimport exact_bits
 from .entropy cimport Information, add_part, bits_in, lg
+from .intrinsics cimport trailing_zeros
 from .memory cimport borrow
 from .problem cimport Problem, weight_of
-from .table cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
+from .table cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, code_at
 
 
 cdef int measure_spread(Spread* spread, Arena* scratch) except -1 nogil:
@@ -17,6 +21,44 @@ cdef int measure_spread(Spread* spread, Arena* scratch) except -1 nogil:
         n_occupied += spread.totals[code] != 0
         n_heavy += spread.totals[code] >= spread.site.heavy
     spread.occupied, spread.n_occupied, spread.n_heavy = occupied, n_occupied, n_heavy
+    return 0
+
+
+cdef int count_spread(
+    Spread* spread, Column codes, const Case* cases, Py_ssize_t count, Arena* scratch
+) except -1 nogil:
+    """Count an attribute that has more values than the node has cases, touching only their bins."""
+    cdef const Site* site = spread.site
+    cdef Py_ssize_t i, j, stride = codes.n_codes, n_words = stride // 64 + 1
+    cdef uint64_t* met = <uint64_t*>memset(borrow(scratch, 8 * n_words), 0, 8 * n_words)
+    cdef Mass* totals = <Mass*>borrow(scratch, (site.problem.n_classes + 1) * stride * sizeof(Mass))
+    cdef Mass* bins = totals + stride
+    cdef uint32_t* listed = <uint32_t*>borrow(scratch, (count + FIRST_VALUE) * sizeof(uint32_t))
+    cdef uint32_t code
+    cdef uint64_t rest
+    cdef int n_listed = 0
+    met[0] = (1 << FIRST_VALUE) - 1
+    for i in range(count):
+        code = code_at(&codes, cases[i].row)
+        met[code >> 6] |= 1ULL << (code & 63)
+    for i in range(n_words):
+        rest = met[i]
+        while rest:
+            listed[n_listed] = code = 64 * i + trailing_zeros(rest)
+            n_listed += 1
+            rest &= rest - 1
+            totals[code] = 0
+            for j in range(site.n_present):
+                bins[site.classes[j] * stride + code] = 0
+    for i in range(count):
+        code = code_at(&codes, cases[i].row)
+        totals[code] += cases[i].mass
+        bins[cases[i].label * stride + code] += cases[i].mass
+    cdef int n_skipped = NOT_APPLICABLE if totals[<int>NOT_APPLICABLE] else FIRST_VALUE
+    spread.bins, spread.stride, spread.totals, spread.n_heavy = bins, stride, totals, 0
+    spread.occupied, spread.n_occupied = listed + n_skipped, n_listed - n_skipped
+    for code in spread.occupied[:spread.n_occupied]:
+        spread.n_heavy += totals[code] >= site.heavy
     return 0
 
 

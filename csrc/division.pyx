@@ -5,8 +5,8 @@ from libc.string cimport memset
 from .intrinsics cimport prefetch
 from .memory cimport borrow
 from .nodes cimport EVERY_BRANCH, branch_of
-from .problem cimport fraction_of, weight_of
-from .table cimport Column, code_at
+from .problem cimport column_for, fraction_of, weight_of
+from .table cimport Column, code_address, code_at
 
 
 cdef enum:
@@ -27,12 +27,11 @@ cdef int divide(
     cdef Py_ssize_t* counts = <Py_ssize_t*>(masses + test.n_branches * n_classes) + 1
     cdef int32_t* branches = <int32_t*>borrow(scratch, count * sizeof(int32_t))
     cdef float* shares = <float*>borrow(scratch, 2 * slots * sizeof(float))
-    cdef Column column = problem.columns[test.attribute]
-    cdef size_t width = column.width
+    cdef Column column = column_for(problem, test.attribute, count)
     cdef Test local = test[0]
     cdef int32_t branch
     for i in range(count):
-        prefetch(<const char*>column.codes + cases[min(i + LOOK_AHEAD, count - 1)].row * width)
+        prefetch(code_address(&column, cases[min(i + LOOK_AHEAD, count - 1)].row))
         branches[i] = branch_of(&local, code_at(&column, cases[i].row))
     for i in range(count):  # apart, so that the loads above never wait behind these stores
         branch = branches[i]

@@ -22,7 +22,7 @@ from .ranking import rank
 
 
 cdef enum:
-    PLACES_PER_CASE = 512  # a sparser number line costs more than sorting
+    PLACES_PER_CASE = 128  # a sparser number line costs more than sorting
     LONGEST_LINE = 1 << 27
 
 # Numbers as whole multiples of their column's last decimal place.

@@ -14,9 +14,6 @@ from .builder cimport TreeBuilder
 from .classifying cimport Desk, Path, TreeClassifier
 from .crew cimport run_alone
 from .flat cimport FlatNode
-from .growth cimport growth_task
-from .nodes cimport make_leaf
-from .pruning cimport pruning_task
 
 
 @cython.final
@@ -53,17 +50,8 @@ cdef class FoldTrees:
             self.make_room(builder, 1)
         with nogil:
             for fold in range(weights.shape[0]):
-                make_leaf(&builder.root)
-                builder.load(&rows[0], &weights[fold, 0], rows.shape[0])
-                run_alone(
-                    growth_task(&builder.problem, &builder.root, builder.cases, builder.count),
-                    &stop[0],
-                )
-                if builder.root.test.n_branches and not stop[0]:
-                    run_alone(
-                        pruning_task(&builder.problem, &builder.root, builder.cases, builder.count),
-                        &stop[0],
-                    )
+                run_alone(builder.growth(&rows[0], &weights[fold, 0], rows.shape[0]), &stop[0])
+                run_alone(builder.pruning(&rows[0], &weights[fold, 0], rows.shape[0]), &stop[0])
                 if stop[0]:
                     break
                 count = builder.list_nodes(&n_routes)

@@ -1,37 +1,63 @@
 """Keeps the histograms and sorted lists that the search for a test reads.
 
-A continuous attribute is counted while a node has many more cases than the attribute has
-values. Below that it is sorted once, and its list is dealt out to the children in order.
+An attribute is counted while a node has many more cases than the attribute has values. Below
+that a continuous one is sorted once, and its list is dealt out to the children in order.
 """
 
-from libc.stdint cimport uint16_t
+from libc.stdint cimport uint8_t, uint16_t
 from libc.stdlib cimport free
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
-from .intrinsics cimport prefetch
-from .layout cimport Positions
-from .memory cimport allocate, borrow
+from .layout cimport Positions, offset_in_row
+from .memory cimport allocate, borrow, rewind
 from .nodes cimport EVERY_BRANCH
+from .problem cimport column_for
 from .sorting cimport sort_entries
-from .table cimport Column, code_at
+from .table cimport CONTINUOUS, Column, code_at
 
+
+ctypedef fused Code:
+    uint8_t
+    uint16_t
 
 cdef enum:
-    LOOK_AHEAD = 8
+    LOOK_AHEAD = 12
+    LEAST_SLICE = 1 << 20  # bytes; smaller lists are better off in memory that is still cached
 
 
 cdef void free_frame(Frame* frame) noexcept nogil:
-    free(frame.cases)
-    free(frame.lists)
+    """All but its own lists."""
+    free(frame.case_block)
     free(frame.bins)
     free(frame.departed)
-    memset(frame, 0, sizeof(Frame))
+    frame.case_block, frame.bins, frame.departed = NULL, NULL, NULL
+
+
+cdef inline size_t lists_size(const Problem* problem, Py_ssize_t room) noexcept nogil:
+    return (problem.positions.count - problem.positions.n_always_counted) * room * sizeof(Entry)
 
 
 cdef int allocate_lists(const Problem* problem, Frame* frame) except -1 nogil:
-    cdef Py_ssize_t n_lists = problem.positions.count - problem.positions.n_discrete
-    frame.list_stride = frame.count + 1  # dealing may write one entry past the end
-    frame.lists = <Entry*>allocate(n_lists * frame.list_stride * sizeof(Entry))
+    # Dealing may write one entry past the end, and unknown values go to more than one child.
+    frame.list_stride = frame.list_room = frame.count + 1 + frame.count // 8 * (frame.count > 65536)
+    frame.lists = frame.own_lists = <Entry*>allocate(lists_size(problem, frame.list_room))
+    return 0
+
+
+cdef int share_lists(
+    const Problem* problem, const Frame* frame, Frame** shoots, int n_shoots
+) except -1 nogil:
+    """The first shoot keeps the start of the frame's lists. Others take the end, while it lasts."""
+    cdef Py_ssize_t i, room = frame.list_room, needed = shoots[0].count
+    for i in range(1, n_shoots):
+        if lists_size(problem, shoots[i].count) < LEAST_SLICE or needed + shoots[i].count > room:
+            allocate_lists(problem, shoots[i])
+            continue
+        shoots[i].list_room = shoots[i].count + (room - needed - shoots[i].count) // 4
+        room -= shoots[i].list_room
+        shoots[i].lists, shoots[i].list_stride = frame.lists + room, frame.list_stride
+    shoots[0].lists, shoots[0].list_stride = frame.lists, frame.list_stride
+    shoots[0].list_room = room
     return 0
 
 
@@ -40,7 +66,7 @@ cdef int prepare_frame(const Site* site, Frame* frame) except -1 nogil:
     cdef const Positions* positions = &site.problem.positions
     cdef const Py_ssize_t* first_bins = positions.first_bins
     cdef int n = min(frame.first_sorted, positions.n_packed)
-    while n > positions.n_discrete:
+    while n > positions.n_always_counted:
         if (first_bins[n] - first_bins[n - 1]) * site.n_present <= 2 * frame.count:
             break
         n -= 1
@@ -53,16 +79,34 @@ cdef int prepare_frame(const Site* site, Frame* frame) except -1 nogil:
     return 0
 
 
+cdef inline void count_codes(
+    const Code* codes, const Py_ssize_t* first_bins, Py_ssize_t count, Mass mass, Mass* bins
+) noexcept nogil:
+    cdef Py_ssize_t i = 0, a, b, c, d
+    while i + 4 <= count:  # loads first, since a store might alias them
+        a, b = first_bins[i] + codes[i], first_bins[i + 1] + codes[i + 1]
+        c, d = first_bins[i + 2] + codes[i + 2], first_bins[i + 3] + codes[i + 3]
+        bins[a] += mass
+        bins[b] += mass
+        bins[c] += mass
+        bins[d] += mass
+        i += 4
+    for i in range(i, count):
+        bins[first_bins[i] + codes[i]] += mass
+
+
 cdef void fill_bins(const Site* site, Frame* frame, int start, int stop) noexcept nogil:
     """Count positions start..stop. Only the classes that occur get valid bins."""
     cdef Positions positions = site.problem.positions
     cdef const Py_ssize_t* first_bins = positions.first_bins
     cdef const Case* cases = frame.departed
-    cdef Py_ssize_t i, position, count = frame.n_departed, width = positions.n_packed
-    cdef const uint16_t* codes
+    cdef int middle = min(max(start, positions.n_narrow), stop)
+    cdef Py_ssize_t i, count = frame.n_departed, stride = frame.bin_stride
+    cdef Py_ssize_t narrow = offset_in_row(&positions, start)
+    cdef Py_ssize_t wide = offset_in_row(&positions, middle)
+    cdef Py_ssize_t last = offset_in_row(&positions, stop) - 1
+    cdef const uint8_t* row
     cdef Mass* bins
-    cdef Mass mass
-    cdef Py_ssize_t a, b, c, d
     if start == stop:
         return
     if cases == NULL:
@@ -73,41 +117,26 @@ cdef void fill_bins(const Site* site, Frame* frame, int start, int stop) noexcep
                 bins + first_bins[start], 0, (first_bins[stop] - first_bins[start]) * sizeof(Mass)
             )
     for i in range(count):
-        codes = positions.packed + cases[min(i + LOOK_AHEAD, count - 1)].row * width
-        prefetch(codes + start)
-        prefetch(codes + stop - 1)
-        codes = positions.packed + cases[i].row * width
-        bins = frame.bins + cases[i].label * frame.bin_stride
-        mass = cases[i].mass
-        position = start
-        while position + 4 <= stop:  # loads first, since a store might alias them
-            a = first_bins[position] + codes[position]
-            b = first_bins[position + 1] + codes[position + 1]
-            c = first_bins[position + 2] + codes[position + 2]
-            d = first_bins[position + 3] + codes[position + 3]
-            bins[a] += mass
-            bins[b] += mass
-            bins[c] += mass
-            bins[d] += mass
-            position += 4
-        for position in range(position, stop):
-            bins[first_bins[position] + codes[position]] += mass
+        row = positions.packed + cases[min(i + LOOK_AHEAD, count - 1)].row * positions.row_size
+        prefetch(row + narrow)
+        prefetch(row + last)
+        row = positions.packed + cases[i].row * positions.row_size
+        bins = frame.bins + cases[i].label * stride
+        count_codes(row + narrow, first_bins + start, middle - start, cases[i].mass, bins)
+        count_codes(
+            <const uint16_t*>(row + wide), first_bins + middle, stop - middle, cases[i].mass, bins
+        )
 
 
 cdef int fill_list(
     const Problem* problem, Frame* frame, int position, Arena* scratch
 ) except -1 nogil:
-    cdef const Positions* positions = &problem.positions
-    cdef Column column = problem.columns[positions.attributes[position]]
+    cdef Column column = column_for(problem, problem.positions.attributes[position], frame.count)
     cdef Entry* entries = list_at(problem, frame, position)
     cdef const Case* cases = frame.cases
-    cdef Py_ssize_t i, width = positions.n_packed
-    if position < width:
-        for i in range(frame.count):
-            entries[i] = Entry(positions.packed[cases[i].row * width + position], i)
-    else:
-        for i in range(frame.count):
-            entries[i] = Entry(code_at(&column, cases[i].row), i)
+    cdef Py_ssize_t i
+    for i in range(frame.count):
+        entries[i] = Entry(code_at(&column, cases[i].row), i)
     cdef Entry* spare = <Entry*>borrow(scratch, frame.count * sizeof(Entry))
     sort_entries(entries, spare, frame.count, column.n_codes - 1)
     return 0
@@ -147,4 +176,42 @@ cdef int deal_list(
         else:
             targets[move.target][0] = entry
             targets[move.target] += 1
+    return 0
+
+
+cdef int deal_lists(
+    const Problem* problem,
+    const Frame* frame,
+    const Move* moves,
+    Frame** shoots,
+    int n_shoots,
+    int start,
+    int stop,
+    Arena* scratch,
+) except -1 nogil:
+    """A slice is filled only afterwards, since the list being dealt still lies there."""
+    cdef Entry** targets = <Entry**>borrow(scratch, (2 * n_shoots + 1) * sizeof(Entry*))
+    cdef Entry** waiting = targets + n_shoots + 1
+    cdef int i, position
+    for i in range(n_shoots):
+        waiting[i] = NULL
+        if i > 0 and shoots[i].own_lists == NULL:
+            waiting[i] = <Entry*>borrow(scratch, (shoots[i].count + 1) * sizeof(Entry))
+    cdef Arena mark = scratch[0]
+    for position in range(start, stop):
+        if problem.columns[problem.positions.attributes[position]].scale != CONTINUOUS:
+            continue
+        if position + 1 < stop:
+            prefetch_list(list_at(problem, frame, position + 1), frame.count)
+        for i in range(n_shoots):
+            targets[i] = list_at(problem, shoots[i], position) if waiting[i] == NULL else waiting[i]
+        deal_list(targets[0], frame.count, moves, targets, n_shoots, scratch)
+        for i in range(n_shoots):
+            if waiting[i] != NULL:
+                memcpy(
+                    list_at(problem, shoots[i], position),
+                    waiting[i],
+                    shoots[i].count * sizeof(Entry),
+                )
+        rewind(scratch, mark)
     return 0

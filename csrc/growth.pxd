@@ -3,8 +3,8 @@ from .nodes cimport Node
 from .problem cimport Case, Problem
 
 
-# A task that grows a subtree at a weighed node, from a copy of these cases. If the node already
+# A task that grows a subtree at a weighed node, and takes over the cases. If the node already
 # has a test, the test is kept and only its branches are grown.
 cdef Task* growth_task(
-    const Problem* problem, Node* node, const Case* cases, Py_ssize_t count
+    const Problem* problem, Node* node, Case* cases, Py_ssize_t count
 ) except NULL nogil

@@ -12,17 +12,16 @@ from libc.limits cimport INT_MAX
 from libc.math cimport rintf
 from libc.stdint cimport int32_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from .choice cimport choose_attribute
 from .crew cimport Hand, hands_for, new_task, spawn
 from .division cimport Division, complete_masses, copy_fractions, divide, share_out, weigh_branches
 from .entropy cimport Information, add_part, bits_in
-from .frames cimport Frame, Move, allocate_lists, deal_list, free_frame, list_at, prepare_frame
-from .memory cimport Arena, allocate, allocate_zeros, borrow, rewind
-from .nodes cimport EVERY_BRANCH, NO_BRANCH, leaf_errors, make_leaf, weigh
-from .problem cimport Mass, Offer, Site, mass_reaching, weight_of
-from .sorting cimport Entry
+from .frames cimport Frame, Move, deal_lists, free_frame, prepare_frame, share_lists
+from .memory cimport Arena, allocate, allocate_zeros, borrow
+from .nodes cimport EVERY_BRANCH, NO_BRANCH, leaf_errors, make_leaf, no_cases, weigh
+from .problem cimport Mass, Offer, Site, fraction_of, mass_reaching, weight_of
 from .survey cimport make_test, part_start, survey
 
 
@@ -31,7 +30,7 @@ cdef struct Bud:
     const Problem* problem
     Node* node
     bint keeps_test
-    const Case* source  # the cases of a first bud, until it has its own copy
+    int branch  # of the parent
     Frame frame
     Site site
     Offer* offers  # the site's classes follow them
@@ -83,6 +82,7 @@ cdef void free_workings(Bud* bud) noexcept nogil:
 
 cdef void release_bud(Task* task) noexcept nogil:
     free_workings(<Bud*>task)
+    free((<Bud*>task).frame.own_lists)
     free(task)
 
 
@@ -94,10 +94,10 @@ cdef Bud* new_bud(const Problem* problem, Node* node, Py_ssize_t count) except N
 
 
 cdef Task* growth_task(
-    const Problem* problem, Node* node, const Case* cases, Py_ssize_t count
+    const Problem* problem, Node* node, Case* cases, Py_ssize_t count
 ) except NULL nogil:
     cdef Bud* bud = new_bud(problem, node, count)
-    bud.source = cases
+    bud.frame.cases = bud.frame.case_block = cases
     bud.keeps_test = node.test.n_branches > 0
     bud.task.step = begin
     return &bud.task
@@ -106,9 +106,9 @@ cdef Task* growth_task(
 cdef int begin(Task* task, Hand* hand) except -1 nogil:
     cdef Bud* bud = <Bud*>task
     cdef Frame* frame = &bud.frame
-    frame.cases = <Case*>allocate(frame.count * sizeof(Case))
-    memcpy(frame.cases, bud.source, frame.count * sizeof(Case))
     frame.first_sorted = frame.n_counted = bud.problem.positions.count
+    if frame.count == 0:
+        return 0
     if bud.keeps_test:
         return split(task, hand)
     bud.node.errors = leaf_errors(bud.problem, bud.node)
@@ -194,26 +194,26 @@ cdef int make_children(Bud* bud, Division* division, const Case* unknown) except
     cdef Py_ssize_t n_occupied = 0
     for branch in range(division.n_branches):
         n_occupied += not division.weights[branch] < problem.policy.least_branch
-    cdef size_t size = division.n_branches * sizeof(Node)
-    node.children = <Node*>allocate(size + n_occupied * problem.n_classes * sizeof(Mass))
-    memset(node.children, 0, size)
-    cdef Mass* masses = <Mass*>(node.children + division.n_branches)
-    bud.shoots = <Bud**>allocate(division.n_branches * sizeof(Bud*))
+    cdef size_t size = sizeof(Node) + problem.n_classes * sizeof(Mass)
+    node.children = <Node**>allocate(division.n_branches * sizeof(Node*) + n_occupied * size)
+    node.empty_label = node.label
+    cdef char* room = <char*>(node.children + division.n_branches)
     for branch in range(division.n_branches):
-        child = &node.children[branch]
-        child.label = node.label
+        node.children[branch] = &no_cases
+    bud.shoots = <Bud**>allocate(n_occupied * sizeof(Bud*))
+    for branch in range(division.n_branches):
         if division.weights[branch] < problem.policy.least_branch:
             continue
-        child.masses = masses
-        masses += problem.n_classes
+        node.children[branch] = child = <Node*>memset(room, 0, sizeof(Node))
+        child.masses = <Mass*>(child + 1)
+        room += size
         weigh(problem, child, complete_masses(problem, division, branch, unknown))
         child.errors = leaf_errors(problem, child)
         if may_split(problem, child):
             count = division.counts[branch] + division.counts[EVERY_BRANCH]
             bud.shoots[bud.n_shoots] = shoot = new_bud(problem, child, count)
             bud.n_shoots += 1
-            shoot.frame.cases = <Case*>allocate(count * sizeof(Case))
-            shoot.frame.first_sorted = bud.frame.n_counted
+            shoot.branch, shoot.frame.first_sorted = branch, bud.frame.n_counted
             if count > bud.shoots[0].frame.count:
                 bud.shoots[0], bud.shoots[bud.n_shoots - 1] = shoot, bud.shoots[0]
     return 0
@@ -221,7 +221,7 @@ cdef int make_children(Bud* bud, Division* division, const Case* unknown) except
 
 cdef struct Outlet:
     Case* cases
-    Py_ssize_t filled
+    Py_ssize_t place  # of the last one filled
     int step
     int32_t target
 
@@ -229,35 +229,48 @@ cdef struct Outlet:
 cdef int move_cases(
     Bud* bud, const Division* division, const Case* unknown, Arena* scratch
 ) except -1 nogil:
-    """Fill the shoots with their cases, the unknown ones first, and record each case's move."""
+    """Fill the shoots with their cases, the unknown ones first, and record each case's move.
+    Going backwards lets the first shoot close up at the end of the frame's own cases."""
     cdef Py_ssize_t i, n_unknown = division.counts[EVERY_BRANCH]
     cdef int branch, n_shoots = bud.n_shoots
     cdef bint bitwise = n_shoots <= 2
     cdef Case discarded
+    cdef Case* cases = bud.frame.cases
+    cdef Frame* frame
     cdef Outlet* outlet
     cdef Outlet* outlets = <Outlet*>borrow(scratch, (division.n_branches + 2) * sizeof(Outlet)) + 2
     for branch in range(NO_BRANCH, division.n_branches):
         outlets[branch] = Outlet(&discarded, 0, 0, 0 if bitwise else n_shoots)
     outlets[EVERY_BRANCH] = Outlet(
         <Case*>borrow(scratch, n_unknown * sizeof(Case)),
-        0,
+        n_unknown,
         1,
         (1 << n_shoots) - 1 if bitwise else <int>EVERY_BRANCH,
     )
     for i in range(n_shoots):
-        branch = bud.shoots[i].node - bud.node.children
-        outlets[branch] = Outlet(bud.shoots[i].frame.cases, n_unknown, 1, 1 << i if bitwise else i)
+        frame = &bud.shoots[i].frame
+        if i == 0:
+            frame.case_block, bud.frame.case_block = bud.frame.case_block, NULL
+            frame.cases = cases + bud.frame.count - frame.count
+        else:
+            frame.cases = frame.case_block = <Case*>allocate(frame.count * sizeof(Case))
+        outlets[bud.shoots[i].branch] = Outlet(
+            frame.cases, frame.count, 1, 1 << i if bitwise else i
+        )
+    if bud.frame.n_counted < bud.problem.positions.count:  # or there are no lists to deal
+        bud.moves = <Move*>allocate(bud.frame.count * sizeof(Move))
+    cdef Move* moves = bud.moves
+    for i in reversed(range(bud.frame.count)):
+        outlet = &outlets[division.branches[i]]
+        outlet.place -= outlet.step
+        if moves != NULL:
+            moves[i] = Move(outlet.place, outlet.target)
+        outlet.cases[outlet.place] = cases[i]
+    for i in range(n_shoots):
+        branch = bud.shoots[i].branch
         copy_fractions(
             bud.problem, unknown, n_unknown, division.shares[branch], outlets[branch].cases
         )
-    cdef const Case* cases = bud.frame.cases
-    cdef Move* moves = <Move*>allocate(bud.frame.count * sizeof(Move))
-    bud.moves = moves
-    for i in range(bud.frame.count):
-        outlet = &outlets[division.branches[i]]
-        outlet.cases[outlet.filled] = cases[i]
-        moves[i] = Move(outlet.filled, outlet.target)
-        outlet.filled += outlet.step
     return 0
 
 
@@ -265,17 +278,17 @@ cdef int bequeath_bins(Bud* bud, const Division* division) except -1 nogil:
     """Hand the histogram to the largest shoot, if correcting it is quicker than counting."""
     cdef Frame* frame = &bud.frame
     cdef Frame* heir = &bud.shoots[0].frame
-    cdef int32_t branch = bud.shoots[0].node - bud.node.children
+    cdef int32_t branch = bud.shoots[0].branch
     cdef Py_ssize_t i, n = 0, n_departed = frame.count - division.counts[branch]
     if frame.bins == NULL or frame.n_counted == 0 or n_departed >= heir.count:
         return 0
     cdef Case* departed = <Case*>allocate((n_departed + 1) * sizeof(Case))
-    cdef const Case* fraction = heir.cases
     for i in range(frame.count):
         departed[n] = Case(-frame.cases[i].mass, frame.cases[i].row, frame.cases[i].label)
         if division.branches[i] == EVERY_BRANCH:
-            departed[n].mass += fraction.mass
-            fraction += 1
+            departed[n].mass += fraction_of(
+                bud.problem, frame.cases[i].mass, division.shares[branch]
+            )
         n += division.branches[i] != branch
     heir.departed, heir.n_departed = departed, n_departed
     heir.bins, heir.bin_stride = frame.bins, frame.bin_stride
@@ -288,7 +301,7 @@ cdef int split(Task* task, Hand* hand) except -1 nogil:
     cdef const Problem* problem = bud.problem
     cdef Frame* frame = &bud.frame
     cdef Node* node = bud.node
-    cdef int attribute, i
+    cdef int attribute
     if not bud.keeps_test:
         attribute = choose_attribute(&bud.site, bud.offers)
         if attribute < 0:
@@ -304,30 +317,34 @@ cdef int split(Task* task, Hand* hand) except -1 nogil:
     task.step = descend
     if bud.n_shoots == 0:
         return 0
-    move_cases(bud, &division, unknown, &hand.scratch)
     bequeath_bins(bud, &division)
-    if frame.n_counted == problem.positions.count:
+    move_cases(bud, &division, unknown, &hand.scratch)
+    if bud.moves == NULL:
         return 0
-    bud.shoots[0].frame.lists = frame.lists
-    bud.shoots[0].frame.list_stride = frame.list_stride
-    frame.lists = NULL
-    for i in range(1, bud.n_shoots):
-        allocate_lists(problem, &bud.shoots[i].frame)
+    share_lists(problem, frame, shoot_frames(bud, &hand.scratch), bud.n_shoots)
     return share_chore(bud, deal_part, problem.positions.count - frame.n_counted, hand)
 
 
+cdef Frame** shoot_frames(const Bud* bud, Arena* scratch) except NULL nogil:
+    cdef Frame** frames = <Frame**>borrow(scratch, bud.n_shoots * sizeof(Frame*))
+    cdef int i
+    for i in range(bud.n_shoots):
+        frames[i] = &bud.shoots[i].frame
+    return frames
+
+
 cdef int deal_part(Bud* bud, int part, int n_parts, Hand* hand) except -1 nogil:
-    cdef int i, position, start = bud.frame.n_counted, stop = bud.problem.positions.count
-    cdef Entry** targets = <Entry**>borrow(&hand.scratch, (bud.n_shoots + 1) * sizeof(Entry*))
-    cdef Arena mark = hand.scratch
-    for position in range(
-        part_start(start, stop, part, n_parts), part_start(start, stop, part + 1, n_parts)
-    ):
-        for i in range(bud.n_shoots):
-            targets[i] = list_at(bud.problem, &bud.shoots[i].frame, position)
-        deal_list(targets[0], bud.frame.count, bud.moves, targets, bud.n_shoots, &hand.scratch)
-        rewind(&hand.scratch, mark)
-    return 0
+    cdef int start = bud.frame.n_counted, stop = bud.problem.positions.count
+    return deal_lists(
+        bud.problem,
+        &bud.frame,
+        bud.moves,
+        shoot_frames(bud, &hand.scratch),
+        bud.n_shoots,
+        part_start(start, stop, part, n_parts),
+        part_start(start, stop, part + 1, n_parts),
+        &hand.scratch,
+    )
 
 
 cdef int descend(Task* task, Hand* hand) except -1 nogil:

@@ -54,17 +54,4 @@ static inline uint64_t find_breaks(const uint8_t *bytes, uint8_t separator) {
     return breaks;
 }
 
-/* Item `index` of an aligned array of 1-, 2- or 4-byte numbers, without a branch on the width.
-   The load stays inside the item's own aligned word, so it cannot cross into another page. */
-static inline uint32_t load_item(const void *items, size_t index, int width) {
-    size_t offset = index * width;
-    uint32_t word;
-    memcpy(&word, (const char *)items + (offset & ~(size_t)3), sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    return (word << 8 * (offset & 3)) >> (32 - 8 * width);
-#else
-    return (word << (32 - 8 * (width + (offset & 3)))) >> (32 - 8 * width);
-#endif
-}
-
 #endif

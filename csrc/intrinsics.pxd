@@ -1,4 +1,4 @@
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 
 cdef extern from "intrinsics.h" nogil:
@@ -9,7 +9,6 @@ cdef extern from "intrinsics.h" nogil:
     int trailing_zeros(uint64_t word)
     int leading_zeros(uint64_t word)
     uint64_t load_word(const void* address)
-    uint32_t load_item(const void* items, size_t index, int width)
     uint64_t find_breaks(const uint8_t* bytes, uint8_t separator)
     int count_bits(uint64_t word)
 

@@ -2,57 +2,73 @@
 
 import numpy as np
 
+from libc.stdint cimport uint16_t
 from libc.stdlib cimport free
 
 from .memory cimport allocate_zeros
-from .table cimport CONTINUOUS, Column, code_at
+from .table cimport CONTINUOUS, code_address, code_at
 
 
 cdef enum:
     TILE = 256  # rows transposed at a time, so that writes stay in the cache
+    FEW_CODES = 128
+
+
+cdef inline bint is_always_counted(const Column* column) noexcept:
+    return column.scale != CONTINUOUS and column.n_codes <= FEW_CODES
 
 
 cdef class Layout:
     def __cinit__(self, Table table, attributes, workers):
         cdef Positions* positions = &self.positions
-        cdef const Column* column
+        cdef Column* column
         cdef int position
         self.table = table
         order = sorted([
-            (table.columns[<int>a].scale == CONTINUOUS, table.columns[<int>a].n_codes, a)
+            (not is_always_counted(&table.columns[<int>a]), table.columns[<int>a].n_codes, a)
             for a in attributes
         ])
-        positions.count = len(order)
+        positions.count, positions.n_rows = len(order), table.n_rows
         positions.attributes = <int*>allocate_zeros(positions.count * sizeof(int))
         positions.first_bins = <Py_ssize_t*>allocate_zeros(
             (positions.count + 1) * sizeof(Py_ssize_t)
         )
+        positions.by_row = <Column*>allocate_zeros(table.n_attributes * sizeof(Column))
         for position in range(positions.count):
             positions.attributes[position] = order[position][2]
-            column = &table.columns[positions.attributes[position]]
+            column = &positions.by_row[positions.attributes[position]]
+            column[0] = table.columns[positions.attributes[position]]
             positions.first_bins[position + 1] = positions.first_bins[position] + column.n_codes
-            if column.scale != CONTINUOUS:
-                positions.n_discrete += 1
-            if column.scale != CONTINUOUS or column.n_codes <= min(65536, table.n_rows // 4):
+            positions.n_always_counted += is_always_counted(column)
+            if is_always_counted(column) or column.n_codes <= min(65536, table.n_rows // 4):
                 positions.n_packed += 1
-        self.packed = np.empty((table.n_rows, max(1, positions.n_packed)), np.uint16)
-        positions.packed = &self.packed[0, 0]
+                positions.n_narrow += column.n_codes <= 256
+
+        positions.row_size = offset_in_row(positions, positions.n_packed)
+        self.packed = np.empty(table.n_rows * positions.row_size + 1, np.uint8)
+        positions.packed = &self.packed[0]
+        for position in range(positions.n_packed):
+            column = &positions.by_row[positions.attributes[position]]
+            column.codes = positions.packed + offset_in_row(positions, position)
+            column.width, column.stride = 1 + (position >= positions.n_narrow), positions.row_size
         workers.map_ranges(self.pack, table.n_rows)
 
     def __dealloc__(self):
         free(self.positions.attributes)
         free(self.positions.first_bins)
+        free(self.positions.by_row)
 
     def pack(self, Py_ssize_t start, Py_ssize_t stop):
-        cdef Positions positions = self.positions
-        cdef Column column
-        cdef Py_ssize_t row, position
+        cdef Column source, target
+        cdef Py_ssize_t row
+        cdef int attribute
         with nogil:
             while start < stop:
-                for position in range(positions.n_packed):
-                    column = self.table.columns[positions.attributes[position]]
+                for attribute in self.positions.attributes[:self.positions.n_packed]:
+                    source, target = self.table.columns[attribute], self.positions.by_row[attribute]
                     for row in range(start, min(start + TILE, stop)):
-                        positions.packed[row * positions.n_packed + position] = code_at(
-                            &column, row
-                        )
+                        if target.width == 1:
+                            (<uint8_t*>code_address(&target, row))[0] = code_at(&source, row)
+                        else:
+                            (<uint16_t*>code_address(&target, row))[0] = code_at(&source, row)
                 start += TILE

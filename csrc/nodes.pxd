@@ -16,10 +16,11 @@ cdef struct Test:
 
 cdef struct Node:
     Test test
-    Node* children
-    Mass* masses  # by class; NULL at an empty leaf
-    bint owns_masses  # or else they follow the parent's children in one block
+    Node** children  # one block, in which the nodes and their masses follow the pointers
+    Mass* masses  # by class
+    bint stands_alone  # it was added later, outside that block
     int label
+    int empty_label  # of its branches that lead to `no_cases`
     float weight
     float errors  # on training cases during growth; pessimistic after pruning
     bint pruned  # with exactly the cases that `masses` counts
@@ -31,8 +32,11 @@ cdef struct Summary:
     float weight
     float heaviest
 
+cdef Node no_cases  # stands for every empty leaf, of which one test can have thousands
+
 cdef Summary summarise(const Problem* problem, const Mass* masses) noexcept nogil
-cdef int weigh(const Problem* problem, Node* node, const Mass* masses) except -1 nogil
+cdef void weigh(const Problem* problem, Node* node, const Mass* masses) noexcept nogil
+cdef Node* lone_node(const Problem* problem) except NULL nogil
 cdef void make_leaf(Node* node) noexcept nogil
 
 

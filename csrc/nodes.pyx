@@ -3,7 +3,7 @@
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from .memory cimport allocate
+from .memory cimport allocate_zeros
 from .problem cimport weight_of
 
 
@@ -18,16 +18,18 @@ cdef Summary summarise(const Problem* problem, const Mass* masses) noexcept nogi
     return Summary(best, weight, weight_of(problem, masses[best]))
 
 
-cdef int weigh(const Problem* problem, Node* node, const Mass* masses) except -1 nogil:
+cdef void weigh(const Problem* problem, Node* node, const Mass* masses) noexcept nogil:
     """Give a node these class masses, and with them its weight and class."""
     cdef Summary summary = summarise(problem, masses)
-    if node.masses == NULL:
-        node.masses = <Mass*>allocate(problem.n_classes * sizeof(Mass))
-        node.owns_masses = True
     memcpy(node.masses, masses, problem.n_classes * sizeof(Mass))
     node.label = summary.label
     node.weight = summary.weight
-    return 0
+
+
+cdef Node* lone_node(const Problem* problem) except NULL nogil:
+    cdef Node* node = <Node*>allocate_zeros(sizeof(Node) + problem.n_classes * sizeof(Mass))
+    node.masses, node.stands_alone = <Mass*>(node + 1), True
+    return node
 
 
 cdef void make_leaf(Node* node) noexcept nogil:
@@ -38,15 +40,16 @@ cdef void make_leaf(Node* node) noexcept nogil:
     while current != NULL:
         if current.children != NULL and current.test.n_branches > 0:
             current.test.n_branches -= 1
-            child = &current.children[current.test.n_branches]
-            if child.owns_masses:
-                free(child.masses)
-            child.next = current
-            current = child
+            child = current.children[current.test.n_branches]
+            if child != &no_cases:
+                child.next = current
+                current = child
         else:
             free(current.children)
             free(current.test.routes)
             current.children = NULL
             current.test = Test(0, 0, 0, NULL)
-            current = current.next
+            child, current = current, current.next
+            if child.stands_alone and child != node:
+                free(child)
     node.blurred = False

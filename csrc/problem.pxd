@@ -26,7 +26,7 @@ cdef struct Case:
     uint32_t row
     uint32_t label
 
-# See learn/trees.py for how each is derived.
+# See learn/policy.py for how each is derived.
 cdef struct Policy:
     float min_cases
     float confidence
@@ -69,6 +69,15 @@ cdef struct Offer:
     int width  # zero if there is no test
     uint32_t below  # the codes on either side of a cut
     uint32_t above
+
+
+cdef inline Column column_for(
+    const Problem* problem, int attribute, Py_ssize_t count
+) noexcept nogil:
+    """Where to read so many cases' codes. The rows of a small subtree stay in the cache."""
+    if count * 32 < problem.positions.n_rows:
+        return problem.positions.by_row[attribute]
+    return problem.columns[attribute]
 
 
 cdef inline double weight_of(const Problem* problem, Mass mass) noexcept nogil:

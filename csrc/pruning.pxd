@@ -3,7 +3,7 @@ from .nodes cimport Node
 from .problem cimport Case, Problem
 
 
-# A task that prunes the tree at a test node. It reorders the cases.
+# A task that prunes the tree at a weighed node. It takes over the cases.
 cdef Task* pruning_task(
     const Problem* problem, Node* node, Case* cases, Py_ssize_t count
 ) except NULL nogil

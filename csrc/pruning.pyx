@@ -14,8 +14,17 @@ from .division cimport Division, complete_masses, copy_fractions, divide, share_
 from .estimates cimport estimate_leaf
 from .growth cimport growth_task
 from .memory cimport Arena, allocate, allocate_zeros, borrow
-from .nodes cimport EVERY_BRANCH, Summary, make_leaf, summarise, summary_of, weigh
-from .problem cimport Mass
+from .nodes cimport (
+    EVERY_BRANCH,
+    Summary,
+    lone_node,
+    make_leaf,
+    no_cases,
+    summarise,
+    summary_of,
+    weigh,
+)
+from .problem cimport Mass, column_for
 from .table cimport CONTINUOUS, UNKNOWN, Column, code_at
 
 
@@ -40,6 +49,7 @@ cdef struct Visit:
     Task task
     const Problem* problem
     Node* node
+    int branch  # of the parent
     Purpose purpose
     bint may_regrow
     float* estimate
@@ -81,7 +91,7 @@ cdef Task* pruning_task(
     const Problem* problem, Node* node, Case* cases, Py_ssize_t count
 ) except NULL nogil:
     cdef Visit* visit = new_visit(problem, node, PRUNE, count, &node.errors)
-    visit.cases = cases
+    visit.cases = visit.own_cases = cases
     visit.may_regrow = problem.policy.regrow
     return &visit.task
 
@@ -94,7 +104,7 @@ cdef int enter_with_fractions(Task* task, Hand* hand) except -1 nogil:
     """Copy this branch's cases only now, so that waiting visits hold no memory."""
     cdef Visit* visit = <Visit*>task
     cdef const Visit* parent = <Visit*>task.parent
-    cdef const Limb* limb = &parent.limbs[visit.node - parent.node.children]
+    cdef const Limb* limb = &parent.limbs[visit.branch]
     visit.cases = visit.own_cases = <Case*>allocate(visit.count * sizeof(Case))
     memcpy(visit.cases, parent.cases + limb.start, limb.count * sizeof(Case))
     copy_fractions(
@@ -182,7 +192,7 @@ cdef inline bint has_subtrees(const Node* node) noexcept nogil:
 
 cdef bint is_unchanged(const Visit* visit, const Division* division, int branch) noexcept nogil:
     """Whether a subtree gets just the cases that it was last pruned with."""
-    cdef const Node* child = &visit.node.children[branch]
+    cdef const Node* child = visit.node.children[branch]
     cdef Py_ssize_t label, n_classes = visit.problem.n_classes
     if visit.n_unknown or not child.pruned or visit.purpose == PRUNE or visit.purpose == TRY:
         return False
@@ -199,12 +209,12 @@ cdef int visit_child(Visit* visit, int branch, Hand* hand) except -1 nogil:
         purpose = PRUNE
     cdef Visit* child = new_visit(
         visit.problem,
-        &visit.node.children[branch],
+        visit.node.children[branch],
         purpose,
         limb.count + visit.n_unknown,
         &limb.estimate,
     )
-    child.may_regrow = visit.may_regrow
+    child.branch, child.may_regrow = branch, visit.may_regrow
     if visit.n_unknown and branch != visit.largest:
         child.task.step = enter_with_fractions
     else:
@@ -221,6 +231,8 @@ cdef int enter(Task* task, Hand* hand) except -1 nogil:
     cdef const Problem* problem = visit.problem
     cdef Node* node = visit.node
     cdef Division division
+    if node.test.n_branches == 0:
+        return 0
     divide(problem, &node.test, visit.cases, visit.count, &hand.scratch, &division)
     share_out(problem, &division, weigh_node(visit, &division, &hand.scratch))
     weigh_branches(problem, &division, True)
@@ -238,7 +250,7 @@ cdef int enter(Task* task, Hand* hand) except -1 nogil:
     cdef Limb* limb
     cdef int branch, label
     for branch in range(division.n_branches):
-        child, limb = &node.children[branch], &visit.limbs[branch]
+        child, limb = node.children[branch], &visit.limbs[branch]
         limb.count = division.counts[branch]
         if division.weights[branch] < problem.policy.least_branch:
             continue
@@ -260,6 +272,8 @@ cdef int enter(Task* task, Hand* hand) except -1 nogil:
         elif is_trial(visit):
             limb.estimate = estimate_leaf(problem, summarise(problem, masses))
         else:
+            if child == &no_cases:
+                node.children[branch] = child = lone_node(problem)
             weigh(problem, child, masses)
             child.errors = limb.estimate = estimate_leaf(problem, summary_of(problem, child))
             child.pruned = True
@@ -275,7 +289,7 @@ cdef int enter(Task* task, Hand* hand) except -1 nogil:
 
 cdef void restore_unknown(Visit* visit) noexcept nogil:
     """Put the unknown cases back at full weight, wherever the largest branch has left them."""
-    cdef Column column = visit.problem.columns[visit.node.test.attribute]
+    cdef Column column = column_for(visit.problem, visit.node.test.attribute, visit.count)
     cdef Py_ssize_t i, kept = visit.limbs[visit.largest].start
     for i in range(kept, visit.count):
         visit.cases[kept] = visit.cases[i]
@@ -295,7 +309,7 @@ cdef int raisable_branch(const Visit* visit) noexcept nogil:
                 best = branch
         return best if node.children[best].test.n_branches else -1
     for branch in range(node.test.n_branches):
-        child = &node.children[branch]
+        child = node.children[branch]
         if (
             visit.limbs[branch].reached
             and child.test.n_branches
@@ -322,10 +336,11 @@ cdef int sum_up(Task* task, Hand* hand) except -1 nogil:
 
     node.blurred = visit.n_unknown > 0
     for branch in range(node.test.n_branches):
-        child = &node.children[branch]
-        if not visit.limbs[branch].reached:  # it keeps masses that are now out of date
-            child.pruned = False
-            node.blurred |= child.masses != NULL or visit.limbs[branch].count > 0
+        child = node.children[branch]
+        if child == &no_cases:
+            node.blurred |= visit.limbs[branch].count > 0
+        elif not visit.limbs[branch].reached:  # it keeps masses that are now out of date
+            child.pruned, node.blurred = False, True
         node.blurred |= child.blurred
     if visit.n_unknown:
         restore_unknown(visit)
@@ -335,7 +350,7 @@ cdef int sum_up(Task* task, Hand* hand) except -1 nogil:
     task.step = decide
     if visit.raisable < 0:
         return 0
-    child = &node.children[visit.raisable]
+    child = node.children[visit.raisable]
     cdef bint adding = visit.n_unknown == 0 and not child.blurred
     cdef Visit* trial = new_visit(
         visit.problem,
@@ -366,19 +381,22 @@ cdef int decide(Task* task, Hand* hand) except -1 nogil:
 
 cdef int raise_subtree(Visit* visit, Hand* hand) except -1 nogil:
     cdef Node* node = visit.node
-    cdef Node* child = &node.children[visit.raisable]
+    cdef Node* child = node.children[visit.raisable]
     cdef Node raised = child[0]
     cdef bint regrow = visit.may_regrow and raised.weight / node.weight < 0.95
+    cdef size_t size = visit.count * sizeof(Case)
+    cdef Case* cases
     child.test.routes = NULL
     if not regrow:
         child.children = NULL
     make_leaf(node)
-    node.test, node.label = raised.test, raised.label
+    node.test, node.label, node.empty_label = raised.test, raised.label, raised.empty_label
     visit.may_regrow = False
     visit.task.step = enter
     if regrow:
         visit.purpose = PRUNE
-        spawn(hand, &visit.task, growth_task(visit.problem, node, visit.cases, visit.count), 0)
+        cases = <Case*>memcpy(allocate(size), visit.cases, size)
+        spawn(hand, &visit.task, growth_task(visit.problem, node, cases, visit.count), 0)
     else:
         visit.purpose = PRUNE_AGAIN
         node.children = raised.children

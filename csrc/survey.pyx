@@ -3,12 +3,13 @@
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
-from .continuous cimport midpoint_code, offer_from_bins, offer_from_list
-from .discrete cimport Spread, measure_spread, offer_multiway, offer_ordered
-from .frames cimport fill_bins, fill_list, list_at
+from .continuous cimport Bid, midpoint_code, offer_from_bins, offer_from_list, settle
+from .discrete cimport Spread, count_spread, measure_spread, offer_multiway, offer_ordered
+from .frames cimport fill_bins, fill_list, list_at, prefetch_list
 from .intrinsics cimport peek
 from .memory cimport Arena, allocate, borrow, rewind
-from .problem cimport Mass, Problem
+from .problem cimport Mass, Problem, column_for
+from .sorting cimport Entry
 from .subsets cimport offer_subsets
 from .table cimport CONTINUOUS, FIRST_VALUE, ORDERED, UNORDERED, Column
 
@@ -24,38 +25,46 @@ cdef inline bint takes_subsets(const Problem* problem, const Column* column) noe
 cdef Mass* sum_classes(
     const Site* site, const Frame* frame, int start, int stop, Arena* scratch
 ) except NULL nogil:
-    """The totals of some positions' bins, indexed as the bins are, after some spare room."""
+    """The totals of the bins of some counted positions."""
     cdef const Py_ssize_t* first_bins = site.problem.positions.first_bins
-    cdef Py_ssize_t i, j, first = first_bins[start], last = first_bins[max(start, stop)]
-    cdef Mass* totals = <Mass*>borrow(scratch, (last + site.n_present + 1) * sizeof(Mass))
+    cdef Py_ssize_t i, j, size = first_bins[max(start, stop)] - first_bins[start]
+    cdef Mass* totals = <Mass*>memset(borrow(scratch, size * sizeof(Mass)), 0, size * sizeof(Mass))
     cdef const Mass* bins
-    memset(totals + site.n_present + 1 + first, 0, (last - first) * sizeof(Mass))
-    totals += site.n_present + 1
     for j in range(site.n_present):
-        bins = frame.bins + site.classes[j] * frame.bin_stride
-        for i in range(first, last):
+        bins = frame.bins + site.classes[j] * frame.bin_stride + first_bins[start]
+        for i in range(size):
             totals[i] += bins[i]
     return totals
 
 
-cdef inline int offer_counted(
+cdef inline int offer_discrete(
     const Site* site,
     const Frame* frame,
     int position,
-    Mass* totals,
+    const Mass* totals,
     Hand* hand,
     Offer* offer,
     int32_t* routes,
 ) except -1 nogil:
+    """`totals` are the position's own, or NULL if they are yet to be summed."""
     cdef const Problem* problem = site.problem
-    cdef const Column* column = &problem.columns[problem.positions.attributes[position]]
-    cdef const Mass* bins = frame.bins + problem.positions.first_bins[position]
-    if column.scale == CONTINUOUS:
-        return offer_from_bins(site, column, bins, frame.bin_stride, &hand.scratch, offer)
-    cdef Spread spread = Spread(site, column, bins, frame.bin_stride, NULL, NULL, NULL, 0, 0)
-    spread.totals = totals + problem.positions.first_bins[position]
-    spread.spare = totals - site.n_present - 1
-    measure_spread(&spread, &hand.scratch)
+    cdef int attribute = problem.positions.attributes[position]
+    cdef const Column* column = &problem.columns[attribute]
+    cdef Spread spread = Spread(site, column, NULL, frame.bin_stride, totals, NULL, NULL, 0, 0)
+    spread.spare = <Mass*>borrow(&hand.scratch, (site.n_present + 1) * sizeof(Mass))
+    if position < frame.n_counted:
+        spread.bins = frame.bins + problem.positions.first_bins[position]
+        if totals == NULL:
+            spread.totals = sum_classes(site, frame, position, position + 1, &hand.scratch)
+        measure_spread(&spread, &hand.scratch)
+    else:
+        count_spread(
+            &spread,
+            column_for(problem, attribute, frame.count),
+            frame.cases,
+            frame.count,
+            &hand.scratch,
+        )
     if takes_cut(problem, column):
         offer_ordered(&spread, &hand.scratch, offer)
     elif takes_subsets(problem, column):
@@ -70,33 +79,50 @@ cdef int survey(
 ) except -1 nogil:
     cdef const Problem* problem = site.problem
     cdef const int* attributes = problem.positions.attributes
+    cdef const Py_ssize_t* first_bins = problem.positions.first_bins
+    cdef Arena* scratch = &hand.scratch
+    cdef const Column* column
+    cdef const Mass* counted
+    cdef const Entry* entries
+    cdef Offer* offer
+    cdef Bid bid
     cdef int position, start, stop
+    bid.column = NULL
     start = part_start(0, frame.n_counted, part, n_parts)
     stop = part_start(0, frame.n_counted, part + 1, n_parts)
     fill_bins(site, frame, start, stop)
-    cdef int last_discrete = min(stop, problem.positions.n_discrete)
-    cdef Mass* totals = sum_classes(site, frame, start, last_discrete, &hand.scratch)
-    cdef Arena mark = hand.scratch
+    cdef int last_summed = min(stop, problem.positions.n_always_counted)
+    cdef Mass* totals = sum_classes(site, frame, start, last_summed, scratch)
+    cdef Arena mark = scratch[0]
     for position in range(start, stop):
-        offer_counted(site, frame, position, totals, hand, &offers[attributes[position]], NULL)
-        rewind(&hand.scratch, mark)
+        column, offer = &problem.columns[attributes[position]], &offers[attributes[position]]
+        if column.scale == CONTINUOUS:
+            counted = frame.bins + first_bins[position]
+            offer_from_bins(site, column, counted, frame.bin_stride, scratch, offer, &bid)
+        elif position < last_summed:
+            counted = totals + first_bins[position] - first_bins[start]
+            offer_discrete(site, frame, position, counted, hand, offer, NULL)
+        else:
+            offer_discrete(site, frame, position, NULL, hand, offer, NULL)
+        rewind(scratch, mark)
+
     start = part_start(frame.n_counted, problem.positions.count, part, n_parts)
     stop = part_start(frame.n_counted, problem.positions.count, part + 1, n_parts)
     for position in range(start, stop):
         if peek(hand.board.stop):
             break
-        if position < frame.first_sorted:
-            fill_list(problem, frame, position, &hand.scratch)
-        offer_from_list(
-            site,
-            &problem.columns[attributes[position]],
-            list_at(problem, frame, position),
-            frame.cases,
-            frame.count,
-            &hand.scratch,
-            &offers[attributes[position]],
-        )
-        rewind(&hand.scratch, mark)
+        column, offer = &problem.columns[attributes[position]], &offers[attributes[position]]
+        if column.scale == CONTINUOUS:
+            if position < frame.first_sorted:
+                fill_list(problem, frame, position, scratch)
+            elif position + 1 < stop:
+                prefetch_list(list_at(problem, frame, position + 1), frame.count)
+            entries = list_at(problem, frame, position)
+            offer_from_list(site, column, entries, frame.cases, frame.count, scratch, offer, &bid)
+        else:
+            offer_discrete(site, frame, position, NULL, hand, offer, NULL)
+        rewind(scratch, mark)
+    settle(site, &bid)
     return 0
 
 
@@ -106,7 +132,6 @@ cdef int make_test(
     cdef const Problem* problem = site.problem
     cdef const Column* column = &problem.columns[attribute]
     cdef int position = 0
-    cdef Mass* totals
     if column.scale == CONTINUOUS:
         test[0] = Test(attribute, 3, midpoint_code(column, offer.below, offer.above), NULL)
     elif takes_cut(problem, column):
@@ -116,8 +141,7 @@ cdef int make_test(
         test.routes = <int32_t*>allocate(column.n_codes * sizeof(int32_t))
         while problem.positions.attributes[position] != attribute:
             position += 1
-        totals = sum_classes(site, frame, position, position + 1, &hand.scratch)
-        offer_counted(site, frame, position, totals, hand, &offer, test.routes)
+        offer_discrete(site, frame, position, NULL, hand, &offer, test.routes)
         test.attribute, test.n_branches = attribute, offer.width
     else:
         test[0] = Test(attribute, column.n_codes - 1, 0, NULL)

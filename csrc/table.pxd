@@ -17,6 +17,7 @@ cdef struct Column:
     const double* values  # of a continuous column, from code FIRST_VALUE on
     uint32_t n_codes
     int width  # bytes per code
+    Py_ssize_t stride  # bytes from one row's code to the next
     Scale scale
     bint has_not_applicable
 
@@ -30,12 +31,16 @@ cdef class Table:
     cdef list owners
 
 
+cdef inline const void* code_address(const Column* column, Py_ssize_t row) noexcept nogil:
+    return <const char*>column.codes + row * column.stride
+
+
 cdef inline uint32_t code_at(const Column* column, Py_ssize_t row) noexcept nogil:
     if column.width == 1:
-        return (<const uint8_t*>column.codes)[row]
+        return (<const uint8_t*>code_address(column, row))[0]
     if column.width == 2:
-        return (<const uint16_t*>column.codes)[row]
-    return (<const uint32_t*>column.codes)[row]
+        return (<const uint16_t*>code_address(column, row))[0]
+    return (<const uint32_t*>code_address(column, row))[0]
 
 
 cdef inline double value_of(const Column* column, uint32_t code) noexcept nogil:

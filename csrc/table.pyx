@@ -28,7 +28,7 @@ cdef class Table:
         for number, source in dataset.columns.items():
             column = &self.columns[<int>number]
             column.codes = address(self.owners, source.codes)
-            column.width = source.codes.itemsize
+            column.width = column.stride = source.codes.itemsize
             column.has_not_applicable = source.has_not_applicable
             attribute = schema.attributes[number]
             if source.values is None:
