@@ -135,7 +135,7 @@ cdef int make_offer(
     if numeric_classes == 1:
         cut = cut_of_one_class(entries, cases, gaps, numeric_mass, least_above, heaviest_case)
     else:
-        best_cut(site, entries, cases, numeric, gaps.first, gaps.last, scratch, &cut)
+        best_cut(site, entries, cases, count, numeric, gaps.first, gaps.last, scratch, &cut)
 
     cdef double entropy = site.entropy, bits = cut.bits
     cdef Information of_known = Information(0, 0), of_not_applicable = Information(0, 0)

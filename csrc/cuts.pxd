@@ -14,6 +14,7 @@ cdef int best_cut(
     const Site* site,
     const Entry* entries,
     const Case* cases,
+    Py_ssize_t count,
     const Mass* totals,
     Py_ssize_t first,
     Py_ssize_t last,

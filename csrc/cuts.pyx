@@ -7,6 +7,8 @@ first term by a tangent and the others by chords gives a lower bound. That is us
 1. A long list is cut into blocks, each bounded from the class weights at its two ends.
 2. In a block that could hold the best cut, each cut is bounded from tabulated lines.
 3. Only cuts whose bound could beat the best so far are evaluated as C5.0 evaluates them.
+
+A small node of whole cases needs the bounds only where steps.pyx finds a near tie.
 """
 
 from libc.math cimport INFINITY, log2, sqrt
@@ -14,6 +16,7 @@ from libc.math cimport INFINITY, log2, sqrt
 from .entropy cimport lg, quick_lg, x_lg_x
 from .memory cimport borrow
 from .problem cimport weight_of
+from .steps cimport Lead, step_through
 
 
 cdef enum:
@@ -108,6 +111,19 @@ cdef void evaluate(Search* search, Py_ssize_t position) noexcept nogil:
     cdef double bits = exact_bits(site, search.below) + exact_bits(site, search.above)
     if bits < search.best.bits or (bits == search.best.bits and position < search.best.position):
         search.best = Cut(position, below, bits)
+
+
+cdef void evaluate_afresh(Search* search, Py_ssize_t position, Py_ssize_t count) noexcept nogil:
+    """Gather the shorter side of the cut."""
+    cdef const Site* site = search.site
+    cdef bint low = 2 * position < count
+    cdef int label
+    for label in site.classes[:site.n_present]:
+        search.below[label] = 0
+    gather(search, search.below, 0 if low else position + 1, position + 1 if low else count)
+    for label in site.classes[:0 if low else site.n_present]:
+        search.below[label] = search.totals[label] - search.below[label]
+    evaluate(search, position)
 
 
 cdef inline double on_line(
@@ -214,6 +230,7 @@ cdef int best_cut(
     const Site* site,
     const Entry* entries,
     const Case* cases,
+    Py_ssize_t count,
     const Mass* totals,
     Py_ssize_t first,
     Py_ssize_t last,
@@ -241,13 +258,22 @@ cdef int best_cut(
     for j in range(k):
         total = totals[site.classes[j]]
         search.tallies[site.classes[j]] = Tally(0, total, SEGMENTS / max(total, 1), 0)
-        search.below[site.classes[j]] = 0
         search.total += total
         class_terms += x_lg_x(total * site.problem.unit)
     total = search.total * site.problem.unit
     search.uncut_bits = x_lg_x(total) - class_terms
     search.slack = 2e-7 * search.uncut_bits + 1e-10 * total
 
+    cdef Lead lead
+    if site.steps != NULL and count == site.weight:
+        step_through(site, entries, cases, first, last, scratch, &lead)
+        evaluate_afresh(&search, lead.position, count)
+        if search.uncut_bits + lead.runner_up > search.best.bits + search.slack:
+            best[0] = search.best
+            return 0
+
+    for j in range(k):
+        search.below[site.classes[j]] = 0
     start = 0
     for block in range(n_blocks + (n_blocks > 1)):
         gather(&search, search.below, start, min(first + block * size, last + 1))

@@ -24,17 +24,18 @@ cdef class Election:
     cdef const int32_t[::1] rule_votes
     cdef const uint16_t[::1] labels
     cdef const float[::1] weights
-    cdef const float[:, ::1] losses
+    cdef const float[:, ::1] losses  # losses[true, predicted]
     cdef Py_ssize_t n_classes
     cdef int32_t[:, ::1] votes  # by case and class
     cdef Standing[::1] standings
     cdef Share[::1] shares  # the covers again, grouped by word and then by class
     cdef int64_t[::1] first_shares
-    cdef uint64_t[:, ::1] at_stake
+    cdef uint64_t[:, ::1] at_stake  # for rules to be added and removed, by class
     cdef uint8_t[::1] selected
     cdef double[::1] changes  # to the error, if each rule were put in or taken out
 
     cdef void index_covers(self) noexcept nogil
     cdef void cast(self, Py_ssize_t rule, Py_ssize_t word) noexcept nogil
     cdef void tally_changes(self, Py_ssize_t place, uint64_t cases, double sign) noexcept nogil
+    cdef inline double change_by(self, Share share, Py_ssize_t place, int label) noexcept nogil
     cdef void toggle(self, Py_ssize_t rule) noexcept nogil

@@ -4,7 +4,9 @@ cimport cython
 
 import numpy as np
 
-from .intrinsics cimport trailing_zeros
+from libc.string cimport memset
+
+from .intrinsics cimport dispatched_void, trailing_zeros
 
 
 STANDING = np.dtype("i4, i4, i4, i4")
@@ -20,18 +22,34 @@ cdef inline bint beats(
     return (votes > 0) & ((votes > rival_votes) | ((votes == rival_votes) & (label < rival)))
 
 
+cdef dispatched_void mark_challengers(
+    const int32_t* votes,
+    const float* losses,
+    Py_ssize_t n_classes,
+    Standing lead,
+    uint64_t case,
+    uint64_t* marks,
+) noexcept nogil:
+    """Mark the classes to which one more rule could give a case, and so change its loss."""
+    cdef int32_t least = lead.first_votes - GREATEST_VOTE
+    cdef float loss = losses[lead.first]
+    cdef Py_ssize_t label
+    for label in range(n_classes):
+        marks[label] |= case & -<uint64_t>((votes[label] >= least) & (losses[label] != loss))
+
+
 @cython.final
 cdef class Election:
     def __cinit__(self, Covers covers, rule_labels, rule_votes, labels, weights, losses, selection):
         cdef Py_ssize_t rule, word, place, n_cases = len(labels), n_words = (n_cases + 63) // 64
         self.covers, self.rule_labels, self.rule_votes = covers, rule_labels, rule_votes
-        self.labels, self.weights, self.losses = labels, weights, losses
+        self.labels, self.weights, self.losses = labels, weights, losses.T.copy()
         self.n_classes = losses.shape[1]
         self.votes = np.zeros((n_cases, self.n_classes), np.int32)
         self.standings = np.full(n_cases, np.array((self.n_classes, 0) * 2, STANDING))
         self.shares = np.empty(np.sum(np.subtract(covers.stops, covers.starts)), SHARE)
         self.first_shares = np.zeros(n_words * self.n_classes + 2, np.int64)
-        self.at_stake = np.empty((self.n_classes + 1, 2), np.uint64)
+        self.at_stake = np.empty((2, self.n_classes + 1), np.uint64)
         self.selected = selection.astype(np.uint8)
         self.changes = np.zeros(len(rule_labels))
         with nogil:
@@ -90,60 +108,58 @@ cdef class Election:
 
     cdef void tally_changes(self, Py_ssize_t place, uint64_t cases, double sign) noexcept nogil:
         """Add or subtract some cases' parts in every rule's change."""
+        cdef Py_ssize_t label, i, bit, case, n_classes = self.n_classes
         cdef const Standing* standings = &self.standings[64 * place]
-        cdef Py_ssize_t label, truth, i, bit, case, group
-        cdef uint64_t rest = cases, either
-        cdef const int32_t* votes
+        cdef const int64_t* firsts = &self.first_shares[place * n_classes]
+        cdef uint64_t* to_gain = &self.at_stake[0, 0]
+        cdef uint64_t* to_lose = &self.at_stake[1, 0]
+        cdef const Share* share
+        cdef uint64_t either
         cdef Standing lead
-        cdef Share share
-        cdef int32_t after, own_votes, rival, rival_votes
-        cdef double change
-        cdef bint selected
         # Most cases are so settled that no single rule could change their loss.
-        self.at_stake[:, :] = 0
-        while rest:
-            bit = trailing_zeros(rest)
-            rest &= rest - 1
+        memset(to_gain, 0, 2 * (n_classes + 1) * sizeof(uint64_t))
+        while cases:
+            bit = trailing_zeros(cases)
+            cases &= cases - 1
             case, lead = 64 * place + bit, standings[bit]
-            truth = self.labels[case]
-            votes = &self.votes[case, 0]
-            for label in range(self.n_classes):
-                self.at_stake[label, 0] |= <uint64_t>(
-                    (votes[label] + GREATEST_VOTE >= lead.first_votes)
-                    & (
-                        self.losses[label, truth] != self.losses[lead.first, truth]
-                    )
-                ) << bit
-            self.at_stake[lead.first, 1] |= <uint64_t>(
-                lead.first_votes - GREATEST_VOTE <= lead.second_votes
-            ) << bit
-        for label in range(self.n_classes):
-            either = self.at_stake[label, 0] | self.at_stake[label, 1]
-            if not either:
-                continue
-            group = place * self.n_classes + label
-            for i in range(self.first_shares[group], self.first_shares[group + 1]):
-                if not self.shares[i].word & either:
-                    continue
-                share = self.shares[i]
-                selected = self.selected[share.rule]
-                rest, change = share.word & self.at_stake[label, selected], 0
-                while rest:
-                    bit = trailing_zeros(rest)
-                    rest &= rest - 1
-                    case, lead = 64 * place + bit, standings[bit]
-                    truth = self.labels[case]
-                    if selected:
-                        rival, rival_votes = lead.second, lead.second_votes
-                    else:
-                        rival, rival_votes = lead.first, lead.first_votes
-                    own_votes = self.votes[case, label] + (-share.vote if selected else share.vote)
-                    after = label if beats(own_votes, label, rival_votes, rival) else rival
-                    change += self.weights[case] * (
-                        self.losses[after, truth]
-                        - self.losses[lead.first, truth]
-                    )
-                self.changes[share.rule] += sign * change
+            mark_challengers(
+                &self.votes[case, 0],
+                &self.losses[self.labels[case], 0],
+                n_classes,
+                lead,
+                1ULL << bit,
+                to_gain,
+            )
+            to_lose[lead.first] |= (
+                <uint64_t>(lead.first_votes - GREATEST_VOTE <= lead.second_votes) << bit
+            )
+        for label in range(n_classes):
+            either = to_gain[label] | to_lose[label]
+            for i in range(firsts[label], firsts[label + 1] if either else 0):
+                share = &self.shares[i]
+                if share.word & either:
+                    self.changes[share.rule] += sign * self.change_by(share[0], place, label)
+
+    cdef inline double change_by(self, Share share, Py_ssize_t place, int label) noexcept nogil:
+        """How toggling a rule would change the loss of its cases that are at stake in one word."""
+        cdef bint selected = self.selected[share.rule]
+        cdef uint64_t rest = share.word & self.at_stake[selected, label]
+        cdef int32_t after, rival, rival_votes, vote = -share.vote if selected else share.vote
+        cdef const float* losses
+        cdef double change = 0
+        cdef Py_ssize_t case
+        cdef Standing lead
+        while rest:
+            case = 64 * place + trailing_zeros(rest)
+            rest &= rest - 1
+            lead, losses = self.standings[case], &self.losses[self.labels[case], 0]
+            rival = lead.second if selected else lead.first
+            rival_votes = lead.second_votes if selected else lead.first_votes
+            after = rival + (label - rival) * beats(
+                self.votes[case, label] + vote, label, rival_votes, rival
+            )
+            change += self.weights[case] * (losses[after] - losses[lead.first])
+        return change
 
     cdef void toggle(self, Py_ssize_t rule) noexcept nogil:
         cdef Py_ssize_t word

@@ -12,6 +12,7 @@ cdef struct Frame:
     Case* cases
     Case* case_block  # the allocation that ends with them
     Py_ssize_t count
+    bint is_whole  # whether every case weighs one
     int n_counted
     int first_sorted  # lists before this position have yet to be made
     Entry* lists  # they may be a slice of an ancestor's

@@ -107,6 +107,11 @@ cdef int begin(Task* task, Hand* hand) except -1 nogil:
     cdef Bud* bud = <Bud*>task
     cdef Frame* frame = &bud.frame
     frame.first_sorted = frame.n_counted = bud.problem.positions.count
+    cdef Mass one = mass_reaching(bud.problem, 1)
+    cdef Case case
+    frame.is_whole = True
+    for case in frame.cases[:frame.count]:
+        frame.is_whole &= case.mass == one
     if frame.count == 0:
         return 0
     if bud.keeps_test:
@@ -153,6 +158,7 @@ cdef int search(Task* task, Hand* hand) except -1 nogil:
         bits_in(information) / node.weight,
         most_branches,
         mass_reaching(problem, problem.policy.min_cases),
+        NULL,
     )
     prepare_frame(&bud.site, &bud.frame)
     task.step = split
@@ -214,6 +220,7 @@ cdef int make_children(Bud* bud, Division* division, const Case* unknown) except
             bud.shoots[bud.n_shoots] = shoot = new_bud(problem, child, count)
             bud.n_shoots += 1
             shoot.branch, shoot.frame.first_sorted = branch, bud.frame.n_counted
+            shoot.frame.is_whole = bud.frame.is_whole and count == division.counts[branch]
             if count > bud.shoots[0].frame.count:
                 bud.shoots[0], bud.shoots[bud.n_shoots - 1] = shoot, bud.shoots[0]
     return 0

@@ -62,6 +62,7 @@ cdef struct Site:
     double entropy
     int most_branches
     Mass heavy  # the minimum of cases
+    const int64_t* steps  # or NULL; see steps.pyx
 
 cdef struct Offer:
     float gain

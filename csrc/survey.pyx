@@ -10,8 +10,13 @@ from .intrinsics cimport peek
 from .memory cimport Arena, allocate, borrow, rewind
 from .problem cimport Mass, Problem, column_for
 from .sorting cimport Entry
+from .steps cimport tabulate_steps
 from .subsets cimport offer_subsets
 from .table cimport CONTINUOUS, FIRST_VALUE, ORDERED, UNORDERED, Column
+
+
+cdef enum:
+    FEWEST_LISTS_FOR_STEPS = 3
 
 
 cdef inline bint takes_cut(const Problem* problem, const Column* column) noexcept nogil:
@@ -108,6 +113,10 @@ cdef int survey(
 
     start = part_start(frame.n_counted, problem.positions.count, part, n_parts)
     stop = part_start(frame.n_counted, problem.positions.count, part + 1, n_parts)
+    cdef Site with_steps = site[0]
+    if frame.is_whole and stop - start >= FEWEST_LISTS_FOR_STEPS:
+        tabulate_steps(&with_steps, frame.count, scratch)
+    site, mark = &with_steps, scratch[0]
     for position in range(start, stop):
         if peek(hand.board.stop):
             break
