@@ -1,29 +1,33 @@
-"""Joins a column's cells, from all the sheets of a file, into codes.
-
-Numbers of few digits have places on a line of whole numbers. If the line is short, each sets a
-bit there, and its code is the count of bits before it. Otherwise the places are sorted.
-"""
+"""Joins each column's cells, from all the sheets of a file, into codes."""
 
 cimport cython
 
 import numpy as np
 
-from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t, uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport free
-from libc.string cimport memset
 
-from .intrinsics cimport count_bits, dispatched_void, trailing_zeros
-from .memory cimport Arena, allocate, borrow, empty_arena
+from .memory cimport Arena, allocate, borrow, empty_arena, rewind
 from .numerals cimport powers_of_ten
+from .ranking cimport rank_numbers, rank_places
 from .sheets cimport MOST_DECIMALS, ODD, Cells, Sheet, cell_of
-from .sorting cimport Entry, sort_entries
-from .table cimport FIRST_VALUE
-
-from .ranking import rank
+from .table cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
 
 
-cdef enum:
-    PLACES_PER_CASE = 64  # a sparser number line costs more than sorting
+ctypedef fused Code:
+    uint8_t
+    uint16_t
+    uint32_t
+
+CODE_TYPES = {1: np.uint8, 2: np.uint16, 4: np.uint32}
+ENCODED = np.dtype("i8, i8, i4, u1, u1")
+
+cdef packed struct Encoded:
+    int64_t words_end
+    int64_t values_end
+    int32_t width
+    uint8_t has_unknown
+    uint8_t has_not_applicable
 
 # Numbers as whole multiples of their column's last decimal place.
 cdef struct Line:
@@ -33,53 +37,29 @@ cdef struct Line:
     int64_t factors[ODD + 1]  # by the decimals of a cell
 
 
-cdef dispatched_void count_bits_before(
-    const uint64_t* bits, const uint32_t* before, Py_ssize_t count, uint32_t* places
+cdef inline void copy_codes(const uint32_t* codes, Py_ssize_t count, Code* narrow) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        narrow[i] = <Code>codes[i]
+
+
+cdef Encoded narrow_codes(
+    const uint32_t* codes, Py_ssize_t count, Py_ssize_t n_values, uint32_t* narrow
 ) noexcept nogil:
-    cdef Py_ssize_t i
-    cdef uint32_t word
-    for i in range(count):
-        word = places[i] >> 6
-        places[i] = before[word] + count_bits(bits[word] & ((1ULL << (places[i] & 63)) - 1))
-
-
-# Both turn places into codes, list the place of each code in `taken`, and count the values.
-cdef Py_ssize_t rank_by_bits(
-    uint32_t* places, Py_ssize_t count, Py_ssize_t length, uint32_t* taken, Arena* scratch
-) except -1 nogil:
-    cdef Py_ssize_t i, n_words = length // 64 + 1, n_codes = 0
-    cdef uint64_t* bits = <uint64_t*>memset(borrow(scratch, 8 * n_words), 0, 8 * n_words)
-    cdef uint32_t* before = <uint32_t*>borrow(scratch, n_words * sizeof(uint32_t))
-    cdef uint64_t rest
-    bits[0] = (1 << FIRST_VALUE) - 1
-    for i in range(count):
-        bits[places[i] >> 6] |= 1ULL << (places[i] & 63)
-    for i in range(n_words):
-        before[i], rest = n_codes, bits[i]
-        while rest:
-            taken[n_codes] = 64 * i + trailing_zeros(rest)
-            n_codes += 1
-            rest &= rest - 1
-    count_bits_before(bits, before, count, places)
-    return n_codes - FIRST_VALUE
-
-
-cdef Py_ssize_t rank_by_sorting(
-    uint32_t* places, Py_ssize_t count, Py_ssize_t length, uint32_t* taken, Arena* scratch
-) except -1 nogil:
-    cdef Entry* entries = <Entry*>borrow(scratch, 2 * count * sizeof(Entry))
-    cdef uint32_t code = FIRST_VALUE - 1, previous = code
-    cdef Entry entry
-    cdef Py_ssize_t i
-    for i in range(count):
-        entries[i] = Entry(places[i], i)
-    sort_entries(entries, entries + count, count, length - 1)
-    for entry in entries[:count]:
-        if entry.key >= FIRST_VALUE:
-            code += entry.key != previous
-            taken[code] = previous = entry.key
-            places[entry.index] = code
-    return code + 1 - FIRST_VALUE
+    cdef Py_ssize_t n_codes = FIRST_VALUE + n_values
+    cdef int width = 1 if n_codes < 256 else 2 if n_codes < 65536 else 4
+    cdef Encoded encoded = Encoded(0, 0, width, False, False)
+    cdef uint32_t code
+    for code in codes[:count]:
+        encoded.has_unknown |= code == UNKNOWN
+        encoded.has_not_applicable |= code == NOT_APPLICABLE
+    if encoded.width == 1:
+        copy_codes(codes, count, <uint8_t*>narrow)
+    elif encoded.width == 2:
+        copy_codes(codes, count, <uint16_t*>narrow)
+    else:
+        copy_codes(codes, count, narrow)
+    return encoded
 
 
 @cython.final
@@ -100,60 +80,94 @@ cdef class Encoder:
     def __dealloc__(self):
         free(self.sheets)
 
-    def categories(self, Py_ssize_t column):
-        cdef uint16_t[::1] codes = np.empty(self.count, np.uint16)
-        cdef uint16_t* code = &codes[0]
-        cdef Cells sheet
-        cdef Py_ssize_t i
+    def encode(self, const int64_t[:, ::1] columns):
+        """The fields of a Column for each pair of a sheet's column and its number of categories,
+        which is negative for numbers. Several at once spare threads from queueing for the GIL."""
+        cdef Py_ssize_t i, n_columns = columns.shape[0]
+        words = np.empty(n_columns * self.count + 1, np.uint32)
+        values = np.empty(sum([columns[i, 1] < 0 for i in range(n_columns)]) * self.count + 1)
+        cdef uint32_t[::1] word_room = words
+        cdef double[::1] value_room = values
+        cdef Encoded[::1] encoded = np.zeros(n_columns, ENCODED)
         with nogil:
-            for sheet in self.sheets[:self.n_sheets]:
-                for i in range(sheet.count):
-                    code[i] = sheet.codes[column * sheet.room + i]
-                code += sheet.count
-        return codes.base
+            self.encode_into(columns, &encoded[0], &word_room[0], &value_room[0])
+        word_room = value_room = None
+        words.resize(encoded[n_columns - 1].words_end, refcheck=False)
+        values.resize(encoded[n_columns - 1].values_end, refcheck=False)
+        cdef Encoded column, previous = Encoded(0, 0, 0, False, False)
+        fields = []
+        for i in range(n_columns):
+            column = encoded[i]
+            fields.append((
+                np.frombuffer(words, CODE_TYPES[column.width], self.count, 4 * previous.words_end),
+                values[previous.values_end:column.values_end] if columns[i, 1] < 0 else None,
+                bool(column.has_unknown),
+                bool(column.has_not_applicable),
+            ))
+            previous = column
+        return fields
 
-    def numbers(self, Py_ssize_t column):
-        cdef double[::1] numbers = np.empty(self.count)
-        cdef double* number = &numbers[0]
-        cdef Cells sheet
-        cdef int32_t cell
-        with nogil:
-            for sheet in self.sheets[:self.n_sheets]:
-                for cell in (sheet.numbers + column * sheet.room)[:sheet.count]:
-                    if cell & ODD == ODD:
-                        number[0] = sheet.odd_numbers[cell >> 4]
-                    else:
-                        number[0] = (cell >> 4) / powers_of_ten[cell & ODD]
-                    number += 1
-        return numbers.base
-
-    def ranks(self, Py_ssize_t column):
-        """What `rank` gives for the column's numbers."""
-        cdef Line line
-        cdef bint fits
-        with nogil:
-            fits = self.measure(column, &line)
-        if not fits:
-            return rank(self.numbers(column))
-        cdef Py_ssize_t n_values, length = FIRST_VALUE + line.high - line.low + 1
-        cdef uint32_t[::1] codes = np.empty(self.count, np.uint32)
-        cdef Arena scratch = Arena(NULL, 0, 0)
-        cdef double[::1] values
-        cdef uint32_t* taken
+    cdef int encode_into(
+        self, const int64_t[:, ::1] columns, Encoded* encoded, uint32_t* words, double* values
+    ) except -1 nogil:
+        cdef Py_ssize_t i, n_values, words_end = 0, values_end = 0
+        cdef Arena mark, scratch = Arena(NULL, 0, 0)
+        cdef uint32_t* codes
         try:
-            with nogil:
-                taken = <uint32_t*>borrow(&scratch, (self.count + FIRST_VALUE) * sizeof(uint32_t))
-                self.place(column, &line, &codes[0])
-                if length <= PLACES_PER_CASE * self.count:
-                    n_values = rank_by_bits(&codes[0], self.count, length, taken, &scratch)
+            codes = <uint32_t*>borrow(&scratch, self.count * sizeof(uint32_t))
+            mark = scratch
+            for i in range(columns.shape[0]):
+                n_values = columns[i, 1]
+                if n_values < 0:
+                    n_values = self.rank(columns[i, 0], codes, values + values_end, &scratch)
+                    values_end += n_values
                 else:
-                    n_values = rank_by_sorting(&codes[0], self.count, length, taken, &scratch)
-            values = np.empty(n_values)
-            with nogil:
-                list_values(&line, taken + FIRST_VALUE, n_values, &values[0])
+                    self.list_categories(columns[i, 0], codes)
+                encoded[i] = narrow_codes(codes, self.count, n_values, words + words_end)
+                words_end += (self.count * encoded[i].width + 3) // 4
+                encoded[i].words_end, encoded[i].values_end = words_end, values_end
+                rewind(&scratch, mark)
         finally:
             empty_arena(&scratch, 0)
-        return codes.base, values.base
+        return 0
+
+    cdef void list_categories(self, Py_ssize_t column, uint32_t* codes) noexcept nogil:
+        cdef Cells sheet
+        cdef Py_ssize_t i
+        for sheet in self.sheets[:self.n_sheets]:
+            for i in range(sheet.count):
+                codes[i] = sheet.codes[column * sheet.room + i]
+            codes += sheet.count
+
+    cdef void list_numbers(self, Py_ssize_t column, double* numbers) noexcept nogil:
+        cdef Cells sheet
+        cdef int32_t cell
+        for sheet in self.sheets[:self.n_sheets]:
+            for cell in (sheet.numbers + column * sheet.room)[:sheet.count]:
+                if cell & ODD == ODD:
+                    numbers[0] = sheet.odd_numbers[cell >> 4]
+                else:
+                    numbers[0] = (cell >> 4) / powers_of_ten[cell & ODD]
+                numbers += 1
+
+    cdef Py_ssize_t rank(
+        self, Py_ssize_t column, uint32_t* codes, double* values, Arena* scratch
+    ) except -1 nogil:
+        """Numbers of few digits have places on a line of whole numbers, which rank faster."""
+        cdef Line line
+        cdef Py_ssize_t i
+        cdef double* numbers
+        if not self.measure(column, &line):
+            numbers = <double*>borrow(scratch, self.count * sizeof(double))
+            self.list_numbers(column, numbers)
+            return rank_numbers(numbers, self.count, codes, values, scratch)
+        self.place(column, &line, codes)
+        cdef Py_ssize_t length = FIRST_VALUE + line.high - line.low + 1
+        cdef Py_ssize_t n_values = rank_places(codes, self.count, length, values, scratch)
+        cdef double scale = powers_of_ten[line.decimals], origin = line.low - FIRST_VALUE
+        for i in range(n_values):
+            values[i] = (origin + values[i]) / scale
+        return n_values
 
     cdef bint measure(self, Py_ssize_t column, Line* line) noexcept nogil:
         """Say whether the column's numbers have places on a line."""
@@ -180,7 +194,7 @@ cdef class Encoder:
                     if cell & ODD != ODD:
                         line.low = min(line.low, line.factors[cell & ODD] * (cell >> 4))
                         line.high = max(line.high, line.factors[cell & ODD] * (cell >> 4))
-        return line.high - line.low < INT32_MAX
+        return line.high - line.low < INT32_MAX and max(line.high, -line.low) < 1LL << 52
 
     cdef void place(self, Py_ssize_t column, const Line* line, uint32_t* places) noexcept nogil:
         """The line starts with places for unknown and N/A, so that they too get their codes."""
@@ -191,12 +205,3 @@ cdef class Encoder:
             for cell in (sheet.numbers + column * sheet.room)[:sheet.count]:
                 places[0] = line.factors[cell & ODD] * (cell >> 4) + (shift & -(cell & ODD != ODD))
                 places += 1
-
-
-cdef void list_values(
-    const Line* line, const uint32_t* places, Py_ssize_t count, double* values
-) noexcept nogil:
-    cdef double scale = powers_of_ten[line.decimals]
-    cdef Py_ssize_t i
-    for i in range(count):
-        values[i] = (line.low - FIRST_VALUE + places[i]) / scale

@@ -51,3 +51,17 @@ cdef class Sheet:
         cell[0] = cell_of(self.n_odd, ODD)
         self.n_odd += 1
         return 0
+
+
+def sheet_of(const double[::1] meanings, bint is_numeric):
+    """A sheet of one column, of numbers or of codes."""
+    cdef Py_ssize_t row, count = meanings.shape[0]
+    cdef Sheet sheet = Sheet(is_numeric, not is_numeric, count)
+    sheet.cells.count = count
+    with nogil:
+        for row in range(count):
+            if is_numeric:
+                sheet.store(meanings[row], &sheet.cells.numbers[row])
+            else:
+                sheet.cells.codes[row] = <uint16_t>meanings[row]
+    return sheet

@@ -36,9 +36,7 @@ class Interview:
 
     def case(self) -> View:
         columns = {
-            number: column_of(
-                field.attribute, np.array([self.answers.get(number, field.unknown)], float)
-            )
+            number: column_of(field.attribute, np.array([self.answers.get(number, field.unknown)]))
             for number, field in self.fields.items()
         }
         cases = Cases(self.schema, with_formulas(self.schema, columns, 1, self.needed), 1)

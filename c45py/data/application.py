@@ -9,7 +9,7 @@ import numpy as np
 
 from c45py.arrays import Singles
 from c45py.data.cases import Cases, read_cases
-from c45py.data.columns import joined
+from c45py.data.columns import Column, column_of
 from c45py.data.costs import parse_costs
 from c45py.data.dataset import Dataset, class_labels
 from c45py.data.dialect import Dialect
@@ -77,14 +77,23 @@ def read_application(
     first, usual = read(".data", schema)
     second = read(".test", first.schema, usual)[0] if has_test else None
     if second and test_file is TestFile.POOLED:
-        attributes = {field.number: field.attribute for field in fields_of(second.schema)}
-        attributes |= dict(enumerate(second.schema.attributes))
-        columns = {n: joined(attributes[n], a, second.columns[n]) for n, a in first.columns.items()}
         n_pooled = int(np.count_nonzero(class_labels(second) >= 0))
-        pooled = Dataset(Cases(second.schema, columns, first.n_cases + second.n_cases))
+        pooled = Dataset(_pooled(first, second, workers))
         return Application(stem, pooled, None, costs, not use_costs, n_pooled)
     test = Dataset(second) if second else None
     return Application(stem, Dataset(first), test, costs, not use_costs)
+
+
+def _pooled(first: Cases, second: Cases, workers: Workers) -> Cases:
+    attributes = {field.number: field.attribute for field in fields_of(second.schema)}
+    attributes |= dict(enumerate(second.schema.attributes))
+
+    def join(number: int) -> tuple[int, Column]:
+        parts = [cases.columns[number].meanings() for cases in (first, second)]
+        return number, column_of(attributes[number], np.concatenate(parts))
+
+    columns = dict(workers.map(join, first.columns))
+    return Cases(second.schema, columns, first.n_cases + second.n_cases)
 
 
 def _is_present(stem: str, suffix: str, warn: Callable[[str], None]) -> bool:

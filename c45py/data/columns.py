@@ -4,16 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.ranking import rank
+from c45py._kernels.encoding import Encoder
+from c45py._kernels.sheets import sheet_of
 from c45py.arrays import Array, Doubles, Rows
-from c45py.data.schema import (
-    FIRST_VALUE,
-    NOT_APPLICABLE,
-    NOT_APPLICABLE_NUMBER,
-    UNKNOWN,
-    UNKNOWN_NUMBER,
-    Attribute,
-)
+from c45py.data.schema import NOT_APPLICABLE_NUMBER, UNKNOWN_NUMBER, Attribute
+
+NUMERIC = -1  # in place of a number of categories
 
 
 class Column(NamedTuple):
@@ -35,24 +31,11 @@ class Column(NamedTuple):
         return self.codes if self.values is None else self.numbers()
 
 
-def coded_column(attribute: Attribute, codes: Array, values: "Doubles | None" = None) -> Column:
-    n_values = len(attribute.values if values is None else values)
-    codes = codes.astype(np.min_scalar_type(FIRST_VALUE + n_values), copy=False)
-    lowest = codes.min(initial=FIRST_VALUE)
-    has_not_applicable = lowest <= NOT_APPLICABLE and (codes == NOT_APPLICABLE).any()
-    return Column(codes, values, bool(lowest == UNKNOWN), bool(has_not_applicable))
+def encode(encoder: Encoder, columns: list[tuple[int, int]]) -> list[Column]:
+    """Each pair is a column of the sheets, among those of its kind, and its number of categories."""
+    return list(map(Column._make, encoder.encode(np.array(columns, np.int64))))
 
 
 def column_of(attribute: Attribute, meanings: Array) -> Column:
-    codes, values = rank(meanings) if attribute.is_numeric else (meanings, None)
-    return coded_column(attribute, codes, values)
-
-
-def joined(attribute: Attribute, first: Column, second: Column) -> Column:
-    if first.values is None or second.values is None:
-        return coded_column(attribute, np.concatenate([first.codes, second.codes]))
-    specials = [UNKNOWN_NUMBER, NOT_APPLICABLE_NUMBER]
-    codes, values = rank(np.concatenate([specials, first.values, specials, second.values]))
-    of_second = codes[FIRST_VALUE + len(first.values) :]
-    codes = np.concatenate([codes[first.codes], of_second[second.codes]])
-    return coded_column(attribute, codes, values)
+    encoder = Encoder([sheet_of(np.ascontiguousarray(meanings, float), attribute.is_numeric)])
+    return encode(encoder, [(0, NUMERIC if attribute.is_numeric else len(attribute.values))])[0]

@@ -1,6 +1,7 @@
 """Runs the case parser over the blocks of a file, a block to each thread."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,9 +12,8 @@ from c45py._kernels.encoding import Encoder
 from c45py._kernels.sheets import Sheet
 from c45py._kernels.tokens import Scanner
 from c45py._kernels.vocabulary import Vocabulary
-from c45py.arrays import Array
 from c45py.data.blocks import count_line_ends
-from c45py.data.columns import Column, coded_column
+from c45py.data.columns import NUMERIC, Column, encode
 from c45py.data.dialect import Dialect
 from c45py.data.fields import NOTATIONS, Field, unquoted
 from c45py.data.schema import MOST_CASES, Attribute
@@ -54,6 +54,11 @@ class ParsedFile:
     ) -> None:
         self._dialect, self._workers = dialect, workers
         self._holds = np.array([_holds(field) for field in dialect.fields], np.int32)
+        # A sheet has the numeric fields in order, and apart from them the categories.
+        is_numeric, is_category = self._holds >= 0, self._holds == CATEGORY
+        self._places = (
+            np.where(is_numeric, is_numeric.cumsum(), is_category.cumsum()) - 1
+        ).tolist()
         self._vocabulary = Vocabulary(dialect.separator, dialect.grammar)
         for position, field in enumerate(dialect.fields):
             for spelling, meaning in field.meanings.items():
@@ -111,42 +116,32 @@ class ParsedFile:
 
     def columns(self, attributes: Mapping[int, Attribute]) -> dict[int, Column]:
         """By attribute number. `attributes` replace the fields' own, if they have learnt values."""
-        encoder, fields, holds = self._encoder(), self._dialect.fields, self._holds.tolist()
-        categories, numbers = (
-            _sheet_columns(self._holds == CATEGORY),
-            _sheet_columns(self._holds >= 0),
-        )
-
-        def encode(position: int) -> Column:
-            attribute = attributes.get(fields[position].number, fields[position].attribute)
-            if holds[position] == CATEGORY:
-                return coded_column(attribute, encoder.categories(categories[position]))
-            return coded_column(attribute, *encoder.ranks(numbers[position]))
-
-        wanted = [position for position, held in enumerate(holds) if held not in (SKIPPED, LOCATED)]
-        step = max(1, CELLS_PER_JOB // max(1, self.n_cases))
+        fields = self._dialect.fields
+        columns = {}
+        for field, holds, column in zip(fields, self._holds.tolist(), self._places, strict=True):
+            if holds == CATEGORY:
+                columns[field.number] = (
+                    column,
+                    len(attributes.get(field.number, field.attribute).values),
+                )
+            elif holds not in (SKIPPED, LOCATED):
+                columns[field.number] = column, NUMERIC
+        wanted, step = list(columns.values()), max(1, CELLS_PER_JOB // max(1, self.n_cases))
         jobs = [wanted[start : start + step] for start in range(0, len(wanted), step)]
-        encoded = self._workers.map(lambda job: list(map(encode, job)), jobs)
-        columns = (column for job in encoded for column in job)
-        return {fields[p].number: column for p, column in zip(wanted, columns, strict=True)}
+        encoded = self._workers.map(partial(encode, self._encoder()), jobs)
+        return dict(zip(columns, chain.from_iterable(encoded), strict=True))
 
     def case_names(self, text: Text) -> list[str]:
         """Of a file that is this one block."""
         dialect = self._dialect
         place = next(n for n, field in enumerate(dialect.fields) if field.names_cases)
-        numbers = self._encoder().numbers(_sheet_columns(self._holds >= 0)[place])
+        positions = encode(self._encoder(), [(self._places[place], NUMERIC)])[0].numbers()
         scanner = Scanner(text.content, dialect.separator, dialect.grammar)
-        tokens = scanner.fields_at(numbers.astype(np.int64).tolist(), len(self._holds) - 1 - place)
+        tokens = scanner.fields_at(positions.astype(int).tolist(), len(self._holds) - 1 - place)
         return list(map(unquoted, tokens))
 
     def _encoder(self) -> Encoder:
         return Encoder([block.sheet for block in self._blocks])
-
-
-def _sheet_columns(is_of_kind: Array) -> list[int]:
-    """A sheet has its numeric fields in order, and apart from them its categories."""
-    columns: list[int] = (is_of_kind.cumsum() - 1).tolist()
-    return columns
 
 
 def _holds(field: Field) -> int:

@@ -1,3 +1,0 @@
-from c45py.arrays import Array, Doubles
-
-def rank(numbers: Doubles) -> tuple[Array, Doubles]: ...
