@@ -16,6 +16,14 @@
 #define leading_zeros(word) __builtin_clzll(word)
 #define count_bits(word) __builtin_popcountll(word)
 
+/* Give freed memory back to the system. Only glibc keeps much of it. */
+#ifdef __GLIBC__
+#include <malloc.h>
+#define trim_heap() ((void)malloc_trim(0))
+#else
+#define trim_heap() ((void)0)
+#endif
+
 /* Four words that the bitwise operators treat as one. */
 typedef uint64_t Lanes __attribute__((vector_size(32), aligned(8), may_alias));
 #define any_bit(lanes) (((lanes)[0] | (lanes)[1] | (lanes)[2] | (lanes)[3]) != 0)

@@ -10,6 +10,7 @@ cdef extern from "intrinsics.h" nogil:
     int leading_zeros(uint64_t word)
     uint64_t load_word(const void* address)
     uint64_t find_breaks(const uint8_t* bytes, uint8_t separator)
+    void trim_heap()
     int count_bits(uint64_t word)
 
     ctypedef uint64_t Lanes

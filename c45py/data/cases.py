@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import NamedTuple
 
+from c45py._kernels.heap import release_freed_memory
 from c45py._kernels.tokens import LONGEST_TOKEN
 from c45py.data.arithmetic import compute
 from c45py.data.blocks import blocks
@@ -60,6 +61,8 @@ def read_cases(
     reader = CaseReader(text, texts, dialect, schema, workers, warn, forgives, learn_values)
     columns, schema, count = reader.columns(), reader.learnt_schema(), reader.parsed.n_cases
     reader.warn_of_unknowns()
+    del reader
+    release_freed_memory(count * len(columns))
     columns = with_formulas(schema, columns, count, range(len(schema.attributes)))
     return Cases(schema, columns, count), dialect
 

@@ -4,16 +4,18 @@ from collections.abc import Callable
 
 import numpy as np
 
-from c45py.arrays import Labels, Mask, Singles
+from c45py._kernels.ballots import Votes
+from c45py.arrays import Mask, Singles
 from c45py.data.dataset import View
 from c45py.errors import counted
 from c45py.learn.settings import EarlyStop, Settings, Training, Trial
-from c45py.learn.weights import initial_weights
+from c45py.learn.weights import initial_weights, total_weight
 from c45py.models.classifier import Classifier
-from c45py.models.ensemble import Ensemble, Votes
+from c45py.models.ensemble import Ensemble
 from c45py.workers import Workers
 
 LEAST_WEIGHT = np.float32(0.001)
+CASES_AT_ONCE = 1 << 15  # so that the double-precision steps stay in the cache
 FEWEST_MEMBERS = 3
 FEWEST_CASES_TO_REST = 4002
 
@@ -23,7 +25,7 @@ def boost(
 ) -> Training:
     labels, n_trials = view.labels, settings.trials
     trial = Trial(0, initial_weights(view, settings.costs))
-    votes = Votes(view)
+    votes = Votes(len(labels), len(view.schema.classes))
     active = np.ones(len(labels), bool)
     easy_weight = min(1.0, settings.costs.least_factor)  # of a case that is always right
     built: list[Classifier] = []
@@ -33,12 +35,12 @@ def boost(
         if number == n_trials - 1:
             break
         predictions = member.predict(view, workers)
-        votes.add(predictions)
+        votes.add(*predictions)
         if number + 1 > n_trials / 2:
-            active &= _can_be_rescued(votes, labels, number, n_trials)
+            votes.give_up(labels, number, n_trials, active.view(np.uint8))
         wrong = active & (predictions.labels != labels)
         right = active & ~wrong
-        wrong_weight = float(trial.weights[wrong].sum(dtype=np.float64))
+        wrong_weight = total_weight(trial.weights, wrong)
         if wrong_weight < 0.1:
             return _stop_early(built, number + 1, "made no errors on the training cases")
         if wrong_weight / np.count_nonzero(active) >= 0.49:
@@ -54,24 +56,22 @@ def boost(
     return Training(Ensemble(tuple(built)), tuple(built), boosted=True)
 
 
-def _can_be_rescued(votes: Votes, labels: Labels, number: int, n_trials: int) -> Mask:
-    """Whether the remaining members could still give each case's own class the lead."""
-    own = votes.by_class[labels, np.arange(len(labels))]
-    rescuable: Mask = votes.by_class.max(axis=0) <= (own + np.float32(n_trials - 1)) - number
-    return rescuable
-
-
 def _reweight(
     weights: Singles, right: Mask, wrong: Mask, wrong_weight: float
 ) -> tuple[Singles, float]:
     """Move the errors' total halfway to one half. Also return the factor of the right cases."""
-    old = weights.astype(np.float64)
-    right_weight = float(old[right].sum())
+    right_weight = total_weight(weights, right)
     shift = 0.25 * (right_weight - wrong_weight)
     scale = np.count_nonzero(right | wrong) / (right_weight + wrong_weight)
     easing = scale * ((right_weight - shift) / right_weight) if right_weight else scale
-    new = np.where(wrong, scale * (old + shift / np.count_nonzero(wrong)), old * easing)
-    return np.maximum(new.astype(np.float32), LEAST_WEIGHT) * (right | wrong), easing
+    new, rise = np.empty_like(weights), shift / np.count_nonzero(wrong)
+    for start in range(0, len(weights), CASES_AT_ONCE):
+        part = slice(start, start + CASES_AT_ONCE)
+        old = weights[part].astype(np.float64)
+        new[part] = np.where(wrong[part], scale * (old + rise), old * easing)
+    np.maximum(new, LEAST_WEIGHT, out=new)
+    new *= right | wrong
+    return new, easing
 
 
 def _stop_early(built: list[Classifier], n_useful: int, reason: str) -> Training:

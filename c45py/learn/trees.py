@@ -15,7 +15,7 @@ from c45py.errors import quoted
 from c45py.learn.policy import growth_policy, least_cases, many_valued
 from c45py.learn.settings import Settings, Trial
 from c45py.learn.softening import with_soft_thresholds
-from c45py.learn.weights import Costs
+from c45py.learn.weights import Costs, total_weight
 from c45py.models.tree import NODE, NodeKind, Tree
 from c45py.workers import Workers
 
@@ -75,7 +75,7 @@ class TreeLearner:
         errors = pruner.leaf_errors
         if any(view.dataset.columns[number].has_unknown for number in tree.tested_attributes):
             wrong = tree.predict(view, self.workers).labels != view.labels
-            errors = float(weights[wrong].sum(dtype=np.float64))
+            errors = total_weight(weights, wrong)
         budget = math.sqrt(max(0, errors * (1 - errors / len(view.rows))))
         self.workers.run(lambda: pruner.spend(budget, self.workers.stop))
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.arrays import Doubles, Singles
+from c45py.arrays import Doubles, Mask, Singles
 from c45py.data.dataset import View
 
 
@@ -37,6 +37,10 @@ def initial_weights(view: View, costs: Costs) -> Singles:
     if costs.class_factors is not None:
         weights *= costs.class_factors[view.labels]
     return weights.astype(np.float32)
+
+
+def total_weight(weights: Singles, cases: Mask) -> float:
+    return float((weights * cases).sum(dtype=np.float64))
 
 
 def _given_weights(view: View) -> "Doubles | None":
