@@ -16,7 +16,7 @@ import click
 from c45py.cli.console import tell
 from c45py.errors import InputError
 
-COMMANDS = ("train", "import", "predict", "select", "rank", "compare")
+COMMANDS = ("train", "import", "predict", "export", "select", "rank", "compare")
 
 
 class Signalled(BaseException):

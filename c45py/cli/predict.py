@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 
 from c45py.cli import options
-from c45py.cli.console import tell, warn
+from c45py.cli.console import warn
 from c45py.cli.outputs import check_outputs, write_outputs
+from c45py.cli.saved_model import load_chosen, model_options
 from c45py.cli.session import input_paths, working
 from c45py.errors import InputError, counted, quoted
 
@@ -25,16 +26,7 @@ FOR_FILES = ("cases", "layout", "probabilities", "explain", "strict", "output", 
 
 @click.command(no_args_is_help=True)
 @click.argument("cases", required=False)
-@options.option(
-    "-f",
-    "--filestem",
-    "stem",
-    required=True,
-    metavar="STEM",
-    help="Use STEM.names and the classifier last saved for STEM.",
-)
-@options.flag("-r", "--rules", help="Use the saved rules, even if a tree is newer.")
-@options.option("--model", metavar="FILE", help="Use the classifier in FILE.")
+@model_options
 @options.option(
     "--format",
     "layout",
@@ -55,16 +47,13 @@ def predict(context: click.Context, /, stem: str, cases: str | None, **given: An
 
     They may be laid out as in STEM.data, or be a table with a header. The class may be left out.
     """
-    if given["rules"] and given["model"]:
-        raise click.UsageError("choose one of -r and --model.")
     if given["interactive"] and any(options.is_given(context, name) for name in FOR_FILES):
         raise click.UsageError("--interactive takes no cases, and no options about them.")
 
-    from c45py.models.loading import find_model, load_model
     from c45py.workers import Workers
 
-    model_path = given["model"] or find_model(stem, given["rules"], lambda m: tell("note", m))
-    model, path = load_model(stem, model_path, warn), cases or f"{stem}.cases"
+    model, model_path = load_chosen(stem, given)
+    path = cases or f"{stem}.cases"
     if given["interactive"]:
         from c45py.cli.interview import Interview
 

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from c45py.data.schema import Schema
+from c45py.data.schema import Attribute, Schema
 from c45py.models.classifier import Classifier
 from c45py.models.json_models import model_record
 from c45py.models.ruleset import Ruleset
@@ -24,6 +24,15 @@ def classifier_record(classifier: Classifier, schema: Schema) -> Record:
     if isinstance(classifier, Tree):
         return _tree(classifier, schema)
     return model_record(classifier, schema)
+
+
+def formula_record(attribute: Attribute, schema: Schema) -> list[tuple[str, float | str | None]]:
+    """Its steps in postfix order, with attributes by name."""
+    names = (schema.attributes[number].name for number in attribute.inputs)
+    return [
+        (operation, next(names) if operation == "attribute" else operand)
+        for operation, operand in attribute.formula
+    ]
 
 
 def _ruleset(ruleset: Ruleset, schema: Schema) -> Record:

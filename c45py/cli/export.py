@@ -1,0 +1,84 @@
+"""c45py export: write a saved classifier in a form that other programs use."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from c45py.cli import options
+from c45py.cli.console import warn
+from c45py.cli.outputs import check_outputs, write_outputs
+from c45py.cli.saved_model import load_chosen, model_options
+from c45py.cli.session import input_paths
+
+if TYPE_CHECKING:
+    from c45py.models.loading import Model
+
+TARGETS_OF_OPTIONS = {"table": ("sql",), "strict": ("sql", "python")}
+NAME_PART = r'"(?:[^"]|"")+"|[^."][^.]*'
+
+
+def _name_parts(context: click.Context, parameter: click.Parameter, name: str) -> list[str]:
+    if not re.fullmatch(rf"(?:{NAME_PART})(?:\.(?:{NAME_PART}))*", name):
+        raise click.BadParameter('write NAME or SCHEMA.NAME, with "quotes" if a part has a period.')
+    parts = re.findall(NAME_PART, name)
+    return [part[1:-1].replace('""', '"') if part[0] == '"' else part for part in parts]
+
+
+@click.command(no_args_is_help=True)
+@model_options
+@options.option(
+    "--to",
+    "target",
+    required=True,
+    type=click.Choice(["sql", "python", "dot", "json", "csv"]),
+    help="A query or a module that scores cases, a Graphviz drawing, the whole model as data,"
+    " or a row for each rule or leaf.",
+)
+@options.option(
+    "--table",
+    default="cases",
+    show_default=True,
+    callback=_name_parts,
+    metavar="NAME",
+    help="The table or view that the SQL reads.",
+)
+@options.flag(
+    "--strict",
+    help="Make the SQL give NULL, and the Python fail, on a category not seen before.",
+)
+@options.output_options
+@click.pass_context
+def export(context: click.Context, /, stem: str, target: str, **given: Any) -> None:
+    """Write the saved classifier as SQL, Python, DOT, JSON or CSV.
+
+    The SQL and the Python predict what `c45py predict` does, and need nothing of c45py.
+    """
+    for name, targets in TARGETS_OF_OPTIONS.items():
+        if options.is_given(context, name) and target not in targets:
+            raise click.UsageError(f"--{name} is only for --to {' or '.join(targets)}.")
+    model, model_path = load_chosen(stem, given)
+    check_outputs([given["output"]], [*input_paths(stem), model_path])
+    write_outputs({}, _exported(model, target, given), given["output"])
+
+
+def _exported(model: "Model", target: str, given: dict[str, Any]) -> str:
+    if target == "sql":
+        from c45py.report.export.sql.query import sql_query
+
+        return sql_query(model, given["table"], given["strict"], warn)
+    if target == "python":
+        from c45py.report.export.python_module import python_module
+
+        return python_module(model, given["strict"])
+    if target == "dot":
+        from c45py.report.export.drawing import dot_graph
+
+        return dot_graph(model)
+    if target == "csv":
+        from c45py.report.export.rule_table import rule_table
+
+        return rule_table(model)
+    from c45py.report.export.model_json import model_json
+
+    return model_json(model)

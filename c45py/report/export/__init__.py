@@ -1,0 +1,1 @@
+"""Saved classifiers in forms that other programs use."""

@@ -1,0 +1,1 @@
+"""A classifier as one query, in the SQL that SQLite and DuckDB have in common."""

@@ -1,0 +1,141 @@
+"""Puts the steps of the query together."""
+
+from collections.abc import Callable, Iterator
+
+from c45py.data.schema import Schema
+from c45py.errors import InputError, quoted
+from c45py.models.loading import Model
+from c45py.report.export.scorable import Scorable, scorable
+from c45py.report.export.sql.formulas import add_formula
+from c45py.report.export.sql.rules import rule_steps
+from c45py.report.export.sql.syntax import Step, conjunction, identifier, single, string, table_of
+from c45py.report.export.sql.trees import add_tested, tree_steps
+from c45py.report.export.sql.values import given_column, reading_steps, value_column
+from c45py.report.export.sql.worksheet import Worksheet
+
+HEADING = """-- {title}
+-- For SQLite 3.39 or later, and DuckDB. It gives each row of the table, with {0} and {1}.
+-- NULL, '' and '?' are unknown. A row with a value that cannot be read gets NULL in both.
+-- A category not seen before {unseen}.
+"""
+
+
+def sql_query(model: Model, table: list[str], strict: bool, warn: Callable[[str], None]) -> str:
+    """`table` is the parts of a name, such as a schema's and a table's."""
+    scorer, schema = scorable(model, "SQL"), model.schema
+    added = _added_columns(schema, scorer.columns, warn)
+    source = ".".join(map(identifier, table))
+    given = {given_column(n): f"t.{identifier(schema.attributes[n].name)}" for n in scorer.columns}
+    selected = ", ".join(f"{column} AS {alias}" for alias, column in given.items()) or "1"
+    steps = [
+        Step(
+            "_given",
+            "The distinct combinations of the columns needed.",
+            "SELECT row_number() OVER () AS id, * FROM (\n"
+            f"    SELECT DISTINCT {selected}\n    FROM {source} AS t\n  ) AS combinations",
+        ),
+        *reading_steps(schema, scorer.columns, strict),
+        *_classifying_steps(scorer, model.classifier.tested_attributes),
+        *_result_steps(scorer),
+    ]
+    if len(table) == 1 and table[0].lower() in {step.name for step in steps}:
+        raise InputError(
+            f"the query has a step named {quoted(table[0])}; give the table's schema too,"
+            f" as in --table main.{table[0]}"
+        )
+    # Lookups, unlike a join, let the rows keep their order without a column for it.
+    same = conjunction([f"r.{alias} IS NOT DISTINCT FROM {c}" for alias, c in given.items()])
+    lookups = "".join(
+        f",\n  (SELECT r.{result} FROM _results AS r WHERE {same}) AS {name}"
+        for result, name in zip(("predicted", "confidence"), added, strict=True)
+    )
+    unseen = "cannot be read" if strict else "is unknown"
+    return (
+        HEADING.format(*added, title=scorer.title, unseen=unseen)
+        + "WITH RECURSIVE\n"
+        + ",\n".join(map(str, steps))
+        + f"\nSELECT t.*{lookups}\nFROM {source} AS t\nORDER BY row_number() OVER ();\n"
+    )
+
+
+def _added_columns(schema: Schema, needed: list[int], warn: Callable[[str], None]) -> list[str]:
+    """Both engines ignore the case of ASCII letters in names, even quoted ones."""
+    columns: dict[bytes, list[str]] = {}
+    for attribute in schema.attributes:
+        if not attribute.formula:
+            columns.setdefault(attribute.name.encode().lower(), []).append(attribute.name)
+    for number in needed:
+        if len(alike := columns[schema.attributes[number].name.encode().lower()]) > 1:
+            raise InputError(
+                f"SQL cannot tell the attributes {quoted(alike[0])} and {quoted(alike[1])} apart;"
+                " rename one and build the classifier again, or use --to python"
+            )
+    names = []
+    for usual in ("predicted", "confidence"):
+        name = usual
+        while name.encode() in columns:
+            name += "_"
+        if name != usual:
+            warn(f"an attribute is named {quoted(usual)}, so the added column is {quoted(name)}")
+        names.append(name)
+    return names
+
+
+def _classifying_steps(scorer: Scorable, tested: list[int]) -> Iterator[Step]:
+    schema = scorer.schema
+    sheet = Worksheet([value_column(schema, number) for number in scorer.columns])
+    for number in scorer.formulas:
+        add_formula(sheet, schema, number)
+    remark = "The attributes that are tested."
+    if scorer.trees:
+        columns = add_tested(sheet, schema, tested)
+        yield from sheet.steps("_readable", "_inputs", remark, list(columns.values()))
+        yield from tree_steps(scorer.trees, schema, columns)
+    else:
+        kept = [value_column(schema, number) for number in tested]
+        yield from sheet.steps("_readable", "_inputs", remark, kept)
+        yield from rule_steps(scorer.rulesets, schema)
+
+
+def _result_steps(scorer: Scorable) -> Iterator[Step]:
+    winners = "_verdicts"
+    if scorer.n_trials > 1:
+        winners = "_elected"
+        yield from _boosting_steps(scorer.n_trials, scorer.default_class)
+    classes = (f"{label}, {string(name)}" for label, name in enumerate(scorer.schema.classes))
+    yield table_of("_classes", "", "label, name", classes)
+    yield Step(
+        "_results",
+        "",
+        f"""SELECT g.*, c.name AS predicted, v.confidence
+  FROM {winners} AS v CROSS JOIN _given AS g CROSS JOIN _classes AS c
+  WHERE g.id = v.id AND c.label = v.label""",
+    )
+
+
+def _boosting_steps(n_trials: int, default_class: int) -> Iterator[Step]:
+    yield Step(
+        "_tally",
+        "The trials vote with their confidences, added up in order and in single precision.",
+        f"""SELECT id, label, 0, 0e0, 0e0
+  FROM (SELECT id, label FROM _verdicts UNION SELECT id, {default_class} FROM _inputs) AS candidates
+  UNION ALL
+  SELECT t.id, t.label, t.trial + 1,
+    CASE WHEN v.label = t.label THEN {single("t.votes + v.confidence")} ELSE t.votes END,
+    {single("t.total + v.confidence")}
+  FROM _tally AS t CROSS JOIN _verdicts AS v WHERE v.id = t.id AND v.trial = t.trial""",
+        "id, label, trial, votes, total",
+        is_recursive=True,
+    )
+    yield Step(
+        "_elected",
+        "The default class wins a tie, and after it the earliest.",
+        f"""SELECT id, label, confidence FROM (
+    SELECT *, row_number() OVER (
+      PARTITION BY id ORDER BY confidence DESC, label <> {default_class}, label
+    ) AS place FROM (
+      SELECT id, label, CASE WHEN total > 0 THEN {single("votes / total")} ELSE 0 END AS confidence
+      FROM _tally WHERE trial = {n_trials}
+    ) AS shares
+  ) AS ranked WHERE place = 1""",
+    )
