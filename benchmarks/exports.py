@@ -15,15 +15,16 @@ import tempfile
 import time
 import warnings
 from collections import Counter
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
 from peer import HERE, data_sets
+from synthetic import with_costs
 
 from c45py.cli.main import main as c45py
 from c45py.data.application import read_application
-from c45py.data.names import escaped
 from c45py.data.schema import Kind
 from c45py.data.values import spell_value
 from c45py.report.export.sql.syntax import identifier
@@ -120,7 +121,7 @@ def connect(engine: str, table: Table):
 
 def by_sql(engine: str, query: str, table: Table) -> list[tuple]:
     with contextlib.closing(connect(engine, table)) as database:
-        return [row[len(table.names) :] for row in database.execute(query).fetchall()]
+        return [row[-2:] for row in database.execute(query).fetchall()]
 
 
 def faults(stem: Path, table: Table, seconds: Counter | None = None) -> list[str]:
@@ -141,31 +142,22 @@ def faults(stem: Path, table: Table, seconds: Counter | None = None) -> list[str
     return found
 
 
-def write_costs(stem: Path) -> None:
-    with Workers(1) as workers:
-        classes = read_application(str(stem), workers, lambda message: None).schema.classes
-    first, second = map(escaped, classes[:2])
-    stem.with_suffix(".costs").write_text(f"{first}, {second}: 4.3\n{second}, {first}: 0.7\n")
-
-
 def main(count: str = "200", *wanted: str) -> int:
     stems = data_sets() or [HERE.parent / "sample_data" / "hypothyroid"]
     n_models = n_faults = 0
     for original in (stem for stem in stems if not wanted or stem.name in wanted):
         with tempfile.TemporaryDirectory() as scratch:
-            stem, seconds = Path(scratch, "set"), Counter()
+            stem, seconds = Path(scratch, original.name), Counter()
             for suffix in (".names", ".data"):
                 shutil.copyfile(f"{original}{suffix}", stem.with_suffix(suffix))
             table = sample_cases(stem, int(count))
-            for costed, option_sets in enumerate((OPTIONS, COSTED_OPTIONS)):
-                if costed:
-                    write_costs(stem)
-                for options in option_sets:
-                    run("-f", stem, *options.split(), "--threads", 1)
-                    found = faults(stem, table, seconds)
-                    n_models, n_faults = n_models + 1, n_faults + len(found)
-                    for fault in found[:3]:
-                        print(f"{original.name} {options}{' with costs' * costed}: {fault}")
+            costed = with_costs(stem, Path(scratch))
+            for each, options in [*product([stem], OPTIONS), *product([costed], COSTED_OPTIONS)]:
+                run("-f", each, *options.split(), "--threads", 1)
+                found = faults(each, table, seconds)
+                n_models, n_faults = n_models + 1, n_faults + len(found)
+                for fault in found[:3]:
+                    print(f"{each.name} {options}: {fault}")
         times = ", ".join(f"{way} {total:.1f} s" for way, total in seconds.items())
         print(f"{original.name}: {times}", flush=True)
     print(f"{n_models} models exported, and each scored {count} cases 3 ways; {n_faults} faults")

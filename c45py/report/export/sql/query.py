@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from c45py.data.schema import Schema
+from c45py.data.schema import Kind, Schema
 from c45py.errors import InputError, quoted
 from c45py.models.loading import Model
 from c45py.report.export.scorable import Scorable, scorable
@@ -11,10 +11,10 @@ from c45py.report.export.sql.rules import rule_steps
 from c45py.report.export.sql.syntax import Step, conjunction, identifier, single, string, table_of
 from c45py.report.export.sql.trees import add_tested, tree_steps
 from c45py.report.export.sql.values import given_column, reading_steps, value_column
-from c45py.report.export.sql.worksheet import Worksheet
+from c45py.report.export.sql.worksheet import MOST_COLUMNS, Worksheet
 
 HEADING = """-- {title}
--- For SQLite 3.39 or later, and DuckDB. It gives each row of the table, with {0} and {1}.
+-- For SQLite 3.39 or later, and DuckDB. It adds {0} and {1} to each row.
 -- NULL, '' and '?' are unknown. A row with a value that cannot be read gets NULL in both.
 -- A category not seen before {unseen}.
 """
@@ -54,7 +54,19 @@ def sql_query(model: Model, table: list[str], strict: bool, warn: Callable[[str]
         HEADING.format(*added, title=scorer.title, unseen=unseen)
         + "WITH RECURSIVE\n"
         + ",\n".join(map(str, steps))
-        + f"\nSELECT t.*{lookups}\nFROM {source} AS t\nORDER BY row_number() OVER ();\n"
+        + f"\nSELECT {_kept_columns(scorer, warn)}{lookups}\nFROM {source} AS t\nORDER BY row_number() OVER ();\n"
+    )
+
+
+def _kept_columns(scorer: Scorable, warn: Callable[[str], None]) -> str:
+    attributes = scorer.schema.attributes
+    if sum(not attribute.formula for attribute in attributes) <= MOST_COLUMNS:
+        return "t.*"
+    warn("SQLite allows 2,000 columns, so the query returns only labels and those that it needs")
+    kept = [a for n, a in enumerate(attributes) if a.kind is Kind.LABEL or n in scorer.columns]
+    return (
+        ", ".join(f"t.{identifier(attribute.name)}" for attribute in kept)
+        or "NULL AS nothing_needed"
     )
 
 
