@@ -18,17 +18,6 @@ STYLE = """digraph classifier {{
 ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})  # Graphviz expands entities
 LINE_WIDTH, RULE_WIDTH, MOST_LINES = 28, 60, 12
 COLOURS = ("bcd9f5", "fdd9a8", "c4e6c0", "dccbf0", "f7c3cd", "f4efa8", "b5e6e3", "e2cdb8")
-    "bcd9f5",
-    "fdd9a8",
-    "c4e6c0",
-    "dccbf0",
-    "f7c3cd",
-    "f4efa8",
-    "b5e6e3",
-    "e2cdb8",
-    "d6d6d6",
-    "f5c9ee",
-]
 
 
 def dot_graph(model: Model) -> str:

@@ -18,6 +18,13 @@ HEADING = """-- {title}
 -- NULL, '' and '?' are unknown. A row with a value that cannot be read gets NULL in both.
 -- A category not seen before {unseen}.
 """
+ONCE = Step(
+    "_once",
+    "One row. SQLite takes it for many, and so indexes the tables that are joined after it.",
+    "SELECT 1 UNION ALL SELECT n FROM _once WHERE n < 0",
+    "n",
+    is_recursive=True,
+)
 
 
 def sql_query(model: Model, table: list[str], strict: bool, warn: Callable[[str], None]) -> str:
@@ -28,6 +35,7 @@ def sql_query(model: Model, table: list[str], strict: bool, warn: Callable[[str]
     given = {given_column(n): f"t.{identifier(schema.attributes[n].name)}" for n in scorer.columns}
     selected = ", ".join(f"{column} AS {alias}" for alias, column in given.items()) or "1"
     steps = [
+        ONCE,
         Step(
             "_given",
             "The distinct combinations of the columns needed.",
@@ -46,7 +54,7 @@ def sql_query(model: Model, table: list[str], strict: bool, warn: Callable[[str]
     # Lookups, unlike a join, let the rows keep their order without a column for it.
     same = conjunction([f"r.{alias} IS NOT DISTINCT FROM {c}" for alias, c in given.items()])
     lookups = "".join(
-        f",\n  (SELECT r.{result} FROM _results AS r WHERE {same}) AS {name}"
+        f",\n  (SELECT r.{result} FROM _once CROSS JOIN _results AS r WHERE {same}) AS {name}"
         for result, name in zip(("predicted", "confidence"), added, strict=True)
     )
     unseen = "cannot be read" if strict else "is unknown"
@@ -120,7 +128,7 @@ def _result_steps(scorer: Scorable) -> Iterator[Step]:
         "_results",
         "",
         f"""SELECT g.*, c.name AS predicted, v.confidence
-  FROM {winners} AS v CROSS JOIN _given AS g CROSS JOIN _classes AS c
+  FROM _once CROSS JOIN {winners} AS v CROSS JOIN _given AS g CROSS JOIN _classes AS c
   WHERE g.id = v.id AND c.label = v.label""",
     )
 

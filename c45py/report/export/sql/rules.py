@@ -64,7 +64,7 @@ def rule_steps(rulesets: list[Ruleset], schema: Schema) -> Iterator[Step]:
     max(priority) % {VOTE_RANGE} / 1e3 AS share
   FROM (
     SELECT m.id, r.trial, r.label, r.vote, r.priority, 0 AS is_default
-    FROM _matches AS m CROSS JOIN _rules AS r
+    FROM _once CROSS JOIN _matches AS m CROSS JOIN _rules AS r
     WHERE m.flags > 0 AND r.batch = m.batch AND (m.flags & r.flag) > 0
     UNION ALL SELECT id, trial, label, 0, 0, 1 FROM _inputs CROSS JOIN _defaults
   ) AS ballots GROUP BY id, trial, label""",

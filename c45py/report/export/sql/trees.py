@@ -61,8 +61,8 @@ def tree_steps(trees: list[Tree], schema: Schema, columns: dict[int, str]) -> It
         yield Step(
             "_starts_again",
             "Where every fraction was too small, none is.",
-            "SELECT s.* FROM _starts AS s LEFT JOIN _ends AS e ON e.id = s.id AND e.trial = s.trial"
-            "\n  WHERE e.id IS NULL",
+            "SELECT s.* FROM _once CROSS JOIN _starts AS s"
+            "\n  LEFT JOIN _ends AS e ON e.id = s.id AND e.trial = s.trial WHERE e.id IS NULL",
         )
         yield from walker.steps("_again", 0)
         ends = "(SELECT * FROM _ends UNION ALL SELECT * FROM _ends_again)"
@@ -72,7 +72,7 @@ def tree_steps(trees: list[Tree], schema: Schema, columns: dict[int, str]) -> It
         "",
         f"""SELECT id, trial, label, sum(score) AS score FROM (
     SELECT e.id, e.trial, l.label, {score} AS score
-    FROM {ends} AS e CROSS JOIN _leaves AS l WHERE l.node = e.node
+    FROM _once CROSS JOIN {ends} AS e CROSS JOIN _leaves AS l WHERE l.node = e.node
     UNION ALL SELECT id, trial, 0, 0 FROM _starts
   ) AS parts GROUP BY id, trial, label""",
     )
@@ -111,7 +111,7 @@ class _Walker:
             * (not suffix),
             f"""SELECT s.id, s.trial, s.node, s.attribute, 1e0, 0e0,
     {self._value("s.attribute")}
-  FROM _starts{suffix} AS s CROSS JOIN _inputs AS i WHERE i.id = s.id
+  FROM _once CROSS JOIN _starts{suffix} AS s CROSS JOIN _inputs AS i WHERE i.id = s.id
   UNION ALL
   SELECT w.id, w.trial, b.child, b.attribute,
     {fraction}
@@ -145,7 +145,7 @@ def _verdicts(costs: "Singles | None") -> Iterator[Step]:
             "_risks",
             "The expected cost of predicting each class.",
             """SELECT s.id, s.trial, c.label, sum(s.score * c.cost) AS risk
-  FROM _scores AS s CROSS JOIN _costs AS c WHERE c.truth = s.label
+  FROM _once CROSS JOIN _scores AS s CROSS JOIN _costs AS c WHERE c.truth = s.label
   GROUP BY s.id, s.trial, c.label""",
         )
         source, order = "_risks", "risk"
