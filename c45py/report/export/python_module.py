@@ -18,7 +18,7 @@ HEADING = '''"""{title}
 
     predicted, confidence = predict({{"attribute": value, ...}})
 
-It needs Python 3.10 or later, and nothing else. The classifier is at the end of this file.
+It needs Python 3.11 or later, and nothing else. The classifier is at the end of this file.
 """
 
 '''

@@ -23,7 +23,7 @@ def divide(dividend: float, divisor: float) -> float:
 
 def to_twelve_digits(number: float) -> float | None:
     decimals = 11 - math.floor(math.log10(max(abs(number), 1e-280)))
-    up, down = 10.0 ** max(decimals, 0), 10.0 ** max(-decimals, 0)
+    up, down = float(f"1e{max(decimals, 0)}"), float(f"1e{max(-decimals, 0)}")
     rounded = round(number * up / down) * down / up
     return rounded if abs(rounded) <= LARGEST_NUMBER else None
 

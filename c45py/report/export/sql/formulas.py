@@ -119,11 +119,13 @@ def _tidy(sheet: Worksheet, number: str) -> str:
         f"CASE WHEN abs({number}) < 1e-280 THEN -280"
         f" WHEN abs({number}) <= {double(LARGEST)} THEN floor(log10(abs({number}))) END"
     )
-    decimals = sheet.add(f"{SIGNIFICANT_DIGITS - 1} - {magnitude}", number)
-    power = f"pow(10, abs({decimals}))"
+    decimals = f"abs({SIGNIFICANT_DIGITS - 1} - {magnitude})"
+    # 10^23 is halfway between two doubles, and libraries' pow differs about it.
+    power = sheet.add(f"CASE {decimals} WHEN 23 THEN 1e23 ELSE pow(10, {decimals}) END", number)
     return sheet.add(
-        f"CASE WHEN {decimals} < 0 THEN {_rint(f'{number} / {power}')} * {power}"
+        f"CASE WHEN abs({number}) >= 1e{SIGNIFICANT_DIGITS - 1}"
+        f" THEN {_rint(f'{number} / {power}')} * {power}"
         f"\n      ELSE {_rint(f'{number} * {power}')} / {power} END",
         number,
-        decimals,
+        power,
     )

@@ -137,7 +137,10 @@ def _category(attribute: Attribute, given: str, text: str, strict: bool) -> str:
     field, word = Field(0, attribute, False, 0), f"lower({text})"
     declared = [value for value in field.meanings if value != "?"]
     unseen = UNREADABLE_TEXT if strict else "NULL"
-    doubtful = f"{text} LIKE '%  %' OR {text} LIKE '\"%\"'"
+    doubtful = (
+        f"{text} LIKE '%  %' OR {text} LIKE '\"%\"'"
+        f" OR {text} < ' ' OR substr({text}, length({text})) < ' '"
+    )
     unknowns, lookalikes = ["", "?"], {}
     if not attribute.room:
         doubtful = (
