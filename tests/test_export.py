@@ -101,6 +101,18 @@ def test_refusals(c45py, names, training, options, message):
     assert Path("t.out").read_text() == "earlier"
 
 
+@pytest.mark.parametrize("target", ["sql", "python", "dot", "json", "csv"])
+def test_a_model_with_an_infinite_figure_is_refused(c45py, target):
+    lines = ['id="See5/C5.0 2.07 2020-01-01"', 'entries="1"', 'rules="1" default="a"']
+    lines += [
+        'conds="1" cover="2" ok="2" lift="1" class="b"',
+        'type="2" att="x" cut="inf" result=">"',
+    ]
+    write(names="a, b.\nx: continuous.\n", rules="\n".join([*lines, ""]))
+    result = c45py("export -f t --to", target)
+    assert result.status == 1 and "not a finite number" in result.err
+
+
 @pytest.mark.parametrize("options", [*LEARNERS, "--learner naive-bayes"])
 def test_json_has_the_classifiers_that_were_built(c45py, samples, options):
     built = c45py("-f hypothyroid --json", options).json

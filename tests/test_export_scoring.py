@@ -28,6 +28,7 @@ from synthetic import write_application
 
 from c45py.data.names import escaped
 from c45py.report.export.sql import syntax
+from c45py.report.export.sql.worksheet import MOST_LAYERS
 
 STEM = Path("t")
 ENGINES = ("sqlite", "duckdb")
@@ -183,8 +184,7 @@ def test_every_operation_gives_the_same_value(seed):
     )
     columns = table(load().data)
     expected = [
-        to_twelve_digits(columns[name][n] for name in formulas)
-        for n in range(len(cases.rows))
+        to_twelve_digits(columns[name][n] for name in formulas) for n in range(len(cases.rows))
     ]
     module, computed = {}, []
     exec(exported("python"), module)
@@ -200,6 +200,14 @@ def test_every_operation_gives_the_same_value(seed):
         with contextlib.closing(connect(engine, cases)) as database:
             rows = database.execute(query).fetchall()
         assert set(map(to_twelve_digits, rows)) == set(expected)
+
+
+@pytest.mark.parametrize("options", ["-p", "-r"])
+def test_the_longest_formula_that_is_accepted(options):
+    formula = "x" + "^1" * ((MOST_LAYERS - 1) // 3)
+    names = f"a, b.\nx: date.\nf := {formula}.\nattributes included: f.\n"
+    train(names, ["2020-01-01,a", "2020-01-02,b"] * 5, options)
+    assert faults(STEM, texts(x=["2020-01-01", "2020-01-02", None])) == []
 
 
 def test_spellings_of_categories():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 # A number is within 3.4e38 of zero, which leaves room for these beyond it.
 NOT_APPLICABLE, LOWEST, HIGHEST, UNREADABLE = "-1e39", "-4e38", "4e38", "1e39"
 LARGEST_WHOLE = 2**31
-CONDITIONS_PER_GROUP = 100  # a chain of ANDs counts as nesting, which is limited to 1,000
+CONDITIONS_PER_GROUP = 30  # a chain of ANDs counts as nesting, which is limited to 1,000
 
 
 class Step(NamedTuple):

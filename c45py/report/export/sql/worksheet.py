@@ -6,7 +6,7 @@ from c45py.errors import InputError
 from c45py.report.export.sql.syntax import Step
 
 MOST_COLUMNS = 1990  # SQLite allows 2,000
-MOST_LAYERS = 200
+MOST_LAYERS = 90  # SQLite adds up the depths of their expressions, and allows 1,000
 
 
 class Worksheet:
@@ -30,16 +30,16 @@ class Worksheet:
         count = max([1, *self.layers.values()])
         if count > MOST_LAYERS:
             raise InputError(
-                f"the formulas take {count} stages in SQL, and a query can have {MOST_LAYERS};"
-                " use --to python, or compute them in the table"
+                f"the formulas are too long for SQLite: they take {count} stages, and the limit"
+                f" is {MOST_LAYERS}; use --to python"
             )
         last_uses = self.last_uses | dict.fromkeys(kept, count + 1)
         for layer in range(1, count + 1):
             live = [c for c, born in self.layers.items() if born <= layer < last_uses.get(c, 0)]
             if len(live) > MOST_COLUMNS:
                 raise InputError(
-                    f"the classifier needs {len(live)} working columns, and SQLite allows"
-                    f" {MOST_COLUMNS}; use --to python"
+                    f"the classifier needs {len(live)} working columns, and the limit for"
+                    f" SQLite is {MOST_COLUMNS}; use --to python"
                 )
             carried = ", ".join(["id", *(c for c in live if self.layers[c] < layer)])
             made = (f",\n    {self.expressions[c]} AS {c}" for c in live if self.layers[c] == layer)
