@@ -60,7 +60,7 @@ def _ruleset(ruleset: Ruleset, schema: Schema, prefix: str) -> Iterator[str]:
         yield f"{prefix}r{number}:e -> {prefix}c{outcome.label}"
     yield f'{prefix}default [label="If no rule applies", style="dashed,rounded"]'
     yield f"{prefix}default:e -> {prefix}c{ruleset.default_class} [style=dashed]"
-    # Graphviz stacks nodes in the order in which it meets them, so the rules come first.
+    # With the classes declared last, Graphviz keeps each one's rules in order.
     for label in sorted({ruleset.default_class, *(rule.label for rule in ruleset.rules)}):
         yield f"{prefix}c{label} [{_label([schema.classes[label]])}, {_class_style(label)}]"
 

@@ -62,7 +62,8 @@ def sql_query(model: Model, table: list[str], strict: bool, warn: Callable[[str]
         HEADING.format(*added, title=scorer.title, unseen=unseen)
         + "WITH RECURSIVE\n"
         + ",\n".join(map(str, steps))
-        + f"\nSELECT {_kept_columns(scorer, warn)}{lookups}\nFROM {source} AS t\nORDER BY row_number() OVER ();\n"
+        + f"\nSELECT {_kept_columns(scorer, warn)}{lookups}"
+        + f"\nFROM {source} AS t\nORDER BY row_number() OVER ();\n"
     )
 
 
