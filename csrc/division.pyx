@@ -10,7 +10,7 @@ from .table cimport Column, code_address, code_at
 
 
 cdef enum:
-    LOOK_AHEAD = 24
+    LOOK_AHEAD = 64
 
 
 cdef int divide(
@@ -30,11 +30,12 @@ cdef int divide(
     cdef Column column = column_for(problem, test.attribute, count)
     cdef Test local = test[0]
     cdef int32_t branch
+    for i in range(min(count, LOOK_AHEAD)):
+        prefetch(code_address(&column, cases[i].row))
     for i in range(count):
-        prefetch(code_address(&column, cases[min(i + LOOK_AHEAD, count - 1)].row))
-        branches[i] = branch_of(&local, code_at(&column, cases[i].row))
-    for i in range(count):  # apart, so that the loads above never wait behind these stores
-        branch = branches[i]
+        if i + LOOK_AHEAD < count:
+            prefetch(code_address(&column, cases[i + LOOK_AHEAD].row))
+        branches[i] = branch = branch_of(&local, code_at(&column, cases[i].row))
         counts[branch] += 1
         masses[branch * n_classes + cases[i].label] += cases[i].mass
     division[0] = Division(test.n_branches, branches, counts, masses, shares, shares + slots)

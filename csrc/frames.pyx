@@ -21,7 +21,7 @@ ctypedef fused Code:
     uint16_t
 
 cdef enum:
-    LOOK_AHEAD = 12
+    LOOK_AHEAD = 32
     LEAST_SLICE = 1 << 20  # bytes; smaller lists are better off in memory that is still cached
 
 

@@ -1,14 +1,19 @@
-"""Keeps the peak of memory down between the stages of a large run."""
+"""Keeps the peak of memory down. Each thread's heap holds on to what one stage of a run has
+freed, though the next stage may need it in another thread."""
 
-from .intrinsics cimport trim_heap
+from .intrinsics cimport limit_heap, trim_heap
 
 
 cdef enum:
-    MANY_CELLS = 1 << 22  # with fewer, mapping the pages again costs more than they are worth
+    LARGE_BLOCK = 5 << 19
+    WORTH_RELEASING = 16 << 20  # less is not worth mapping again
 
 
-def release_freed_memory(Py_ssize_t n_cells):
-    """Each thread's heap keeps what a stage has freed, though the next may need it elsewhere."""
-    if n_cells >= MANY_CELLS:
+def release_large_blocks_at_once():
+    limit_heap(LARGE_BLOCK, WORTH_RELEASING)
+
+
+def release_freed_memory(Py_ssize_t about_bytes):
+    if about_bytes >= WORTH_RELEASING:
         with nogil:
             trim_heap()

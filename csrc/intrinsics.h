@@ -16,12 +16,15 @@
 #define leading_zeros(word) __builtin_clzll(word)
 #define count_bits(word) __builtin_popcountll(word)
 
-/* Give freed memory back to the system. Only glibc keeps much of it. */
+/* Only glibc keeps much of the memory that is freed. */
 #ifdef __GLIBC__
 #include <malloc.h>
 #define trim_heap() ((void)malloc_trim(0))
+#define limit_heap(block, spare) \
+    ((void)mallopt(M_MMAP_THRESHOLD, block), (void)mallopt(M_TRIM_THRESHOLD, spare))
 #else
 #define trim_heap() ((void)0)
+#define limit_heap(block, spare) ((void)0)
 #endif
 
 /* Four words that the bitwise operators treat as one. */

@@ -128,7 +128,7 @@ def tidy(tree, Table table, Grouping grouping):
     cdef Tidier tidier = Tidier()
     tidier.old, tidier.old_frequencies, tidier.old_routes = nodes, frequencies, routes
     tidier.table, tidier.grouping = table, grouping
-    new_nodes, new_frequencies = np.empty_like(nodes), np.zeros_like(frequencies)
+    new_nodes, new_frequencies = np.empty_like(nodes), np.zeros(frequencies.shape, np.float32)
     new_routes = np.empty(len(routes) + 2 * len(nodes), np.int32)
     tidier.nodes, tidier.frequencies, tidier.routes = new_nodes, new_frequencies, new_routes
     tidier.new_branches = np.empty(len(nodes), np.int32)
@@ -141,5 +141,8 @@ def tidy(tree, Table table, Grouping grouping):
             if tidier.nodes[node].kind != LEAF:
                 tidier.tidy_test(node)
             node += 1
-    kept = new_nodes[:node], new_frequencies[:node], new_routes[:tidier.n_routes]
-    return tuple([array.copy() for array in kept])
+    tidier.nodes, tidier.frequencies, tidier.routes = None, None, None
+    new_nodes.resize(node, refcheck=False)
+    new_frequencies.resize((node, table.n_classes), refcheck=False)
+    new_routes.resize(tidier.n_routes, refcheck=False)
+    return new_nodes, new_frequencies, new_routes

@@ -22,8 +22,10 @@ def working(threads: int | None, show_progress: bool = True) -> Iterator["Worker
 def read_stem(
     stem: str, given: dict[str, Any], workers: "Workers", test_file: "TestFile"
 ) -> "Application":
+    from c45py._kernels.heap import release_large_blocks_at_once
     from c45py.data.application import read_application
 
+    release_large_blocks_at_once()
     lenient, use_costs = given["lenient"], not given["ignore_costs"]
     return read_application(
         stem, workers, warn, lenient=lenient, use_costs=use_costs, test_file=test_file

@@ -62,7 +62,7 @@ def read_cases(
     columns, schema, count = reader.columns(), reader.learnt_schema(), reader.parsed.n_cases
     reader.warn_of_unknowns()
     del reader
-    release_freed_memory(count * len(columns))
+    release_freed_memory(4 * count * len(columns))
     columns = with_formulas(schema, columns, count, range(len(schema.attributes)))
     return Cases(schema, columns, count), dialect
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from c45py._kernels.builder import TreeBuilder
 from c45py._kernels.global_pruning import GlobalPruner
+from c45py._kernels.heap import release_freed_memory
 from c45py._kernels.layout import Layout
 from c45py._kernels.tidying import Grouping, tidy
 from c45py.arrays import Mask, Singles
@@ -36,6 +37,8 @@ class TreeLearner:
         builder = self.grow(weights, trial.resting)
         grew = builder.has_tests
         tree = self.prune(builder, weights)
+        del builder
+        release_freed_memory(2 * tree.frequencies.nbytes)
         if tree.costs is None and settings.global_pruning and not settings.release_8:
             self._prune_globally(tree, weights)
         tree = _tidied(tree, view, self._grouping(trial.number))

@@ -30,13 +30,13 @@ def costs_for(view: View, matrix: "Singles | None") -> Costs:
 
 
 def initial_weights(view: View, costs: Costs) -> Singles:
-    weights = np.ones(len(view.rows))
     given = _given_weights(view)
+    weights = np.ones(len(view.rows), np.float32 if given is None else np.float64)
     if given is not None and (usable := given > 0).any():
         weights[usable] = given[usable] / given[usable].mean()
     if costs.class_factors is not None:
         weights *= costs.class_factors[view.labels]
-    return weights.astype(np.float32)
+    return weights.astype(np.float32, copy=False)
 
 
 def total_weight(weights: Singles, cases: Mask) -> float:

@@ -1,5 +1,6 @@
 """Saves trees and rules in C5.0's format, so that its readers can use them too; others as JSON."""
 
+import io
 import json
 from collections.abc import Iterator
 
@@ -57,9 +58,12 @@ def model_file(
         "corrections": [_corrections(member) for member in members],
     }
     trailer = TRAILER + json.dumps(saved, separators=(",", ":"))
-    entries = (_entry(member, schema) for member in members)
-    signed = b"".join(["\n".join(lines).encode(), *entries, trailer.encode()])
-    return signed + f" {checksum(signed)}\n".encode()
+    content = io.BytesIO()  # which grows in place, and gives up its bytes without a copy
+    content.write("\n".join(lines).encode())
+    content.writelines(_entry(member, schema) for member in members)
+    content.write(trailer.encode())
+    content.write(f" {checksum(content.getvalue())}\n".encode())
+    return content.getvalue()
 
 
 def _corrections(member: Classifier) -> list[int]:
