@@ -4,9 +4,11 @@ import itertools
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from types import TracebackType
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ThreadPoolExecutor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -16,6 +18,8 @@ Progress = Callable[[str, int, int], None]
 
 LEAST_ROWS_PER_PART = 16384
 MOST_ROWS_PER_PART = 262144  # so that a stop is noticed soon
+FEW_CELLS = 100_000  # their work is over before a thread would have paid for its waking
+ROOM_FOR_A_THREAD = 40 << 20  # bytes; so many are mapped but never touched
 
 
 class Stopped(Exception):
@@ -46,7 +50,8 @@ class Workers:
         self.count = count
         self.progress = progress
         self.stop = bytearray(1)
-        self._pool: ThreadPoolExecutor | None = ThreadPoolExecutor(count)
+        self._is_alone = False
+        self._pool: ThreadPoolExecutor | None = None  # a small run never needs it
 
     def __enter__(self) -> "Workers":
         return self
@@ -54,14 +59,33 @@ class Workers:
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
+        self._close()
+
+    def _close(self) -> None:
         if self._pool:
             self._pool.shutdown()
+
+    def _submit(self, function: Callable[..., Result], *arguments: Any) -> "Future[Result]":
+        if self._pool is None:
+            from concurrent.futures import ThreadPoolExecutor
+
+            self._pool = ThreadPoolExecutor(self.count)
+        # Python would wait for ever for a new thread that had no room for its first frame.
+        bytes(ROOM_FOR_A_THREAD)
+        try:
+            return self._pool.submit(function, *arguments)
+        except RuntimeError as failure:  # no room for another thread
+            raise MemoryError from failure
 
     def alone(self) -> "Workers":
         """Workers that use only the calling thread, and stop when these do."""
         single = Workers()
-        single.stop, single._pool = self.stop, None
+        single.stop, single._is_alone = self.stop, True
         return single
+
+    def for_cells(self, n_cells: int) -> "Workers":
+        """Workers fit for a table of this size."""
+        return self.alone() if n_cells <= FEW_CELLS else self
 
     def run(self, function: Callable[[], Result]) -> Result:
         return self.map(lambda call: call(), [function])[0]
@@ -92,7 +116,7 @@ class Workers:
         self, function: Callable[[Item, "Workers"], Result], items: Iterable[Item], ahead: int
     ) -> Iterator[Result]:
         """Results in order, while up to `ahead` later items are being worked on."""
-        if self._pool is None:
+        if self._is_alone:
             yield from (function(item, self) for item in items)
             return
         pending: deque[tuple[Future[Result], Workers]] = deque()
@@ -100,7 +124,7 @@ class Workers:
             for item in items:
                 team = self.alone()
                 team.stop = bytearray(1)  # its own, so that its failure spares earlier items
-                pending.append((self._pool.submit(function, item, team), team))
+                pending.append((self._submit(function, item, team), team))
                 if len(pending) > ahead:
                     yield pending[0][0].result()
                     pending.popleft()
@@ -132,16 +156,15 @@ class Workers:
                 failures.append(failure)
                 self.stop[0] = 1
 
-        if self._pool is None:
+        if self._is_alone:
             take_turns()
         else:
             try:
-                wait([self._pool.submit(take_turns) for _ in jobs[: self.count]])
-            except BaseException as failure:
+                for turns in [self._submit(take_turns) for _ in jobs[: self.count]]:
+                    turns.result()
+            except BaseException:
                 self.stop[0] = 1
-                self._pool.shutdown()
-                if isinstance(failure, RuntimeError):  # no room for another thread
-                    raise MemoryError from failure
+                self._close()
                 raise
         if self.stop[0]:
             raise next((f for f in failures if not isinstance(f, Stopped)), Stopped())

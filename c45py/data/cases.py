@@ -20,6 +20,7 @@ from c45py.errors import MOST_SHOWN, InputError, counted, quoted
 from c45py.workers import Workers
 
 BLOCK_BYTES = 1 << 20
+BYTES_PER_CELL = 3  # roughly
 LEAST_BYTES_PER_FIELD = 256  # so that even the widest table has some lines in each block
 
 
@@ -45,6 +46,7 @@ def read_cases(
     declared = fields_of(schema)
     texts = blocks(path, max(BLOCK_BYTES, LEAST_BYTES_PER_FIELD * len(declared)), len(declared))
     text = next(texts)
+    workers = workers.for_cells(len(text.content) // BYTES_PER_CELL)
     dialect = detect_dialect(text, declared, warn, usual.decimal_mark if usual else "")
     orders = {field.number: field.day_first for field in usual.fields} if usual else {}
     if usual and not dialect.has_header and [*orders] != [field.number for field in declared]:

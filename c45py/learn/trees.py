@@ -25,6 +25,8 @@ class TreeLearner:
     """Builds one tree for each trial. The first sets a limit on the size of the others."""
 
     def __init__(self, view: View, settings: Settings, workers: Workers) -> None:
+        if not settings.subsets:  # whose work grows with the square of the values
+            workers = workers.for_cells(len(view.rows) * len(view.attributes))
         self.view, self.settings, self.workers = view, settings, workers
         self.banned = many_valued(view, settings)
         self.usable = [number for number in view.attributes if number not in self.banned]
