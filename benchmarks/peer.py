@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-import time
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -41,31 +40,35 @@ def run_peer(stem: Path, options: list[str], scratch: Path) -> Run:
     return Run(float(done.stderr.split()[-1]), done.stdout, model.read_text())
 
 
-def classify_with_peer(stem: Path, model: Path, cases: Path, rules: bool) -> Run:
+def classify_with_peer(
+    stem: Path, model: Path, cases: Path, rules: bool, n_classes: int = 26
+) -> Run:
     """Its report is each case's class, as a number from 1."""
     command = [sys.executable, HERE / "c50-peer", "-f", stem, "--model", model, "--classify", cases]
-    command += ["--classes", "26", *["-r"] * rules]
+    command += ["--classes", str(n_classes), *["-r"] * rules]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     return Run(float(done.stderr.split()[-1]), done.stdout, "")
 
 
-def run_c45py(stem: Path, options: list[str], scratch: Path, verb: str = "train") -> Run:
+def run_process(command: list[str | Path], scratch: Path) -> Run:
     """The time is the whole process's."""
-    model, report, errors = (scratch / f"c45py.{name}" for name in ("model", "report", "errors"))
+    report, figures = scratch / "process.report", scratch / "process.figures"
+    with report.open("w") as stdout:
+        measured = [sys.executable, "-S", HERE / "measure.py", figures, *command]
+        done = subprocess.run(measured, stdout=stdout, stderr=subprocess.PIPE, text=True)
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(map(str, command))} failed: {done.stderr}")
+    seconds, megabytes = map(float, figures.read_text().split())
+    return Run(seconds, report.read_text(), "", megabytes)
+
+
+def run_c45py(stem: Path, options: list[str], scratch: Path, verb: str = "train") -> Run:
+    model = scratch / "c45py.model"
     command = [Path(sys.executable).with_name("c45py"), verb, "-f", stem, *options]
     model.write_text("")
     if verb == "train" and "-X" not in options:
         command += ["--model", model]
-    with report.open("w") as stdout, errors.open("w") as stderr:
-        started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=stdout, stderr=stderr)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise RuntimeError(f"c45py failed on {stem} {options}: {errors.read_text()}")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Run(seconds, report.read_text(), model.read_text(), megabytes)
+    return run_process(command, scratch)._replace(model=model.read_text())
 
 
 def first_difference(ours: str, theirs: str) -> str | None:
