@@ -3,7 +3,7 @@ BIN := .venv/bin
 BUILT := .venv/built
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lint conformance bench install-check man build clean
+.PHONY: demo test lint conformance bench fuzz install-check man build clean
 
 demo: build  ## run the main job on the sample data
 	cd sample_data && ../$(BIN)/c45py -f hypothyroid -b 10
@@ -24,6 +24,12 @@ conformance: build  ## compare models with C5.0's; needs micromamba
 bench: build  ## time c45py beside C5.0; ONLY=census picks jobs by name
 	$(BIN)/python -m compileall -q c45py
 	$(BIN)/python benchmarks/bench.py $(ONLY)
+
+READER ?= names cases costs model
+SECONDS ?= 600
+fuzz: build  ## fuzz each reader under the sanitizers; READER=names SECONDS=60 for less
+	$(BIN)/python -m pip install --quiet atheris
+	set -e; for reader in $(READER); do fuzz/run $$reader $(SECONDS); done
 
 install-check: build  ## install from the sdist's wheel and from git, and run outside the checkout
 	PYTHON=$(BIN)/python sh tests/install_check.sh

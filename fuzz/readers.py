@@ -1,0 +1,202 @@
+"""Each reader as a function of some bytes, and the well-formed inputs that fuzzing starts from.
+
+A reader works in the current folder. It may succeed or raise InputError; all else is a fault.
+"""
+
+import contextlib
+import io
+import json
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from c45py.cli.main import load_command
+from c45py.data.application import read_application
+from c45py.errors import InputError
+from c45py.workers import Workers
+
+NAMES = b"""\
+outcome.  | the target
+id: label.
+size: continuous.
+hue: red, green, dark blue.
+grade: [ordered] lo, mid, hi.
+town: discrete 4.
+day: date.
+hour: time.
+seen: timestamp.
+note: ignore.
+case weight: continuous.
+ratio := (size + 1.5) / int(exp(size % 3)) - 2^2.
+late := day > 2024/03/05 and hour >= 02:00:00 or hue = "red" and size <> ?.
+outcome: no, yes, maybe.
+"""
+HEADER = b"id,size,hue,grade,town,day,hour,seen,note,case weight,outcome\n"
+COSTS = b"no, yes: 3  | a miss\nmaybe, no: 0.5\nyes, maybe: 1e1.\n"
+BUILDS = (
+    "-m 1 -g",
+    "-s -p -m 1",
+    "-b 2 -e",
+    "-r -s",
+    "-r -b 2 -e",
+    "--learner c4.5",
+    "--learner naive-bayes",
+    "--learner naive-bayes --discretise -b 2 -e",
+    "--learner fuzzy-id3 --depth 2",
+    "--learner fuzzy-id3 --depth 2 -r -e",
+)
+
+
+def _case(number: int) -> str:
+    size, hue, town, day = number * 7 % 11, number % 3, number % 4, 1 + number * 5 % 13
+    outcome = 2 if town == 3 else int(size > 5) if hue else int(day > 6)
+    values = [
+        f"c{number}",
+        "N/A" if number % 19 == 5 else f"{size}.5",
+        ("red", "green", "dark blue")[hue],
+        ("lo", "mid", "hi")[size // 4],
+        ("Ayr", "St\\. Ives", "Ely", "Rye")[town],
+        f"2024-03-{day:02}",
+        f"0{number % 5}:30:00",
+        f"2023/12/{day} 10:{number % 60:02}:00",
+        "x",
+        str(1 + number % 2),
+        ("no", "yes", "maybe")[outcome],
+    ]
+    if number % 5 == 4:
+        values[number // 5 % 9] = "?"
+    return ",".join(values) + "\n"
+
+
+CASES = "".join(map(_case, range(60))).encode()
+FEW_CASES = b"".join(CASES.splitlines(keepends=True)[:6])
+
+
+class Reader(NamedTuple):
+    read: Callable[[bytes], None]
+    seeds: Callable[[], list[bytes]]
+
+
+def _write(**contents: bytes) -> None:
+    for suffix, content in contents.items():
+        Path(f"t.{suffix}").write_bytes(content)
+
+
+def _run(command_line: str) -> None:
+    """Below `main`, which would turn a lack of memory into an orderly exit."""
+    name, *arguments = f"{command_line} -f t --threads 1 -o /dev/null".split()
+    command = load_command(name)
+    with contextlib.redirect_stderr(io.StringIO()), command.make_context(name, arguments) as given:
+        command.invoke(given)
+
+
+def _read_application(lenient: bool) -> None:
+    with Workers() as workers:
+        read_application("t", workers, lambda message: None, lenient=lenient)
+
+
+@cache
+def _models() -> list[bytes]:
+    _write(names=NAMES, data=CASES, costs=COSTS)
+    models = []
+    for options in BUILDS:
+        _run(f"train --model t.model {options}")
+        models.append(Path("t.model").read_bytes())
+    return models
+
+
+def signed(model: bytes) -> bytes:
+    """With its checksum made right, so that the damage reaches the parser."""
+    if model.startswith(b"{"):
+        with contextlib.suppress(ValueError, RecursionError):
+            record = json.loads(model)
+            record.pop("checksum", None)
+            record["checksum"] = f"{zlib.crc32(json.dumps(record).encode()):08x}"
+            return json.dumps(record).encode()
+    elif b"\nc45py " in model:
+        body = model.rstrip().rpartition(b" ")[0]
+        return b"%s %08x\n" % (body, zlib.crc32(body))
+    return model
+
+
+def _read_names(content: bytes) -> None:
+    """Leniently, so that formulas are computed whatever has become of the types."""
+    _write(names=content, data=FEW_CASES, costs=b"")
+    _read_application(lenient=True)
+
+
+def _names_seeds() -> list[bytes]:
+    classes_first = NAMES.replace(b"outcome.", b"; title\nno, yes, maybe.").rpartition(b"outc")[0]
+    return [
+        NAMES,
+        classes_first + b"attributes excluded: size, hue.\n",
+        NAMES.replace(b"outcome.", b"size: 2, 6.5.") + b"attributes included: day, late.",
+        b"| Tables to be scored have a decimal comma and the day first.\r\n" + NAMES,
+        NAMES + b'f := -sin(cos(tan(log(ratio)))) * 1e3 |why\n != N/A or town = "\\Ely".\n',
+        NAMES.decode().replace("red", "rosé").encode("utf-16"),
+    ]
+
+
+def _read_cases(content: bytes) -> None:
+    """The first byte chooses the reader and its options."""
+    choice, cases = sum(content[:1]) % 4, content[1:]
+    bayes = _models()[BUILDS.index("--learner naive-bayes")]  # it needs every column
+    _write(names=NAMES, costs=COSTS)
+    if choice < 2:
+        _write(data=cases)
+        _read_application(lenient=choice == 1)
+    else:
+        _write(model=bayes, cases=cases)
+        _run("predict --model t.model" + " --strict --day-first --format jsonl" * (choice == 3))
+
+
+def _cases_seeds() -> list[bytes]:
+    table = HEADER + FEW_CASES.replace(b"\\. ", b" ")
+    forms = [
+        FEW_CASES,
+        FEW_CASES.replace(b"\n", b". | note\r").replace(b",x,", b",\n x,"),
+        re.sub(rb",\w+\n", b"\n", FEW_CASES),
+        b"Title\n\n" + re.sub(rb"([^,\n]+)", rb'"\1"', table).replace(b"x", b'a""\nb'),
+        table.replace(b",", b";").replace(b".5", b",5").replace(b"2024-03-", b"13/03/20"),
+        table.replace(b",", b"\t").replace(b"2024-03-01", b"1 Mar 2024").replace(b"?", b"NA"),
+        table.decode().replace("red", "RED").replace(",0.5", ",(€5)").encode("utf-16"),
+    ]
+    return [bytes([choice]) + form for choice in range(4) for form in forms]
+
+
+def _read_costs(content: bytes) -> None:
+    _write(names=NAMES, data=FEW_CASES, costs=content)
+    _run("train --model /dev/null -m 1")
+
+
+def _read_model(content: bytes) -> None:
+    _write(names=NAMES, costs=COSTS, cases=CASES, model=signed(content))
+    _run("predict --model t.model --probabilities --explain")
+
+
+def _model_seeds() -> list[bytes]:
+    def as_c50_writes_them() -> Iterator[bytes]:
+        for model in _models():
+            if found := re.match(rb'id="[^\n]*( \S+\n.*\n)c45py ', model, re.DOTALL):
+                yield b'id="See5/C5.0 2.07 GPL Edition' + found[1]
+
+    return [*_models(), *as_c50_writes_them()]
+
+
+READERS = {
+    "names": Reader(_read_names, _names_seeds),
+    "cases": Reader(_read_cases, _cases_seeds),
+    "costs": Reader(_read_costs, lambda: [COSTS, b'"NO", Yes: 0\r\nyes,no:1e-12\rno,no:1e12']),
+    "model": Reader(_read_model, _model_seeds),
+}
+
+
+def accepts(reader: str, content: bytes) -> bool:
+    try:
+        READERS[reader].read(content)
+    except InputError:
+        return False
+    return True
