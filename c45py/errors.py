@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 MOST_SHOWN = 10
+MOST_COMPARED = 1000  # in search of what a word was meant to be
 
 
 class InputError(Exception):
@@ -25,8 +26,16 @@ def counted(number: int, noun: str) -> str:
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     import difflib
 
-    folded = {choice.casefold(): choice for choice in choices}
-    matches = difflib.get_close_matches(word.casefold()[:200], folded, n=1)
+    word, folded = word.casefold()[:200], {choice.casefold(): choice for choice in choices}
+    # Comparing is slow, so a long list is cut down to the choices that start most like the word.
+    candidates, length = list(folded), 0
+    while len(candidates) > MOST_COMPARED and length < len(word):
+        length += 1
+        start = word[:length]
+        if not (alike := [choice for choice in candidates if choice.startswith(start)]):
+            break
+        candidates = alike
+    matches = difflib.get_close_matches(word, candidates[:MOST_COMPARED], n=1)
     return folded[matches[0]] if matches else None
 
 

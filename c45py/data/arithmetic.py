@@ -11,6 +11,7 @@ import numpy as np
 from c45py.arrays import Array, Doubles
 from c45py.data.schema import (
     FIRST_VALUE,
+    LARGEST_NUMBER,
     NOT_APPLICABLE_NUMBER,
     UNKNOWN,
     UNKNOWN_NUMBER,
@@ -19,18 +20,23 @@ from c45py.data.schema import (
 )
 
 SIGNIFICANT_DIGITS = 12
-LARGEST = float(np.finfo(np.float32).max)
 
 
 def compute(schema: Schema, attribute: Attribute, columns: dict[int, Array], count: int) -> Array:
     """A defined attribute's column, from the columns before it."""
     texts: dict[str, int] = {}
+    numbered = {
+        number: _numbered(schema.attributes[number].values, texts)
+        for number in set(attribute.inputs)
+        if not schema.attributes[number].is_numeric
+    }
     stack: list[Doubles] = []
     with np.errstate(all="ignore"):
         for operation, operand in attribute.formula:
             if operation == "attribute":
                 assert isinstance(operand, int)
-                stack.append(_operand(schema.attributes[operand], columns[operand], texts))
+                column = columns[operand]
+                stack.append(numbered[operand][column] if operand in numbered else column)
             elif operation in UNARY:
                 stack.append(_tidy(UNARY[operation](_numeric(stack.pop()))))
             elif operation in ARITHMETIC or operation in ORDERINGS or operation in LOGIC:
@@ -47,12 +53,10 @@ def compute(schema: Schema, attribute: Attribute, columns: dict[int, Array], cou
     return codes.astype(np.uint16)
 
 
-def _operand(attribute: Attribute, column: Array, texts: dict[str, int]) -> Doubles:
-    if attribute.is_numeric:
-        return column
-    numbers = [texts.setdefault(value, len(texts)) for value in attribute.values]
-    by_code: Doubles = np.array([UNKNOWN_NUMBER, NOT_APPLICABLE_NUMBER, *numbers])[column]
-    return by_code
+def _numbered(values: tuple[str, ...], texts: dict[str, int]) -> Doubles:
+    """By code. Equal texts get equal numbers, whichever attribute they belong to."""
+    numbers = [texts.setdefault(value, len(texts)) for value in values]
+    return np.array([UNKNOWN_NUMBER, NOT_APPLICABLE_NUMBER, *numbers])
 
 
 def _numeric(values: Doubles) -> Doubles:
@@ -79,7 +83,7 @@ def _tidy(values: Doubles) -> Doubles:
     """Round off the noise of binary arithmetic, so that 0.1 + 0.2 equals 0.3."""
     magnitudes = np.floor(np.log10(np.maximum(np.abs(values), 1e-280)))
     rounded = _round_to_decimals(values, SIGNIFICANT_DIGITS - 1 - magnitudes)
-    return np.where(np.abs(rounded) <= LARGEST, rounded, UNKNOWN_NUMBER)
+    return np.where(np.abs(rounded) <= LARGEST_NUMBER, rounded, UNKNOWN_NUMBER)
 
 
 def _divide(dividend: Doubles, divisor: Doubles) -> Doubles:

@@ -16,8 +16,7 @@ LEAST_COST, GREATEST_COST = 1e-12, 1e12
 
 def parse_costs(text: Text, schema: Schema) -> "Singles | None":
     """costs[predicted, true], or None if every error costs 1."""
-    default = 1 - np.eye(len(schema.classes), dtype=np.float32)
-    costs = default.copy()
+    entries: dict[tuple[int, int], float] = {}
     classes = Field(0, Attribute("class", Kind.DISCRETE, schema.classes), True, 0)
     scanner = Scanner(text.content, grammar=Grammar.DECLARATIONS)
     problems: list[str] = []
@@ -28,10 +27,17 @@ def parse_costs(text: Text, schema: Schema) -> "Singles | None":
         except ValueError as error:
             problems.append(f"{text.place(start)}: {error}")
         else:
-            costs[predicted, truth] = cost if predicted != truth else 0
+            if predicted != truth:
+                entries[predicted, truth] = cost
     if problems:
         raise InputError(*problems)
-    return None if np.array_equal(costs, default) else costs
+    listed = np.array(list(entries.values()), np.float32)
+    if (listed == 1).all():
+        return None
+    costs = np.ones((len(schema.classes),) * 2, np.float32)
+    np.fill_diagonal(costs, 0)
+    costs[tuple(np.transpose(list(entries)))] = listed
+    return costs
 
 
 def _read_entry(scanner: Scanner, classes: Field) -> tuple[int, int, float]:

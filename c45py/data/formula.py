@@ -28,10 +28,26 @@ class _Type(Enum):
     LOGICAL = "a condition"
 
 
-def parse_formula(
-    name: str, source: str, earlier: Sequence[Attribute], warn: Callable[[str], None]
-) -> Attribute:
-    parser = _FormulaParser(source, earlier, warn)
+class Scope:
+    """The attributes that a formula may name, indexed once however many formulas there are."""
+
+    def __init__(self, attributes: Sequence[Attribute]) -> None:
+        self.attributes = attributes  # which grows as they are declared
+        self.numbers: dict[str, int] = {}
+        self.name_lengths: list[int] = []  # longest first
+        self._n_indexed = 0
+
+    def catch_up(self) -> None:
+        fresh = enumerate(self.attributes[self._n_indexed :], self._n_indexed)
+        numbers = {a.name: number for number, a in fresh if not a.is_discarded}
+        self.numbers |= numbers
+        self.name_lengths = sorted({*self.name_lengths, *map(len, numbers)}, reverse=True)
+        self._n_indexed = len(self.attributes)
+
+
+def parse_formula(name: str, source: str, scope: Scope, warn: Callable[[str], None]) -> Attribute:
+    scope.catch_up()
+    parser = _FormulaParser(source, scope, warn)
     result = parser.disjunction()
     if parser.rest():
         raise parser.error("expected an operator, or a period at the end of the line")
@@ -45,14 +61,12 @@ def parse_formula(
 class _FormulaParser:
     """Recursive descent: one method for each level of precedence, loosest first."""
 
-    def __init__(
-        self, source: str, earlier: Sequence[Attribute], warn: Callable[[str], None]
-    ) -> None:
+    def __init__(self, source: str, scope: Scope, warn: Callable[[str], None]) -> None:
         self.source = source
         self.position = 0
-        self.earlier = earlier
-        self.numbers = {a.name: number for number, a in enumerate(earlier) if not a.is_discarded}
-        self.name_lengths = sorted({len(name) for name in self.numbers}, reverse=True)
+        self.earlier = scope.attributes
+        self.numbers = scope.numbers
+        self.name_lengths = scope.name_lengths
         self.warn = warn
         self.steps: list[Step] = []
         self.depth = 0
@@ -175,7 +189,10 @@ class _FormulaParser:
             )
         self.depth += 1
         if self.depth > DEEPEST_NESTING:
-            raise FormulaError(f"parentheses are nested more than {DEEPEST_NESTING} deep")
+            raise FormulaError(
+                f"parentheses are nested more than {DEEPEST_NESTING} deep;"
+                " define the inner part as an attribute of its own"
+            )
         result = self.disjunction()
         self.depth -= 1
         if not self.take(")"):

@@ -4,12 +4,13 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from c45py._kernels.numerals import Notation, parse_numeral
 from c45py._kernels.tokens import LONGEST_TOKEN, Ending, Grammar, Scanner
-from c45py.data.formula import FormulaError, parse_formula
+from c45py.data.formula import FormulaError, Scope, parse_formula
 from c45py.data.schema import (
+    MOST_ATTRIBUTES,
     MOST_CLASSES,
     MOST_VALUES,
     Attribute,
@@ -22,11 +23,14 @@ from c45py.data.text import Text
 from c45py.data.values import spell_number
 from c45py.errors import MOST_SHOWN, InputError, did_you_mean, quoted
 
-BANNER = re.compile(rb"(?:\s*[;|][^\r\n]*)*")
+BANNER = re.compile(rb"(?:\s*[;|][^\r\n]*)*+")
 # Up to the first line that ends, but for a comment, in an unescaped period.
 FORMULA = re.compile(rb"(?:\\.|\|[^\r\n]*|(?!\.[ \t]*(?:[|\r\n]|\Z))[^\\|])*+\.?", re.DOTALL)
 COMMENT_OR_ESCAPE = re.compile(r"\\(.)|\|[^\r\n]*", re.DOTALL)
+# Its group is a colon that declares an attribute.
+COLON = re.compile(rb"\\.|\|[^\r\n]*|:\d\d:\d\d|cluded:|(:)", re.DOTALL)
 TYPES = {kind.value: kind for kind in Kind if kind is not Kind.DISCRETE}
+TOO_MANY_CLASSES = f"there are more than {MOST_CLASSES} classes; merge some"
 
 
 def parse_names(text: Text, warn: Callable[[str], None]) -> Schema:
@@ -65,8 +69,10 @@ class _NamesParser:
         self.entry_start = 0
         self.attributes: list[Attribute] = []
         self.numbers: dict[str, int] = {}
+        self.scope = Scope(self.attributes)
         self.listing: Listing | None = None
         self.problems: list[str] = []
+        self.last_placed = (0, text.first_line)  # a position and its line
 
     def parse(self) -> Schema:
         banner = BANNER.match(self.text.content)
@@ -76,6 +82,7 @@ class _NamesParser:
         first_start = self.entry_start = self.scanner.position
         try:
             heading, thresholds = self.read_first_entry()
+            self.count_attributes()
             self.read_entries()
             self.entry_start = first_start
             if not self.problems:
@@ -84,22 +91,52 @@ class _NamesParser:
             self.complain(str(error))
         raise InputError(*self.problems)
 
+    def placed(self, message: str) -> str:
+        """Lines are counted from the last message on, since every entry may have one."""
+        start, line = self.last_placed
+        if start > self.entry_start:
+            start, line = 0, self.text.first_line
+        line += self.text.line_ends(start, self.entry_start)
+        self.last_placed = (self.entry_start, line)
+        return f"{self.text.path}, line {line}: {message}"
+
     def complain(self, message: str) -> None:
-        self.problems.append(f"{self.text.place(self.entry_start)}: {message}")
+        self.problems.append(self.placed(message))
 
     def warn(self, message: str) -> None:
-        self.report_warning(f"{self.text.place(self.entry_start)}: {message}")
+        self.report_warning(self.placed(message))
+
+    def past_limit(self, message: str) -> InputError:
+        """It ends the reading, which could otherwise take long."""
+        return InputError(*self.problems, self.placed(message))
+
+    def count_attributes(self) -> None:
+        """By their colons, so that too many are refused without parsing those that fit."""
+        content, start = self.text.content, self.scanner.position
+        if content.count(b":", start) <= MOST_ATTRIBUTES:
+            return
+        colons = (match for match in COLON.finditer(content, start) if match[1])
+        if excess := next(islice(colons, MOST_ATTRIBUTES, None), None):
+            self.entry_start = excess.start()
+            raise self.past_limit(
+                f"there are more than {MOST_ATTRIBUTES} attributes; leave some columns out"
+            )
 
     def read_token(self) -> tuple[str, Ending]:
         token, ending = self.scanner.next_token()
         if len(token.encode()) >= LONGEST_TOKEN:
-            raise _EntryError(f"{quoted(token)} is longer than the limit of {LONGEST_TOKEN} bytes")
+            raise _EntryError(
+                f"{quoted(token)} is longer than the limit of {LONGEST_TOKEN - 1} bytes; shorten it"
+            )
         return token, ending
 
-    def read_list(self, owner: str) -> list[str]:
+    def read_list(self, owner: str, most: int, excess: str) -> list[str]:
+        """`excess` is the message for a list of more than `most`."""
         tokens: list[str] = []
         ending = Ending.SEPARATOR
         while ending == Ending.SEPARATOR:
+            if len(tokens) == most:
+                raise self.past_limit(excess)
             token, ending = self.read_token()
             tokens.append(token)
         if ending in (Ending.COLON, Ending.DEFINITION):
@@ -115,9 +152,10 @@ class _NamesParser:
         """The classes or the target's name, and the target's thresholds if it has any."""
         name, ending = self.read_token()
         if ending == Ending.COLON:
-            return [name], self.read_list(f"the list of thresholds for {quoted(name)}")
+            owner = f"the list of thresholds for {quoted(name)}"
+            return [name], self.read_list(owner, MOST_CLASSES - 1, TOO_MANY_CLASSES)
         self.scanner.position = self.entry_start
-        return self.read_list("the list of classes"), []
+        return self.read_list("the list of classes", MOST_CLASSES, TOO_MANY_CLASSES), []
 
     def read_entries(self) -> None:
         while self.scanner.more() and len(self.problems) < MOST_SHOWN:
@@ -159,26 +197,22 @@ class _NamesParser:
             self.complain("attribute 'case weight' must be continuous")
 
     def read_type(self, name: str) -> Attribute:
-        values = self.read_list(f"the declaration of attribute {quoted(name)}")
+        title = f"attribute {quoted(name)}"
+        excess = f"{title} has more than {MOST_VALUES} values; declare it as `label` or `ignore`"
+        values = self.read_list(f"the declaration of {title}", MOST_VALUES, excess)
         keyword = values[0].lower() if len(values) == 1 else ""
         if keyword in TYPES:
             return Attribute(name, TYPES[keyword])
         if room := re.fullmatch(r"discrete(?: (.*)|([0-9]*))", keyword):
             if not re.fullmatch("0*([2-9]|[1-9][0-9]{1,15})", size := room[1] or room[2] or ""):
                 raise _EntryError(
-                    f"attribute {quoted(name)} needs the most values it can have, at least 2,"
-                    " as in `discrete 20`"
+                    f"{title} needs the most values it can have, at least 2, as in `discrete 20`"
                 )
             return Attribute(name, Kind.DISCRETE, room=int(size))
         ordered = values[0].lower().startswith("[ordered]")
         if ordered:
             values[0] = values[0][len("[ordered]") :].strip()
-        if len(values) > MOST_VALUES:
-            raise _EntryError(
-                f"attribute {quoted(name)} has more than {MOST_VALUES} values;"
-                " declare it as `label` or `ignore`"
-            )
-        self.warn_of_dead_values(values, f"attribute {quoted(name)}")
+        self.warn_of_dead_values(values, title)
         return Attribute(name, Kind.DISCRETE, tuple(values), ordered and len(values) > 2)
 
     def warn_of_dead_values(self, values: list[str], owner: str) -> None:
@@ -195,7 +229,7 @@ class _NamesParser:
         source = COMMENT_OR_ESCAPE.sub(lambda found: found[1] or "", match[0].decode())
         source = re.sub(r"[ \t\r\n]+", " ", source).strip().removesuffix(".")
         try:
-            return parse_formula(name, source, self.attributes, self.warn)
+            return parse_formula(name, source, self.scope, self.warn)
         except FormulaError as error:
             raise _EntryError(f"in the formula for {quoted(name)}, {error}") from None
 
@@ -255,7 +289,7 @@ class _NamesParser:
 
     def checked(self, schema: Schema) -> Schema:
         if len(schema.classes) > MOST_CLASSES:
-            raise _EntryError(f"there are more than {MOST_CLASSES} classes; merge some")
+            raise _EntryError(TOO_MANY_CLASSES)
         if not schema.attributes:
             raise _EntryError("no attributes follow the classes; declare one for each column")
         for number, attribute in enumerate(schema.attributes):

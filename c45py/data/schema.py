@@ -11,9 +11,11 @@ UNKNOWN, NOT_APPLICABLE, FIRST_VALUE = 0, 1, 2
 # Before they are coded, numeric columns hold these.
 UNKNOWN_NUMBER, NOT_APPLICABLE_NUMBER = float("nan"), float("-inf")
 
+MOST_ATTRIBUTES = 2_000_000
 MOST_VALUES = 65_000
 MOST_CLASSES = 4096
 MOST_CASES = 1_000_000_000
+LARGEST_NUMBER = (2 - 2**-23) * 2.0**127  # that of single precision
 
 DAYS_BEFORE_ORDINALS = 306  # C5.0's day 1 is 1 March of year 0
 

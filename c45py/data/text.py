@@ -11,13 +11,12 @@ class Text(NamedTuple):
     content: bytes
     first_line: int = 1  # if this is part of the file
 
-    def line_at(self, position: int) -> int:
-        content = self.content
-        ends = content.count(b"\n", 0, position) + content.count(b"\r", 0, position)
-        return self.first_line + ends - content.count(b"\r\n", 0, position)
+    def line_ends(self, start: int, stop: int) -> int:
+        count = self.content.count
+        return count(b"\n", start, stop) + count(b"\r", start, stop) - count(b"\r\n", start, stop)
 
     def place(self, position: int) -> str:
-        return f"{self.path}, line {self.line_at(position)}"
+        return f"{self.path}, line {self.first_line + self.line_ends(0, position)}"
 
 
 def read_text(path: str) -> Text:
