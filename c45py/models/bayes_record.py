@@ -1,14 +1,15 @@
 """A naive Bayes classifier as plain data, for its file and for the JSON report."""
 
+import math
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from c45py.arrays import Doubles
-from c45py.data.schema import FIRST_VALUE, Schema
+from c45py.data.schema import FIRST_VALUE, LARGEST_NUMBER, Schema
 from c45py.data.values import spell_value
 from c45py.models.bayes import Frequencies, NaiveBayes, Normal
+from c45py.models.figures import ascending_points, figures
 
 
 def value_names(factor: Frequencies, schema: Schema) -> list[str]:
@@ -45,28 +46,25 @@ def bayes_record(model: NaiveBayes, schema: Schema) -> dict[str, Any]:
 def read_bayes(record: dict[str, Any], schema: Schema) -> NaiveBayes:
     n_classes, numbers = len(schema.classes), schema.numbers
 
-    def by_class(values: Any, *rows: int) -> Doubles:
-        return np.array(values, float).reshape(*rows, n_classes)
-
     def read_factor(factor: dict[str, Any]) -> Frequencies | Normal:
         number = numbers[factor["attribute"]]
         attribute, cuts = schema.attributes[number], factor.get("cuts")
         if attribute.is_discarded or attribute.is_numeric != ("step" in factor or cuts is not None):
             raise ValueError("an attribute is of another type")
         if "step" in factor:
+            widest = 4 * LARGEST_NUMBER  # a step can span the whole range, and round past its end
             return Normal(
                 number,
-                float(factor["step"]),
-                by_class(factor["means"]),
-                by_class(factor["deviations"]),
+                float(figures(factor["step"], least=math.ulp(0), most=widest)),
+                figures(factor["means"], n_classes, least=-widest, most=widest),
+                figures(factor["deviations"], n_classes, most=widest),
             )
-        counts = np.zeros(
-            (FIRST_VALUE + (len(attribute.values) if cuts is None else len(cuts) + 1), n_classes)
-        )
-        first = FIRST_VALUE - (len(factor["counts"]) > len(counts) - FIRST_VALUE)
-        counts[first:] = by_class(factor["counts"], len(counts) - first)
-        return Frequencies(
-            number, counts, None if cuts is None else tuple(map(float, cuts)), attribute.room > 0
-        )
+        n_values = len(attribute.values) if cuts is None else len(cuts) + 1
+        first = FIRST_VALUE - (len(factor["counts"]) > n_values)
+        listed = figures(factor["counts"], FIRST_VALUE + n_values - first, n_classes)
+        counts = np.concatenate([np.zeros((first, n_classes)), listed])
+        cuts = None if cuts is None else ascending_points(cuts)
+        return Frequencies(number, counts, cuts, attribute.room > 0)
 
-    return NaiveBayes(by_class(record["class_weights"]), tuple(map(read_factor, record["factors"])))
+    class_weights = figures(record["class_weights"], n_classes)
+    return NaiveBayes(class_weights, tuple(map(read_factor, record["factors"])))

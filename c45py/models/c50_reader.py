@@ -1,5 +1,6 @@
 """Reads trees and rulesets in C5.0's format. Anything amiss raises ValueError or LookupError."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -8,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, Schema
+from c45py.arrays import Array, Singles
+from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, Schema
 from c45py.errors import quoted
 from c45py.models.conditions import Condition
 from c45py.models.ruleset import Rule, Ruleset, vote_of
@@ -16,13 +18,35 @@ from c45py.models.tree import NODE, Tree, summed_weights
 
 STRING = r'"([^"\\]*(?:\\.[^"\\]*)*)"'
 STRINGS = re.compile(STRING)
-FIELD = re.compile(rf"(\w+)=((?:{STRING},?)+)")
-PLAIN_FIELD = re.compile(r'(\w+)=((?:"([^"]*)",?)+)')  # quicker, where nothing is escaped
+FIELD = re.compile(rf"\b(\w+)=((?:{STRING},?)+)")
+PLAIN_FIELD = re.compile(r'\b(\w+)=((?:"([^"]*)",?)+)')  # quicker, where nothing is escaped
 NODE_LINE = re.compile(
     rf'type="[0-3]" class={STRING}(?: freq="([^"]+)")?(?: att={STRING} forks="(\d{{1,5}})"(.*))?'
 )
 PLAIN_CUT = re.compile(' cut="([^"]*)"')
 EVERY_BRANCH, NO_BRANCH = -1, -2
+BYTES_AT_ONCE = 1 << 20
+COUNTS_AT_ONCE = 1 << 16
+MOST_FIGURES = 1_000_000_000
+IMPOSSIBLE_COUNTS = "a node has impossible counts"
+
+
+class TooLarge(Exception):
+    """The trees would hold more than MOST_FIGURES class counts and routes."""
+
+
+def lines_of(content: bytes, stop: int) -> Iterator[str]:
+    """A stretch at a time, since a list of them all would be several times the file's size."""
+
+    def stretches() -> Iterator[list[str]]:
+        start = 0
+        while start <= stop:
+            end = content.find(b"\n", start + BYTES_AT_ONCE, stop)
+            end = stop if end < 0 else end
+            yield content[start:end].decode().split("\n")
+            start = end + 1
+
+    return chain.from_iterable(stretches())
 
 
 class Line:
@@ -45,10 +69,27 @@ def _unescaped(text: str) -> str:
     return re.sub(r"\\(.)", r"\1", text) if "\\" in text else text
 
 
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{quoted(text)} is not a finite number")
+    return number
+
+
+def check_weights(nodes: Array) -> None:
+    """Classifying divides by them, and gives each branch its share of a case."""
+    weights, parents = nodes["weight"], nodes["parent"]
+    is_divisor = (nodes["n_children"] > 0) | (parents < 0)
+    is_possible = np.isfinite(weights) & (weights >= 0)
+    # Generously, for C5.0 rounds as it likes; but shares far above 1 would overflow.
+    outweighs = weights[1:] / 1000 > np.maximum(weights[parents[1:]], 1e-7)
+    if outweighs.any() or not (is_possible.all() and weights[is_divisor].all()):
+        raise ValueError(IMPOSSIBLE_COUNTS)
+
+
 class _Test(NamedTuple):
     attribute: int
     threshold: float
-    routes: list[int] | None
+    routes: dict[int, int] | None  # the branch of each code that has one
     soft: tuple[float, float, float] | None
 
 
@@ -60,8 +101,9 @@ class _Lookup(dict[str, int]):
 class EntryReader:
     """`single` scores as C5.0 does: values that round to a threshold are not above it."""
 
-    def __init__(self, lines: Iterator[str], schema: Schema, single: bool) -> None:
-        self.lines, self.schema, self.single = lines, schema, single
+    def __init__(self, lines: Iterator[str], n_lines: int, schema: Schema, single: bool) -> None:
+        self.lines, self.n_lines, self.schema, self.single = lines, n_lines, schema, single
+        self.n_figures = 0
         self.labels = _Lookup((name, n) for n, name in reversed(list(enumerate(schema.classes))))
         self.numbers = _Lookup(schema.numbers)
         self.codes: dict[int, _Lookup] = {}
@@ -82,9 +124,12 @@ class EntryReader:
         return number
 
     def _threshold(self, text: str) -> float:
+        threshold = _finite(text)
         if not self.single:
-            return float(text)
+            return threshold
         rounded = np.float32(text)
+        if not math.isfinite(rounded):
+            return threshold
         halfway = (float(rounded) + float(np.nextafter(rounded, np.float32(np.inf)))) / 2
         return halfway if np.float32(halfway) == rounded else float(np.nextafter(halfway, -np.inf))
 
@@ -103,7 +148,7 @@ class EntryReader:
         return Ruleset(tuple(rules), self.labels[heading["default"]])
 
     def _condition(self, line: Line) -> Condition:
-        number = self._attribute(line["att"], line["type"] == "2")
+        number = self._attribute(line["att"], line["type"] == "2" or "cut" in line.last)
         if "cut" in line.last:
             return Condition(number, self._threshold(line["cut"]), line["result"] == ">")
         values = [line["val"]] if "val" in line.last else line.groups("elts")[0]
@@ -121,7 +166,8 @@ class EntryReader:
             test, expected = _Test(number, self._threshold(cut[1]), None, None), 3
         else:
             line = Line(rest)
-            soft = self._threshold(line["low"]), float(line["mid"]), self._threshold(line["high"])
+            low, high = self._threshold(line["low"]), self._threshold(line["high"])
+            soft = low, _finite(line["mid"]), high
             test, expected = _Test(number, self._threshold(line["cut"]), None, soft), 3
         if forks != expected or not forks:
             raise ValueError(f"attribute {quoted(name)} has another number of values")
@@ -129,8 +175,7 @@ class EntryReader:
 
     def _tree(self, first: str) -> Tree:
         """Big trees have many lines, so the loop does as little as it can for a leaf."""
-        n_classes = len(self.schema.classes)
-        empty, waiting = ",".join("0" * n_classes), [(-1, 0)]
+        waiting = [(-1, 0)]
         classes, counts, links, tests, shapes = [], [], [], {}, []
         for row, text in enumerate(chain([first], self.lines)):
             match = NODE_LINE.fullmatch(text)
@@ -138,12 +183,14 @@ class EntryReader:
                 raise ValueError("a line is not a node of a tree")
             label, count, name, forks, rest = match.groups()
             classes.append(label)
-            counts.append(count or empty)
+            counts.append(count)
             links.append(waiting.pop())
             if forks:
                 tests[row] = self._test(text[6], name, int(forks), rest)
                 shapes.append((int(text[6]), int(forks)))
                 waiting += [(row, links[row][1] + 1)] * int(forks)
+                if len(waiting) > self.n_lines:
+                    raise StopIteration
             elif not waiting:
                 break
         else:
@@ -160,27 +207,45 @@ class EntryReader:
 
         order = np.argsort(depths, kind="stable")  # breadth first
         nodes, places = listed[order], np.argsort(order)
-        numbers = np.array(list(map(float, ",".join(counts).split(","))), np.float32)
-        if len(numbers) != len(nodes) * n_classes:
-            raise ValueError("it has another number of classes")
-        frequencies = numbers.reshape(-1, n_classes)[order]
-        nodes["weight"] = summed_weights(frequencies)
-        is_needed = (nodes["n_children"] > 0) | (nodes["parent"] < 0)
-        if not ((frequencies >= 0).all() and (nodes["weight"][is_needed] > 0).all()):
-            raise ValueError("a node has impossible counts")
+        n_codes = np.zeros(len(nodes), np.int64)
+        n_codes[places[list(routes)]] = [
+            FIRST_VALUE + len(self.schema.attributes[tests[row].attribute].values) for row in routes
+        ]
+        self.n_figures += len(nodes) * len(self.schema.classes) + int(n_codes.sum())
+        if self.n_figures > MOST_FIGURES:
+            raise TooLarge
         nodes["parent"][1:] = places[nodes["parent"][1:]]
+        frequencies = self._frequencies(counts, places, nodes)
         nodes["first_child"] = 1 + nodes["n_children"].cumsum() - nodes["n_children"]
-        table: list[int] = []
-        for row in sorted(routes, key=places.__getitem__):
-            nodes["first_route"][places[row]] = len(table)
-            table += routes[row]
+        nodes["first_route"] = np.where(n_codes, n_codes.cumsum() - n_codes, 0)
+        table = np.full(n_codes.sum(), NO_BRANCH, np.int32)
+        for row, branches in routes.items():
+            table[nodes["first_route"][places[row]] :][list(branches)] = list(branches.values())
         soft = np.zeros((len(nodes), 3)) if bounds else None
         if soft is not None:
             soft[places[list(bounds)]] = list(bounds.values())
-        return Tree(nodes, frequencies, np.array(table, np.int32), soft_bounds=soft)
+        return Tree(nodes, frequencies, table, soft_bounds=soft)
 
-    def _routes(self, number: int, groups: list[list[str]]) -> list[int]:
-        routes = [EVERY_BRANCH] + [NO_BRANCH] * (1 + len(self.schema.attributes[number].values))
+    def _frequencies(self, counts: list[str | None], places: Array, nodes: Array) -> Singles:
+        """It fills in the nodes' weights too. Empty leaves have no counts, and cost no time."""
+        n_classes = len(self.schema.classes)
+        frequencies = np.zeros((len(nodes), n_classes), np.float32)
+        texts, filled = list(filter(None, counts)), places[np.array(list(map(bool, counts)))]
+        if any(text.count(",") != n_classes - 1 for text in texts):
+            raise ValueError("it has another number of classes")
+        step = COUNTS_AT_ONCE // n_classes
+        for start in range(0, len(texts), step):
+            words = ",".join(texts[start : start + step]).split(",")
+            part = np.array(list(map(float, words)), np.float32).reshape(-1, n_classes)
+            if not (part >= 0).all():
+                raise ValueError(IMPOSSIBLE_COUNTS)
+            rows = filled[start : start + step]
+            frequencies[rows], nodes["weight"][rows] = part, summed_weights(part)
+        check_weights(nodes)
+        return frequencies
+
+    def _routes(self, number: int, groups: list[list[str]]) -> dict[int, int]:
+        routes = {UNKNOWN: EVERY_BRANCH}
         codes = self.codes[number]
         for branch, group in reversed(list(enumerate(groups))):  # an empty group says N/A too
             for value in group:

@@ -1,12 +1,16 @@
 """A fuzzy tree or ruleset as plain data, for its file and for the JSON report."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from c45py.data.schema import Schema
+from c45py.models.figures import ascending_points, figures
 from c45py.models.fuzzy import Clause, FuzzyTree, set_names
 from c45py.models.tree import NODE
+
+MOST_SHARE = 1.001  # with room for rounding
 
 
 def fuzzy_record(tree: FuzzyTree, schema: Schema) -> dict[str, Any]:
@@ -49,12 +53,22 @@ def fuzzy_record(tree: FuzzyTree, schema: Schema) -> dict[str, Any]:
 
 def read_fuzzy(record: dict[str, Any], schema: Schema) -> FuzzyTree:
     numbers, as_rules = schema.numbers, record["type"] == "fuzzy-rules"
-    peaks = {numbers[s["attribute"]]: tuple(map(float, s["peaks"])) for s in record["sets"]}
-    items = _nodes_of_rules(record["rules"]) if as_rules else record["nodes"]
+    peaks = {numbers[s["attribute"]]: ascending_points(s["peaks"]) for s in record["sets"]}
+    if not all(schema.attributes[n].is_numeric and len(points) > 1 for n, points in peaks.items()):
+        raise ValueError("an attribute has impossible sets")
+
+    def n_branches(name: str) -> int:
+        attribute = schema.attributes[numbers[name]]
+        if attribute.is_discarded:
+            raise ValueError("an attribute is of another type")
+        return 1 + len(peaks[numbers[name]] if attribute.is_numeric else attribute.values)
+
+    items = _nodes_of_rules(record["rules"], n_branches) if as_rules else record["nodes"]
     nodes = np.zeros(len(items), NODE)
     parents = np.array([-1, *(item["parent"] for item in items[1:])])
     if (
-        (np.diff(parents) < 0).any()
+        not items
+        or (np.diff(parents) < 0).any()
         or (parents >= np.arange(len(items))).any()
         or -1 in parents[1:]
     ):
@@ -63,37 +77,44 @@ def read_fuzzy(record: dict[str, Any], schema: Schema) -> FuzzyTree:
     nodes["parent"], nodes["n_children"], nodes["kind"] = parents, counts, counts > 0
     nodes["first_child"] = 1 + counts.cumsum() - counts
     for node in np.flatnonzero(counts).tolist():
-        number = nodes["attribute"][node] = numbers[
-            items[nodes["first_child"][node]]["condition"]["attribute"]
-        ]
-        attribute = schema.attributes[number]
-        if (
-            counts[node] != 1 + len(peaks[number] if attribute.is_numeric else attribute.values)
-            or attribute.is_discarded
-        ):
+        name = items[nodes["first_child"][node]]["condition"]["attribute"]
+        nodes["attribute"][node] = numbers[name]
+        if counts[node] != n_branches(name):
             raise ValueError("a test has another number of sets")
-    proportions = np.array([item["proportions"] for item in items], float).reshape(
-        len(items), len(schema.classes)
-    )
-    covers = np.array([item["cover"] for item in items], float)
+    shape = len(items), len(schema.classes)
+    proportions = figures([item["proportions"] for item in items], *shape, most=MOST_SHARE)
+    covers = figures([item["cover"] for item in items], len(items))
     masses = proportions * covers[:, None]
     if as_rules:  # their tests are implicit, but each empty leaf has its parent's proportions
-        empty = np.flatnonzero((counts == 0) & (covers == 0))
+        empty = 1 + np.flatnonzero(((counts == 0) & (covers == 0))[1:])
         masses[counts > 0] = 1
         masses[parents[empty]] = proportions[empty]
     nodes["weight"], nodes["label"] = masses.sum(axis=1), proportions.round(9).argmax(axis=1)
-    shares = np.array([1, *(item["condition"]["share"] for item in items[1:])], float)
-    return FuzzyTree(nodes, masses, shares, peaks, as_rules)
+    if not masses[(counts > 0) | (parents < 0)].any(axis=1).all():
+        raise ValueError("a test has no cases")
+    shares = [1, *(item["condition"]["share"] for item in items[1:])]
+    return FuzzyTree(nodes, masses, figures(shares, len(items), most=MOST_SHARE), peaks, as_rules)
 
 
-def _nodes_of_rules(rules: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The rules come in the tree's order, so sorting their prefixes by length gives its nodes."""
-    found: dict[tuple[str, ...], dict[str, Any]] = {}
+def _nodes_of_rules(
+    rules: list[dict[str, Any]], n_branches: Callable[[str], int]
+) -> list[dict[str, Any]]:
+    """The rules are the leaves, depth first, so each starts from the next branch still open."""
+    listed: list[dict[str, Any]] = []
+    waiting = [(-1, 0)]  # the parent and depth of each open branch
     for rule in rules:
-        path = tuple(condition["is"] for condition in rule["conditions"])
-        for length in range(len(path) + 1):
-            condition = rule["conditions"][length - 1] if length else None
-            cover = rule["cover"] if length == len(path) else 0
-            found.setdefault(path[:length], rule | {"condition": condition, "cover": cover})
-    places = {path: place for place, path in enumerate(sorted(found, key=len))}
-    return [found[path] | {"parent": places[path[:-1]]} for path in places]
+        path: list[Any] = [None, *rule["conditions"]]
+        while True:
+            parent, depth = waiting.pop()
+            is_leaf = depth == len(path) - 1
+            node = {"parent": parent, "depth": depth, "condition": path[depth]}
+            node |= {"proportions": rule["proportions"], "cover": rule["cover"] if is_leaf else 0}
+            listed.append(node)
+            if is_leaf:
+                break
+            waiting += [(len(listed) - 1, depth + 1)] * n_branches(path[depth + 1]["attribute"])
+            if len(waiting) > len(rules):
+                raise ValueError("some rules are missing")
+    order = sorted(range(len(listed)), key=lambda number: listed[number]["depth"])
+    places = {-1: -1} | {number: place for place, number in enumerate(order)}
+    return [listed[number] | {"parent": places[listed[number]["parent"]]} for number in order]

@@ -9,14 +9,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from c45py._kernels.tokens import LONGEST_TOKEN
 from c45py.arrays import Singles
 from c45py.data.costs import parse_costs
 from c45py.data.names import parse_names
 from c45py.data.schema import MOST_VALUES, Schema
 from c45py.data.text import read_text
 from c45py.errors import InputError
-from c45py.models import json_models
-from c45py.models.c50_reader import EntryReader, Line
+from c45py.models.c50_reader import (
+    MOST_FIGURES,
+    EntryReader,
+    Line,
+    TooLarge,
+    check_weights,
+    lines_of,
+)
 from c45py.models.classifier import Classifier
 from c45py.models.ensemble import Ensemble
 from c45py.models.fingerprint import IGNORED, check_costs, check_names, checksum, damaged
@@ -26,6 +33,8 @@ from c45py.models.tree import Tree
 
 RULE_SUFFIXES = (".rules", ".fuzzy-rules.json")
 SUFFIXES = (".tree", ".bayes.json", ".fuzzy-tree.json", *RULE_SUFFIXES)
+MOST_BYTES = 4_000_000_000
+MOST_VOTE = 1001  # in thousandths, with room for rounding
 
 
 class Model(NamedTuple):
@@ -51,10 +60,14 @@ def find_model(stem: str, rules: bool, note: Callable[[str], None]) -> str:
 
 def load_model(stem: str, path: str, warn: Callable[[str], None]) -> Model:
     loader = _Loader(stem, path, parse_names(read_text(stem + ".names"), warn))
+    if os.path.isfile(path) and os.path.getsize(path) > MOST_BYTES:
+        raise _too_large(path, f"{MOST_BYTES} bytes")
     content = read_text(path).content.replace(b"\r\n", b"\n")
     try:
         with np.errstate(all="ignore"):
             members = loader.json(content) if content.startswith(b"{") else loader.c50(content)
+    except TooLarge:
+        raise _too_large(path, f"{MOST_FIGURES} class counts and routes") from None
     except StopIteration:
         raise damaged(path, "it ends too soon") from None
     except (
@@ -70,6 +83,13 @@ def load_model(stem: str, path: str, warn: Callable[[str], None]) -> Model:
             f"{path} is damaged, or does not fit {stem}.names: {detail}; build the classifier again"
         ) from None
     return Model(members[0] if len(members) == 1 else Ensemble(tuple(members)), loader.schema)
+
+
+def _too_large(path: str, limit: str) -> InputError:
+    return InputError(
+        f"{path} has more than the limit of {limit};"
+        " build a smaller classifier, with fewer trials or a larger -m"
+    )
 
 
 class _Loader:
@@ -96,14 +116,18 @@ class _Loader:
         """Take over the model's epoch, and the values that `discrete N` attributes met."""
         if any(len(met) > MOST_VALUES for met in values.values()):
             raise ValueError("an attribute has too many values")
+        if any(len(str.encode(v)) >= LONGEST_TOKEN for met in values.values() for v in met):
+            raise ValueError("a value is too long")
         attributes = tuple(
-            a._replace(values=tuple(map(str, values.get(a.name, ())))) if a.room else a
+            a._replace(values=tuple(values.get(a.name, ()))) if a.room else a
             for a in self.schema.attributes
         )
         today = max(datetime.date.fromisoformat(date), datetime.date(100, 1, 1))
         self.schema = self.schema._replace(attributes=attributes, today=today)
 
     def json(self, content: bytes) -> list[Classifier]:
+        from c45py.models import json_models
+
         try:
             record = json.loads(content)
         except ValueError:
@@ -117,17 +141,19 @@ class _Loader:
         return [members[0], *members[1:]]
 
     def c50(self, content: bytes) -> list[Classifier]:
-        body, _, trailer = content.partition(b"\n" + TRAILER.encode())
-        lines = iter(body.decode().split("\n"))
+        end = content.find(b"\n" + TRAILER.encode())
+        trailer = content[end + 1 + len(TRAILER) :] if end >= 0 else b""
+        lines = lines_of(content, end if end >= 0 else len(content))
         identity = Line(next(lines))["id"]
         ours = re.match(r"c45py \S+ format (\d+) (\S+)", identity)
         if ours:
             self.check_version(int(ours[1]), FORMAT)
         if trailer or identity.startswith("c45py"):
-            signed, _, signature = content.rstrip().rpartition(b" ")
-            if not trailer or signature != checksum(signed).encode():
+            record, _, signature = trailer.rstrip().rpartition(b" ")
+            signed = end + 1 + len(TRAILER) + len(record)
+            if not record or signature != checksum(content[:signed]).encode():
                 raise damaged(self.path, "its closing checksum is missing or wrong")
-            saved = json.loads(trailer.rstrip().rpartition(b" ")[0])
+            saved = json.loads(record)
         costs = self.verified_costs(saved["fingerprint"]) if ours else None
         values = {}
         while "entries" not in (line := Line(next(lines))).last:
@@ -136,7 +162,7 @@ class _Loader:
             elif "costs" in line.last and not ours and (costs := self.read_costs()) is None:
                 raise InputError(f"{self.path} was built with {self.stem}.costs; restore that file")
         self.adopt(identity[-10:], values)
-        reader = EntryReader(lines, self.schema, single=not ours)
+        reader = EntryReader(lines, content.count(b"\n"), self.schema, single=not ours)
         members: list[Classifier] = []
         for number in range(max(1, int(line["entries"]))):
             entry = reader.entry()
@@ -155,7 +181,12 @@ def _corrected(entry: Tree | Ruleset, corrections: list[int]) -> Tree | Ruleset:
     """Undo what model_file._corrections measured."""
     if isinstance(entry, Ruleset):
         pairs = zip(entry.rules, corrections or [0] * entry.size, strict=True)
-        return entry._replace(rules=tuple(r._replace(vote=r.vote + more) for r, more in pairs))
-    bits = entry.nodes["weight"].astype(np.float32).view(np.int32)
-    entry.nodes["weight"] = (bits + np.array(corrections or 0, np.int32)).view(np.float32)
+        rules = tuple(rule._replace(vote=rule.vote + int(more)) for rule, more in pairs)
+        if not all(0 <= rule.vote <= MOST_VOTE for rule in rules):
+            raise ValueError("a rule has an impossible vote")
+        return entry._replace(rules=rules)
+    derived = entry.nodes["weight"].astype(np.float32)
+    weights = (derived.view(np.int32) + np.array(corrections or 0, np.int32)).view(np.float32)
+    entry.nodes["weight"] = weights
+    check_weights(entry.nodes)
     return entry
