@@ -1,6 +1,6 @@
-"""Fuzzes one reader on the sanitized kernels. `fuzz/run` starts it; later arguments are libFuzzer's.
+"""Fuzzes one reader on the sanitized kernels. `fuzz/run` starts it.
 
-usage: fuzz.py BUILD_FOLDER READER [OPTION ...] [FILE_TO_REPLAY ...]
+usage: fuzz.py BUILD_FOLDER READER [LIBFUZZER_OPTION ...] [FILE_TO_REPLAY ...]
 """
 
 import ctypes

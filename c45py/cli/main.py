@@ -1,6 +1,7 @@
 """The program's entry: it picks the command, and turns every way of ending into an exit status."""
 
 import contextlib
+import errno
 import gc
 import keyword
 import os
@@ -8,19 +9,16 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from types import FrameType
 from typing import NoReturn
 
 import click
 
 from c45py.cli.console import tell
+from c45py.cli.signals import dying_of_signals
 from c45py.errors import InputError
 
 COMMANDS = ("train", "import", "predict", "select", "rank", "compare")
-
-
-class Signalled(BaseException):
-    """Unwinds the program, so that temporary files go and the terminal is restored."""
+ROOM_FOR_A_LIBRARY = 128 << 20  # bytes
 
 
 def load_command(name: str) -> click.Command:
@@ -31,50 +29,55 @@ def load_command(name: str) -> click.Command:
 
 def main(arguments: Sequence[str]) -> int:
     """Run a command line and return its exit status."""
-    command, name = load_command("train"), "c45py"
-    if arguments and (word := arguments[0]) in COMMANDS:
-        command, name, arguments = load_command(word), f"c45py {word}", arguments[1:]
     try:
-        with command.make_context(name, list(arguments)) as context:
-            command.invoke(context)
+        _invoke(arguments)
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.ClickException as error:
-        error.show()
+        with contextlib.suppress(OSError):
+            error.show()
         return error.exit_code
     except InputError as error:
-        for message in error.messages:
-            tell("error", message)
-        return 1
-    except MemoryError:
-        tell("error", "out of memory; use fewer cases or attributes, or fewer --threads")
-        return 1
+        messages = error.messages
     except BrokenPipeError:
         return 128 + signal.SIGPIPE
-    except OSError as error:
-        tell("error", f"cannot write {error.filename or 'the output'}: {error.strerror}")
-        return 1
-    return 0
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno not in (None, errno.ENOMEM):
+            messages = (f"cannot write {error.filename or 'the output'}: {error.strerror}",)
+        elif isinstance(error, MemoryError) or _memory_is_short():
+            messages = ("out of memory; use fewer cases or attributes, or fewer --threads",)
+        else:
+            raise
+    else:
+        return 0
+    for message in messages:  # only now, when the failed run's memory has been let go
+        tell("error", message)
+    return 1
 
 
-def _unwind(number: int, frame: FrameType | None) -> NoReturn:
-    raise Signalled(number)
+def _invoke(arguments: Sequence[str]) -> None:
+    command, name = load_command("train"), "c45py"
+    if arguments and (word := arguments[0]) in COMMANDS:
+        command, name, arguments = load_command(word), f"c45py {word}", arguments[1:]
+    with command.make_context(name, list(arguments)) as context:
+        command.invoke(context)
+
+
+def _memory_is_short() -> bool:
+    """Without room, loading a library or starting a thread fails with errors of any kind."""
+    try:
+        bytes(ROOM_FOR_A_LIBRARY)
+    except MemoryError:
+        return True
+    return False
 
 
 def run() -> NoReturn:
     # Start-up is most of a small run. Nothing here needs BLAS's threads or makes many cycles.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     gc.set_threshold(200_000)
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) is not signal.SIG_IGN:
-            signal.signal(number, _unwind)
-    try:
+    with dying_of_signals():
         status = main(sys.argv[1:])
-    except Signalled as signalled:
-        # Dying of the signal itself is what tells a shell to stop its script too.
-        signal.signal(signalled.args[0], signal.SIG_DFL)
-        signal.raise_signal(signalled.args[0])
-        status = 128 + signalled.args[0]
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError, AttributeError):
             stream.flush()

@@ -3,12 +3,12 @@
 import contextlib
 import errno
 import os
-import stat
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import click
 
+from c45py.cli.staging import StagedFile, blaming, place_together
 from c45py.errors import InputError
 
 
@@ -17,6 +17,7 @@ def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
     taken = {os.path.realpath(path): f"the input file {path}" for path in inputs}
     for path in filter(None, outputs):
         if _is_stream(path):
+            os.stat(path)  # a closed descriptor could later stand for one of this run's own files
             continue
         real = os.path.realpath(path)
         if real in taken:
@@ -47,6 +48,7 @@ def write_outputs(
 ) -> None:
     """Replace the files only once everything has been written. The report may come in pieces.
 
+    Several files are an application, and the first of them is its .names.
     A reader that closes the pipe early, as `head` does, has not made the run fail.
     """
     texts = [report] if isinstance(report, str) else report
@@ -56,27 +58,26 @@ def write_outputs(
         contents[report_path] = pieces
     closed_pipe = None
     with contextlib.ExitStack() as cleanup:
-        staged = {}
-        for path, content in contents.items():
-            if not _is_stream(path):
-                staged[path] = cleanup.enter_context(_staged(path, content))
+        staged = [StagedFile(path) for path in contents if not _is_stream(path)]
+        for file in staged:
+            cleanup.callback(file.clean_up)
+            file.write(contents.pop(file.path))
         try:
-            for path in contents.keys() - staged.keys():
-                with _blaming(path), open(path, "ab") as stream:
-                    stream.writelines(contents[path])
+            for path, content in contents.items():
+                with blaming(path), open(path, "ab") as stream:
+                    stream.writelines(content)
             for piece in pieces:
                 _print(piece)
         except BrokenPipeError as error:
             closed_pipe = error
-        for path, temporary in staged.items():
-            with _blaming(path):
-                os.replace(temporary, os.path.realpath(path))
+        if staged:
+            place_together(staged[0], staged[1:], belong_together=len(files) > 1)
     if closed_pipe:
         raise closed_pipe
 
 
 def _print(content: bytes) -> None:
-    with _blaming("to standard output"):
+    with blaming("to standard output"):
         if content and sys.stdout is None:
             raise OSError(errno.EBADF, "it is closed")
         rest = memoryview(content)
@@ -89,29 +90,3 @@ def _is_stream(path: str) -> bool:
     """A device, pipe or descriptor, which must be written to rather than replaced."""
     is_special = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
     return is_special or os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
-
-
-@contextlib.contextmanager
-def _blaming(path: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        error.filename = path
-        raise
-
-
-@contextlib.contextmanager
-def _staged(path: str, content: Iterable[bytes]) -> Iterator[str]:
-    real = os.path.realpath(path)
-    temporary = os.path.join(os.path.dirname(real), f".c45py-{os.urandom(8).hex()}.tmp")
-    try:
-        with _blaming(path), open(temporary, "xb") as file:
-            if os.path.exists(real):
-                os.chmod(temporary, stat.S_IMODE(os.stat(real).st_mode))
-            file.writelines(content)
-            file.flush()
-            os.fsync(file.fileno())
-        yield temporary
-    finally:
-        with contextlib.suppress(OSError):
-            os.unlink(temporary)

@@ -1,10 +1,12 @@
 """What every command does first: start the threads, and read an application."""
 
 import contextlib
+import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from c45py.cli.console import progress_bar, warn
+from c45py.errors import InputError
 
 if TYPE_CHECKING:
     from c45py.data.application import Application, TestFile
@@ -25,9 +27,18 @@ def read_stem(
     from c45py.data.application import read_application
 
     lenient, use_costs = given["lenient"], not given["ignore_costs"]
-    return read_application(
+    names = stem + ".names"
+    before = _last_change(names)
+    application = read_application(
         stem, workers, warn, lenient=lenient, use_costs=use_costs, test_file=test_file
     )
+    if _last_change(names) != before:  # as by `import --force`, so the cases may not be its own
+        raise InputError(f"{names} changed while the cases were being read; run this again")
+    return application
+
+
+def _last_change(path: str) -> float | None:
+    return os.path.getmtime(path) if os.path.isfile(path) else None
 
 
 def input_paths(stem: str) -> list[str]:
