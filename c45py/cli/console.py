@@ -31,8 +31,12 @@ class _Bar:
         self.state = (stage, done, total)
 
     def draw(self) -> None:
-        if self.finished.wait(QUIET_SECONDS):
-            return
+        if not self.finished.wait(QUIET_SECONDS):
+            # With no memory for rich or its thread, or no terminal left, the run can do without.
+            with contextlib.suppress(ImportError, MemoryError, OSError, RuntimeError):
+                self._draw_until_finished()
+
+    def _draw_until_finished(self) -> None:
         from rich import progress
         from rich.console import Console
 

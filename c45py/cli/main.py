@@ -18,7 +18,8 @@ from c45py.cli.signals import dying_of_signals
 from c45py.errors import InputError
 
 COMMANDS = ("train", "import", "predict", "select", "rank", "compare")
-ROOM_FOR_A_LIBRARY = 128 << 20  # bytes
+OUT_OF_MEMORY = "out of memory; use fewer cases or attributes, or fewer --threads"
+ROOM_FOR_A_LIBRARY = 90 << 20  # bytes of address space; numpy takes about 80 MB
 
 
 def load_command(name: str) -> click.Command:
@@ -45,7 +46,7 @@ def main(arguments: Sequence[str]) -> int:
         if isinstance(error, OSError) and error.errno not in (None, errno.ENOMEM):
             messages = (f"cannot write {error.filename or 'the output'}: {error.strerror}",)
         elif isinstance(error, MemoryError) or _memory_is_short():
-            messages = ("out of memory; use fewer cases or attributes, or fewer --threads",)
+            messages = (OUT_OF_MEMORY,)
         else:
             raise
     else:
@@ -60,6 +61,8 @@ def _invoke(arguments: Sequence[str]) -> None:
     if arguments and (word := arguments[0]) in COMMANDS:
         command, name, arguments = load_command(word), f"c45py {word}", arguments[1:]
     with command.make_context(name, list(arguments)) as context:
+        if _memory_is_short():  # numpy can crash if it runs out while loading
+            raise MemoryError
         command.invoke(context)
 
 
@@ -72,11 +75,18 @@ def _memory_is_short() -> bool:
     return False
 
 
+def _after_dropped_error() -> None:
+    if _memory_is_short():
+        tell("error", OUT_OF_MEMORY)
+        os._exit(1)  # unwinding could wait for a thread that never started
+    tell("warning", "Python ignored an error in a finalizer or a new thread")
+
+
 def run() -> NoReturn:
     # Start-up is most of a small run. Nothing here needs BLAS's threads or makes many cycles.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     gc.set_threshold(200_000)
-    with dying_of_signals():
+    with dying_of_signals(_after_dropped_error):
         status = main(sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError, AttributeError):

@@ -4,7 +4,9 @@ import contextlib
 import os
 import signal
 import sys
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
 from types import FrameType
 from typing import NoReturn
 
@@ -16,7 +18,7 @@ class Signalled(BaseException):
 
 
 @contextlib.contextmanager
-def dying_of_signals() -> Iterator[None]:
+def dying_of_signals(after_dropped_error: Callable[[], None]) -> Iterator[None]:
     """Even if a library turns Signalled into another error, or a finalizer drops it."""
     arrived: list[int] = []
     handled = [number for number in STOPPING if signal.getsignal(number) is not signal.SIG_IGN]
@@ -25,13 +27,12 @@ def dying_of_signals() -> Iterator[None]:
         arrived.append(number)
         raise Signalled
 
-    def report_dropped(dropped: "sys.UnraisableHookArgs") -> None:
+    def notice_dropped_error(number: int, frame: FrameType | None) -> None:
         if arrived:
             _die_of(arrived[0])
-        if not isinstance(dropped.exc_value, MemoryError):
-            sys.__unraisablehook__(dropped)
+        after_dropped_error()
 
-    sys.unraisablehook = report_dropped
+    signal.signal(_signal_for_dropped_errors(), notice_dropped_error)
     try:
         for number in handled:
             signal.signal(number, unwind)
@@ -43,6 +44,17 @@ def dying_of_signals() -> Iterator[None]:
         finally:
             if arrived:
                 _die_of(arrived[0])
+
+
+def _signal_for_dropped_errors() -> signal.Signals:
+    """From now on, an error with no caller to catch it sends this signal to the main thread.
+
+    A new thread with no memory for its first frame ends so, and Python would wait for it for ever.
+    Such a thread cannot run a Python function either, so the hook is made of built-ins.
+    """
+    send = partial(signal.pthread_kill, threading.get_ident(), signal.SIGURG)
+    sys.unraisablehook = partial(next, iter(send, "never"))
+    return signal.SIGURG
 
 
 def _die_of(number: int) -> NoReturn:
