@@ -71,7 +71,7 @@ def _case(number: int) -> str:
     return ",".join(values) + "\n"
 
 
-CASES = "".join(map(_case, range(60))).encode()
+CASES = "".join(map(_case, range(61))).encode()
 FEW_CASES = b"".join(CASES.splitlines(keepends=True)[:6])
 
 

@@ -4,7 +4,6 @@ import contextlib
 import os
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from functools import partial
 from types import FrameType
@@ -27,12 +26,7 @@ def dying_of_signals(after_dropped_error: Callable[[], None]) -> Iterator[None]:
         arrived.append(number)
         raise Signalled
 
-    def notice_dropped_error(number: int, frame: FrameType | None) -> None:
-        if arrived:
-            _die_of(arrived[0])
-        after_dropped_error()
-
-    signal.signal(_signal_for_dropped_errors(), notice_dropped_error)
+    _watch_for_dropped_errors(lambda: _die_of(arrived[0]) if arrived else after_dropped_error())
     try:
         for number in handled:
             signal.signal(number, unwind)
@@ -46,15 +40,23 @@ def dying_of_signals(after_dropped_error: Callable[[], None]) -> Iterator[None]:
                 _die_of(arrived[0])
 
 
-def _signal_for_dropped_errors() -> signal.Signals:
-    """From now on, an error with no caller to catch it sends this signal to the main thread.
+def _watch_for_dropped_errors(react: Callable[[], None]) -> None:
+    """Have the main thread react to any error that has no caller to catch it.
 
     A new thread with no memory for its first frame ends so, and Python would wait for it for ever.
-    Such a thread cannot run a Python function either, so the hook is made of built-ins.
+    Such a thread cannot run a Python function either, so the hook is made of built-ins. It starts
+    a timer, since a single signal is missed by a thread that is just starting to wait.
     """
-    send = partial(signal.pthread_kill, threading.get_ident(), signal.SIGURG)
-    sys.unraisablehook = partial(next, iter(send, "never"))
-    return signal.SIGURG
+
+    def on_alarm(number: int, frame: FrameType | None) -> None:
+        _, interval = signal.setitimer(signal.ITIMER_REAL, 0)
+        if not interval:  # then the alarm is the user's
+            _die_of(number)
+        react()
+
+    signal.signal(signal.SIGALRM, on_alarm)
+    start_timer = partial(signal.setitimer, signal.ITIMER_REAL, 1e-6, 0.5)
+    sys.unraisablehook = partial(next, iter(start_timer, None))
 
 
 def _die_of(number: int) -> NoReturn:
