@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 from c45py.cli.main import load_command
 from c45py.data.application import read_application
@@ -141,8 +142,15 @@ def _names_seeds() -> list[bytes]:
 
 
 def _read_cases(content: bytes) -> None:
-    """The first byte chooses the reader and its options."""
-    choice, cases = sum(content[:1]) % 4, content[1:]
+    """The first byte chooses the reader, its options, and whether it cuts the file into parts."""
+    in_parts, choice = divmod(sum(content[:1]) % 8, 4)
+    with contextlib.ExitStack() as sizes:
+        for size in ("parsing.LEAST_STRETCH", "streaming.BLOCK_BYTES") if in_parts else ():
+            sizes.enter_context(patch(f"c45py.data.{size}", 100))
+        _read_cases_by(choice, content[1:])
+
+
+def _read_cases_by(choice: int, cases: bytes) -> None:
     bayes = _models()[BUILDS.index("--learner naive-bayes")]  # it needs every column
     _write(names=NAMES, costs=COSTS)
     if choice < 2:
@@ -164,7 +172,7 @@ def _cases_seeds() -> list[bytes]:
         table.replace(b",", b"\t").replace(b"2024-03-01", b"1 Mar 2024").replace(b"?", b"NA"),
         table.decode().replace("red", "RED").replace(",0.5", ",(€5)").encode("utf-16"),
     ]
-    return [bytes([choice]) + form for choice in range(4) for form in forms]
+    return [bytes([choice]) + form for choice in range(8) for form in forms]
 
 
 def _read_costs(content: bytes) -> None:
