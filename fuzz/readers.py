@@ -10,12 +10,17 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
 from c45py.cli.main import load_command
 from c45py.data.application import read_application
+from c45py.data.names import parse_names
+from c45py.data.schema import Schema
+from c45py.data.streaming import Scoring, blocks
+from c45py.data.text import Text
 from c45py.errors import InputError
 from c45py.workers import Workers
 
@@ -94,9 +99,18 @@ def _run(command_line: str) -> None:
         command.invoke(given)
 
 
+def _ignore(warning: str) -> None:
+    pass
+
+
+@cache
+def _schema() -> Schema:
+    return parse_names(Text("t.names", NAMES), _ignore)
+
+
 def _read_application(lenient: bool) -> None:
     with Workers() as workers:
-        read_application("t", workers, lambda message: None, lenient=lenient)
+        read_application("t", workers, _ignore, lenient=lenient)
 
 
 @cache
@@ -146,19 +160,20 @@ def _read_cases(content: bytes) -> None:
     in_parts, choice = divmod(sum(content[:1]) % 8, 4)
     with contextlib.ExitStack() as sizes:
         for size in ("parsing.LEAST_STRETCH", "streaming.BLOCK_BYTES") if in_parts else ():
-            sizes.enter_context(patch(f"c45py.data.{size}", 100))
-        _read_cases_by(choice, content[1:])
+            sizes.enter_context(patch(f"c45py.data.{size}", 8 + len(content) // 4))
+        if choice < 2:
+            _write(names=NAMES, costs=b"", data=content[1:])
+            _read_application(lenient=choice == 1)
+        else:
+            _read_for_scoring(content[1:], strict=choice == 3)
 
 
-def _read_cases_by(choice: int, cases: bytes) -> None:
-    bayes = _models()[BUILDS.index("--learner naive-bayes")]  # it needs every column
-    _write(names=NAMES, costs=COSTS)
-    if choice < 2:
-        _write(data=cases)
-        _read_application(lenient=choice == 1)
-    else:
-        _write(model=bayes, cases=cases)
-        _run("predict --model t.model" + " --strict --day-first --format jsonl" * (choice == 3))
+def _read_for_scoring(content: bytes, strict: bool) -> None:
+    schema, texts = _schema(), blocks(io.BytesIO(content), "t.cases")
+    first, day_first = next(texts), strict or None
+    reading = Scoring(first, schema, schema.testable, _ignore, strict=strict, day_first=day_first)
+    for text in chain([first], texts):
+        reading.batch(text, Workers().alone())
 
 
 def _cases_seeds() -> list[bytes]:
