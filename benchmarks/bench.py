@@ -35,7 +35,7 @@ GROUPS = {
         cover 500000 export --to python, cover 500000 --html, census 200000 --learner c4.5,
         census 200000 --learner naive-bayes, numeric 200000 --learner fuzzy-id3 --depth 6,
         numeric 200000 --learner fuzzy-rough-id3 --depth 6, census 200000 select --method cfs,
-        census 200000 select --method mrmr --keep 10, census 200000 select --method winnow,
+        census 5000 select --method mrmr --keep 10, census 200000 select --method winnow,
         census 20000 select --method wrapper --learner naive-bayes,
         census 5000 select --method wrapper --learner c4.5,
         census 5000 select --method fuzzy-rough""",

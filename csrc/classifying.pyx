@@ -7,14 +7,21 @@ import numpy as np
 from libc.stdint cimport uint16_t
 from libc.string cimport memcpy, memset
 
-from .flat cimport GROUPS, LEAF, THRESHOLD
+from .flat cimport GROUPS, LEAF, MULTIWAY, THRESHOLD
 from .memory cimport Arena, borrow, empty_arena
 from .nodes cimport EVERY_BRANCH, NO_BRANCH
-from .table cimport FIRST_VALUE, UNKNOWN, Column, code_at, highest_code, value_of
+from .table cimport FIRST_VALUE, UNKNOWN, Code, Column, code_at, highest_code, value_of
 
 
 TURN = np.dtype("i4, i4, u4, i4, u4, u4")
 PAIR = np.dtype("i4, f4")
+
+cdef enum:
+    MOST_CLASSES = 4096  # as in data/schema.py
+
+cdef struct Sides:
+    Py_ssize_t n_low
+    Py_ssize_t n_high
 
 
 cdef inline void mark(Desk desk, Py_ssize_t case, int attribute, uint32_t code) noexcept nogil:
@@ -35,6 +42,28 @@ cdef inline int32_t whole_branch(
 ) noexcept nogil:
     """The branch that all of a case takes, or -1."""
     return max(branch_of(turn, routes, code), -1) | -(code - turn.first_soft < turn.n_soft)
+
+
+cdef inline Sides bisect(
+    const Code* codes, Turn turn, Traveller* travellers, Py_ssize_t count, Traveller* spare
+) noexcept nogil:
+    cdef Py_ssize_t i, n_low = 0, n_high = 0, n_other = 0
+    cdef Traveller traveller
+    cdef uint32_t code
+    for i in range(count):
+        traveller = travellers[i]
+        code = codes[traveller.row]
+        if code < FIRST_VALUE or code - turn.first_soft < turn.n_soft:
+            n_other += 1
+            spare[count - n_other] = traveller
+            continue
+        travellers[n_low] = spare[n_high] = traveller
+        n_low += code <= turn.cut
+        n_high += code > turn.cut
+    memcpy(travellers + n_low, spare, n_high * sizeof(Traveller))
+    if n_other:
+        memcpy(travellers + count - n_other, spare + count - n_other, n_other * sizeof(Traveller))
+    return Sides(n_low, n_high)
 
 
 @cython.final
@@ -66,6 +95,8 @@ cdef class TreeClassifier:
             self.verdicts[node] = self.judge(scores)
         elif flat.kind == GROUPS:
             turn.first_route = flat.first_route
+        elif flat.kind == MULTIWAY and flat.n_children == 3:  # two values, so a cut will do
+            turn.cut = FIRST_VALUE
         elif flat.kind == THRESHOLD:
             turn.cut = highest_code(column, flat.threshold)
             if self.soft_bounds is None:
@@ -85,20 +116,22 @@ cdef class TreeClassifier:
 
     cdef Verdict judge(self, const double* scores) noexcept nogil:
         cdef Py_ssize_t label, truth, best = 0, n_classes = self.frequencies.shape[1]
-        cdef double risk, least = 0, total = 0
+        cdef double total = 0
         if self.costs is None:
             for label in range(n_classes):
                 if scores[label] > scores[best]:
                     best = label
             return Verdict(best, scores[best])
+        cdef double risks[MOST_CLASSES]
+        memset(risks, 0, n_classes * sizeof(double))
+        for truth in range(n_classes):
+            for label in range(n_classes if scores[truth] else 0):  # a leaf has few of many
+                risks[label] += scores[truth] * self.costs[label, truth]
         for label in range(n_classes):
-            risk = 0
-            for truth in range(n_classes):
-                risk += scores[truth] * self.costs[label, truth]
-            total += risk
-            if label == 0 or risk < least:
-                best, least = label, risk
-        return Verdict(best, 1 - least / total if total > 0 else 1)
+            total += risks[label]
+            if risks[label] < risks[best]:
+                best = label
+        return Verdict(best, 1 - risks[best] / total if total > 0 else 1)
 
     cdef int32_t branch_at(self, Py_ssize_t node, uint32_t code) noexcept nogil:
         return branch_of(&self.turns[node], &self.routes[0], code)
@@ -165,31 +198,22 @@ cdef class TreeClassifier:
         return self.judge(desk.scores)
 
     cdef Py_ssize_t fork(self, Party party, Road road) noexcept nogil:
-        """Make parties for a test's last two branches, and count the others, which come last."""
+        """Make parties for a cut's two sides, and count the other travellers, which come last."""
         cdef Turn turn = self.turns[party.node]
-        cdef Column column = self.table.columns[turn.attribute]
-        cdef const int32_t* routes = &self.routes[0]
-        cdef int32_t first = self.nodes[party.node].n_children - 2
+        cdef const Column* column = &self.table.columns[turn.attribute]
         cdef Traveller* start = road.travellers + party.start
-        cdef Py_ssize_t i, count = party.stop - party.start, n_low = 0, n_high = 0, n_other = 0
-        cdef Traveller traveller
-        cdef uint32_t side
-        for i in range(count):
-            traveller = start[i]
-            side = whole_branch(&turn, routes, code_at(&column, traveller.row)) - first
-            if side > 1:
-                n_other += 1
-                road.spare[count - n_other] = traveller
-                continue
-            start[n_low] = road.spare[n_high] = traveller
-            n_low += 1 - side
-            n_high += side
-        memcpy(start + n_low, road.spare, n_high * sizeof(Traveller))
-        memcpy(start + n_low + n_high, road.spare + count - n_other, n_other * sizeof(Traveller))
-        first += turn.first_child
-        road.parties[0] = Party(first, party.start, party.start + n_low)
-        road.parties[1] = Party(first + 1, party.start + n_low, party.stop - n_other)
-        return n_other
+        cdef Py_ssize_t count = party.stop - party.start
+        cdef Sides sides
+        if column.width == 1:
+            sides = bisect(<const uint8_t*>column.codes, turn, start, count, road.spare)
+        elif column.width == 2:
+            sides = bisect(<const uint16_t*>column.codes, turn, start, count, road.spare)
+        else:
+            sides = bisect(<const uint32_t*>column.codes, turn, start, count, road.spare)
+        cdef uint32_t middle = party.start + sides.n_low
+        road.parties[0] = Party(turn.first_child + 1, party.start, middle)
+        road.parties[1] = Party(turn.first_child + 2, middle, middle + sides.n_high)
+        return count - sides.n_low - sides.n_high
 
     cdef Py_ssize_t fan_out(self, Party party, Road road) noexcept nogil:
         """Make a party for each branch taken, and count them. Those that stay come first."""
@@ -235,7 +259,7 @@ cdef class TreeClassifier:
                             attribute,
                             code_at(&self.table.columns[attribute], traveller.row),
                         )
-                if 2 <= self.nodes[party.node].n_children <= 3:
+                if self.turns[party.node].cut:
                     party.start = party.stop - self.fork(party, road)
                     road.parties += 2
                 if party.start < party.stop:

@@ -7,13 +7,8 @@ from libc.string cimport memset
 
 from .intrinsics cimport dispatched_void, load_word
 from .memory cimport allocate
-from .table cimport FIRST_VALUE, Column, code_at, highest_code
+from .table cimport FIRST_VALUE, Code, Column, code_at, highest_code
 
-
-ctypedef fused Code:
-    uint8_t
-    uint16_t
-    uint32_t
 
 cdef enum:
     BATCH = 1024

@@ -11,13 +11,8 @@ from .memory cimport Arena, allocate, borrow, empty_arena, rewind
 from .numerals cimport powers_of_ten
 from .ranking cimport rank_numbers, rank_places
 from .sheets cimport MOST_DECIMALS, ODD, Cells, Sheet, cell_of
-from .table cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
+from .table cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, Code
 
-
-ctypedef fused Code:
-    uint8_t
-    uint16_t
-    uint32_t
 
 CODE_TYPES = {1: np.uint8, 2: np.uint16, 4: np.uint32}
 ENCODED = np.dtype("i8, i8, i4, u1, u1")

@@ -13,12 +13,8 @@ from .memory cimport allocate, borrow, rewind
 from .nodes cimport EVERY_BRANCH
 from .problem cimport column_for
 from .sorting cimport sort_entries
-from .table cimport CONTINUOUS, Column, code_at
+from .table cimport CONTINUOUS, Code, Column, code_at
 
-
-ctypedef fused Code:
-    uint8_t
-    uint16_t
 
 cdef enum:
     LOOK_AHEAD = 32

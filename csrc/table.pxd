@@ -1,6 +1,11 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 
+ctypedef fused Code:
+    uint8_t
+    uint16_t
+    uint32_t
+
 cdef enum:
     UNKNOWN = 0
     NOT_APPLICABLE = 1

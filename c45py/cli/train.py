@@ -22,6 +22,7 @@ EPILOG = """\b
 Other commands, each with its own -h:
   c45py import    make STEM.names and STEM.data from a table
   c45py predict   score cases with the saved classifier
+  c45py export    write the saved classifier as SQL, Python, DOT, JSON or CSV
   c45py select    choose attributes
   c45py rank      score each attribute
   c45py compare   compare learners and selectors

@@ -5,12 +5,14 @@ infinity is N/A.
 """
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
 from c45py.arrays import Array, Doubles
 from c45py.data.schema import (
     FIRST_VALUE,
+    LARGEST_NUMBER,
     NOT_APPLICABLE_NUMBER,
     UNKNOWN,
     UNKNOWN_NUMBER,
@@ -19,18 +21,23 @@ from c45py.data.schema import (
 )
 
 SIGNIFICANT_DIGITS = 12
-LARGEST = float(np.finfo(np.float32).max)
 
 
 def compute(schema: Schema, attribute: Attribute, columns: dict[int, Array], count: int) -> Array:
     """A defined attribute's column, from the columns before it."""
     texts: dict[str, int] = {}
+    numbered = {
+        number: _numbered(schema.attributes[number].values, texts)
+        for number in set(attribute.inputs)
+        if not schema.attributes[number].is_numeric
+    }
     stack: list[Doubles] = []
     with np.errstate(all="ignore"):
         for operation, operand in attribute.formula:
             if operation == "attribute":
                 assert isinstance(operand, int)
-                stack.append(_operand(schema.attributes[operand], columns[operand], texts))
+                column = columns[operand]
+                stack.append(numbered[operand][column] if operand in numbered else column)
             elif operation in UNARY:
                 stack.append(_tidy(UNARY[operation](_numeric(stack.pop()))))
             elif operation in ARITHMETIC or operation in ORDERINGS or operation in LOGIC:
@@ -47,12 +54,10 @@ def compute(schema: Schema, attribute: Attribute, columns: dict[int, Array], cou
     return codes.astype(np.uint16)
 
 
-def _operand(attribute: Attribute, column: Array, texts: dict[str, int]) -> Doubles:
-    if attribute.is_numeric:
-        return column
-    numbers = [texts.setdefault(value, len(texts)) for value in attribute.values]
-    by_code: Doubles = np.array([UNKNOWN_NUMBER, NOT_APPLICABLE_NUMBER, *numbers])[column]
-    return by_code
+def _numbered(values: tuple[str, ...], texts: dict[str, int]) -> Doubles:
+    """By code. Equal texts get equal numbers, whichever attribute they belong to."""
+    numbers = [texts.setdefault(value, len(texts)) for value in values]
+    return np.array([UNKNOWN_NUMBER, NOT_APPLICABLE_NUMBER, *numbers])
 
 
 def _numeric(values: Doubles) -> Doubles:
@@ -69,9 +74,20 @@ def _binary(operation: str, left: Doubles, right: Doubles) -> Doubles:
     return np.where(unknown, UNKNOWN_NUMBER, _tidy(ARITHMETIC[operation](left, right)))
 
 
+def _power_of_ten(exponents: Doubles) -> Doubles:
+    """At least 1. NumPy's own powers differ in the last bit from one processor to another."""
+    places = np.nan_to_num(exponents).clip(0, len(_powers()) - 1).astype(np.intp)
+    return _powers().take(places)
+
+
+@cache
+def _powers() -> Doubles:
+    return np.array([float(f"1e{exponent}") for exponent in range(310)])
+
+
 def _round_to_decimals(values: Doubles, decimals: Doubles) -> Doubles:
     # Only positive powers of ten are exact.
-    up, down = 10.0 ** np.maximum(decimals, 0), 10.0 ** np.maximum(-decimals, 0)
+    up, down = _power_of_ten(decimals), _power_of_ten(-decimals)
     return np.rint(values * up / down) * down / up
 
 
@@ -79,7 +95,7 @@ def _tidy(values: Doubles) -> Doubles:
     """Round off the noise of binary arithmetic, so that 0.1 + 0.2 equals 0.3."""
     magnitudes = np.floor(np.log10(np.maximum(np.abs(values), 1e-280)))
     rounded = _round_to_decimals(values, SIGNIFICANT_DIGITS - 1 - magnitudes)
-    return np.where(np.abs(rounded) <= LARGEST, rounded, UNKNOWN_NUMBER)
+    return np.where(np.abs(rounded) <= LARGEST_NUMBER, rounded, UNKNOWN_NUMBER)
 
 
 def _divide(dividend: Doubles, divisor: Doubles) -> Doubles:
@@ -88,7 +104,7 @@ def _divide(dividend: Doubles, divisor: Doubles) -> Doubles:
     for fewer in range(5, -1, -1):
         error = np.rint(dividend * 10**fewer) / 10**fewer - dividend
         decimals[np.abs(error) <= 2e-6 * np.abs(dividend)] = fewer
-    scale = 10.0 ** (decimals + np.ceil(np.log10(np.maximum(np.abs(divisor), 1))))
+    scale = _power_of_ten(decimals + np.ceil(np.log10(np.maximum(np.abs(divisor), 1))))
     scaled = dividend / divisor * scale
     # Which way a half goes, as in 27 / 0.4, is decided there by single-precision operands.
     single = dividend.astype(np.float32).astype(np.float64) / divisor.astype(np.float32) * scale

@@ -181,7 +181,7 @@ class CaseReader:
     def wrong(self, stranger: Stranger) -> str:
         field = self.fields[stranger.field]
         if len(stranger.token.encode()) >= LONGEST_TOKEN:
-            fault = f"is longer than the limit of {LONGEST_TOKEN} bytes"
+            fault = f"is longer than the limit of {LONGEST_TOKEN - 1} bytes; shorten it"
         else:
             fault = field.complaint(stranger.token)
         return f"{self.title(field)}: {quoted(stranger.token)} {fault}"

@@ -32,7 +32,7 @@ class Column(NamedTuple):
 
 
 def encode(encoder: Encoder, columns: list[tuple[int, int]]) -> list[Column]:
-    """Each pair is a column of the sheets, among those of its kind, and its number of categories."""
+    """Each pair is a column of the sheets, among its kind, and its number of categories."""
     return list(map(Column._make, encoder.encode(np.array(columns, np.int64))))
 
 

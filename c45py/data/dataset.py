@@ -65,7 +65,7 @@ class View(NamedTuple):
 
     @property
     def labels(self) -> Labels:
-        return self.dataset.labels[self.rows]
+        return self.dataset.labels.take(self.rows)
 
     def codes(self, attribute: int) -> Array:
         return self.dataset.columns[attribute].codes.take(self.rows)

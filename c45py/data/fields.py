@@ -84,6 +84,10 @@ class Field:
                 return self.meanings[exact]
         if self.attribute.room:  # any text is a value here, as it is to C5.0
             return None if unquoted(token) else self.unknown
+        if self.attribute.kind is Kind.CONTINUOUS and self.decimal_mark != ",":
+            number = parse_numeral(token, Notation.NUMBER)  # the usual case, for `import`
+            if number is not None:
+                return number
         word = folded(token)
         matches = self._lookalikes.get(word) or self._lookalikes.get(re.sub(r"\.0+$", "", word), [])
         if word in WORDS_FOR_UNKNOWN and word != "?":

@@ -1,6 +1,7 @@
 """Turns a table into the files of an application."""
 
 import datetime
+import io
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -9,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from c45py._kernels.drawing import draws
-from c45py.arrays import Mask
+from c45py.arrays import Array, Mask
+from c45py.data.cells import Cells
 from c45py.data.fields import WORDS_FOR_UNKNOWN, folded
 from c45py.data.inference import Column, Decision, Inference
 from c45py.data.names import conventions_comment, escaped, parse_names
@@ -17,6 +19,8 @@ from c45py.data.schema import Conventions, Kind, Schema
 from c45py.data.tables import Table, read_table
 from c45py.data.text import Text
 from c45py.errors import InputError, counted, did_you_mean, quoted
+
+ROWS_AT_ONCE = 1024
 
 
 class Request(NamedTuple):
@@ -43,22 +47,26 @@ def import_table(path: str, request: Request, warn: Callable[[str], None]) -> Im
     # Rows without a target teach nothing, and are often totals or notes.
     blank = {
         c
-        for c in set(table.columns[target])
+        for c in table.columns[target].texts
         if folded(c) in (*WORDS_FOR_UNKNOWN, "n/a") and c != "NA"
     }
-    rows = [row for row, cell in enumerate(table.columns[target]) if cell not in blank]
-    if n_left_out := len(table.columns[target]) - len(rows):
+    rows = np.flatnonzero(~table.columns[target].rows_with(blank))
+    if n_left_out := len(table.columns[target].places) - len(rows):
         warn(f"{path}: left out {counted(n_left_out, 'row')} with no {quoted(table.names[target])}")
-    last = table.columns[0][rows[-1]] if rows else ""
-    if re.fullmatch(r"(grand )?totals?:?|sum", folded(last)) and table.columns[0].count(last) == 1:
+    last = table.columns[0].text_at(rows[-1]) if len(rows) else ""
+    is_total = re.fullmatch(r"(grand )?totals?:?|sum", folded(last))
+    if is_total and table.columns[0].rows_with({last}).sum() == 1:
         warn(f"{path}: left out the last row, {quoted(last)}")
-        rows.pop()
-    cells = [[column[row] for row in rows] for column in table.columns]
+        rows = rows[:-1]
+    cells = [column.take(rows) for column in table.columns]
 
-    def place(number: int) -> Callable[[str], str]:
-        return lambda cell: f"{path}, row {table.columns[number].index(cell) + 1} below the header"
+    def place(column: Cells) -> Callable[[str], str]:
+        return lambda cell: f"{path}, row {column.rows_with({cell}).argmax() + 1} below the header"
 
-    columns = [Column(name, cells[n], place(n)) for n, name in enumerate(table.names)]
+    columns = [
+        Column(name, kept.counts(), place(whole))
+        for name, kept, whole in zip(table.names, cells, table.columns, strict=True)
+    ]
     schema = Schema((), (), datetime.date.today(), conventions=request.conventions)
     inference = Inference(columns, schema, table.separator)
     decisions = [
@@ -82,14 +90,13 @@ def import_table(path: str, request: Request, warn: Callable[[str], None]) -> Im
     written = [
         _written(decision, column) for decision, column in zip(decisions, cells, strict=True)
     ]
-    lines = np.array([",".join(row) + "\n" for row in zip(*written, strict=True)], object)
-    parts = {".data": lines}
+    parts = {".data": np.arange(len(rows))}
     if request.test_percent:
         held_out = _stratified(written[target], request)
-        parts = {".data": lines[~held_out], ".test": lines[held_out]}
+        parts = {".data": np.flatnonzero(~held_out), ".test": np.flatnonzero(held_out)}
     if not all(map(len, parts.values())):
         raise InputError(f"{path} has too few rows for --test {request.test_percent:g}")
-    files = {suffix: "".join(part).encode() for suffix, part in parts.items()}
+    files = {suffix: _case_file(written, part) for suffix, part in parts.items()}
     return Imported({".names": names} | files, decisions, {s: len(p) for s, p in parts.items()})
 
 
@@ -105,10 +112,18 @@ def _find(table: Table, name: str, path: str) -> int:
     )
 
 
-def _written(decision: Decision, cells: list[str]) -> list[str]:
-    numeric = decision.attribute.is_numeric
-    words = {cell: word if numeric else escaped(word) for cell, word in decision.spellings.items()}
-    return [words[cell] for cell in cells]
+def _written(decision: Decision, cells: Cells) -> Cells:
+    words = [decision.spellings.get(cell, "?") for cell in cells.texts]
+    return cells._replace(texts=words if decision.attribute.is_numeric else [*map(escaped, words)])
+
+
+def _case_file(columns: list[Cells], rows: Array) -> bytes:
+    content, words = io.BytesIO(), [np.array(column.texts, object) for column in columns]
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        some = rows[start : start + ROWS_AT_ONCE]
+        fields = [w[column.places[some]].tolist() for w, column in zip(words, columns, strict=True)]
+        content.write(("\n".join(map(",".join, zip(*fields, strict=True))) + "\n").encode())
+    return content.getvalue()
 
 
 def _names_file(
@@ -128,13 +143,10 @@ def _names_file(
     return "\n".join([*lines, ""]).encode()
 
 
-def _stratified(classes: list[str], request: Request) -> Mask:
+def _stratified(target: Cells, request: Request) -> Mask:
     """Every so-manyth row of a shuffle sorted by class."""
-    keys = (
-        np.searchsorted(request.cuts, list(map(float, classes)))
-        if request.cuts
-        else np.array(classes)
-    )
+    classes = np.array(target.texts)[target.places]
+    keys = np.searchsorted(request.cuts, classes.astype(float)) if request.cuts else classes
     order = np.lexsort((draws(request.seed, len(classes)), keys))
     quotas = np.floor(np.arange(len(classes) + 1) * (request.test_percent or 0) / 100 + 0.5)
     held_out = np.empty(len(classes), bool)

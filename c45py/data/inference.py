@@ -1,7 +1,6 @@
 """Decides what type each column of a table is, and how to write its cells."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -39,9 +38,9 @@ class Decision(NamedTuple):
 
 
 class Column:
-    def __init__(self, name: str, cells: Sequence[str], place: Callable[[str], str]) -> None:
+    def __init__(self, name: str, counts: dict[str, int], place: Callable[[str], str]) -> None:
         """`place` says where a cell first stands."""
-        self.name, self.place, self.counts = name, place, Counter(cells)
+        self.name, self.place, self.counts = name, place, counts
         words = {cell: folded(cell) for cell in self.counts}
         # Among two-letter codes, NA is Namibia or North America.
         others = [cell for cell in words if words[cell] not in WORDS_FOR_UNKNOWN]
@@ -92,7 +91,9 @@ class Inference:
                 return self._numeric(column, self._field(column, kind), "as asked")
             return _discarded(column, kind, "as asked")
         known = column.known
-        if len({*map(folded, known)}) + ("N/A" in column.special.values()) < 2:
+        first = folded(known[0]) if known else ""
+        is_constant = all(folded(cell) == first for cell in known)
+        if not known or (is_constant and "N/A" not in column.special.values()):
             return _discarded(column, Kind.IGNORE, "constant" if known else "empty")
         is_unique = len(known) == column.n_known >= FEWEST_IDS
         if all(cell.isdigit() and cell.isascii() and len(cell) < 100 for cell in known):

@@ -7,20 +7,23 @@ import re
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from c45py.data.cells import Cells, gather_cells
 from c45py.data.fields import folded
 from c45py.data.text import read_text
 from c45py.errors import InputError, quoted
 
 SEPARATORS = ",;\t|"
 MOST_TITLE_LINES = 50
+CELLS_AT_ONCE = 1 << 16
+LEAST_ROWS_AT_ONCE = 100
 
 
 class Table(NamedTuple):
     names: list[str]
-    columns: list[list[str]]  # an empty cell is ""
+    columns: list[Cells]
     declared: dict[str, list[str]]  # the values of columns that the file itself calls nominal
     n_skipped: int = 0  # lines above the header
     separator: str = ""
@@ -34,15 +37,20 @@ def read_table(path: str, known_column: str) -> Table:
         table = _read_arff(path)
     else:
         table = _read_parquet(path) if suffix == ".parquet" else _read_delimited(path, known_column)
-    if not table.columns or not table.columns[0]:
+    if not table.columns or not len(table.columns[0].places):
         raise InputError(f"{path} has no rows below a header")
     return table
 
 
-def _from_rows(names: list[str], rows: list[Any], declared: dict[str, list[str]]) -> Table:
-    cells = ([" ".join(("" if c is None else str(c)).split()) for c in row] for row in rows)
-    filled = [row for row in cells if any(row)]
-    columns = [list(column) for column in zip(*filled, strict=True)]
+def _from_result(names: list[str], result: Any) -> Table:
+    size = max(LEAST_ROWS_AT_ONCE, CELLS_AT_ONCE // len(names))
+    return _from_rows(names, iter(lambda: result.fetchmany(size), []), {})
+
+
+def _from_rows(
+    names: list[str], batches: Iterable[list[Any]], declared: dict[str, list[str]]
+) -> Table:
+    columns = gather_cells(batches, len(names))
     names = [" ".join(name.split()) or f"column {n}" for n, name in enumerate(names, 1)]
     if twice := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"two columns are named {quoted(twice[0])}; rename one")
@@ -59,7 +67,7 @@ def _read_arff(path: str) -> Table:
     except (arff.ArffException, ValueError) as error:
         raise InputError(f"{path} is not valid ARFF: {error}") from None
     declared = {name: kind for name, kind in loaded["attributes"] if isinstance(kind, list)}
-    return _from_rows([name for name, _ in loaded["attributes"]], loaded["data"], declared)
+    return _from_rows([name for name, _ in loaded["attributes"]], [loaded["data"]], declared)
 
 
 @contextlib.contextmanager
@@ -88,7 +96,7 @@ def _read_parquet(path: str) -> Table:
     with _database(path) as (database, alias):
         os.symlink(os.path.abspath(path), alias)
         result = database.execute("select columns(*)::varchar from read_parquet(?)", [alias])
-        return _from_rows([column[0] for column in result.description], result.fetchall(), {})
+        return _from_result([column[0] for column in result.description], result)
 
 
 def _read_delimited(path: str, known_column: str) -> Table:
@@ -106,13 +114,13 @@ def _read_delimited(path: str, known_column: str) -> Table:
     body = (b"" if line.strip() in (b"", b"```") else line for line in lines[n_skipped + 1 :])
     with _database(path) as (database, copy):
         with open(copy, "wb") as file:
-            file.write(b"\n" * (n_skipped + 1) + b"\n".join(body) + b"\n")
+            file.write(b"\n" * (n_skipped + 1))
+            file.writelines(line + b"\n" for line in body)
+        n_titles = sum(bool(line.strip(b' \t,;"')) for line in lines[:n_skipped])
+        del lines
         arguments = ", ".join(f"{name} = ${name}" for name in options)
         result = database.execute(f"from read_csv($copy, {arguments})", options | {"copy": copy})
-        n_titles = sum(bool(line.strip(b' \t,;"')) for line in lines[:n_skipped])
-        return _from_rows(names, result.fetchall(), {})._replace(
-            n_skipped=n_titles, separator=separator
-        )
+        return _from_result(names, result)._replace(n_skipped=n_titles, separator=separator)
 
 
 def _find_header(lines: list[bytes], column: str, path: str) -> tuple[int, str, list[str]]:

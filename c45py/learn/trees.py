@@ -126,9 +126,12 @@ def _label_by_cost(tree: Tree, costs: Costs) -> None:
     if costs.class_factors is not None:
         tree.frequencies[occupied] /= costs.class_factors
         tree.nodes["weight"][occupied] = tree.frequencies[occupied].sum(axis=1)
-    frequencies = tree.frequencies[occupied].astype(np.float64)
-    risks = np.stack([(frequencies * row).sum(axis=1) for row in costs.matrix])
-    tree.nodes["label"][occupied] = risks.argmin(axis=0)
+    frequencies = tree.frequencies[occupied]
+    risks = np.zeros(frequencies.shape)
+    for weights, by_prediction in zip(frequencies.T, costs.matrix.T, strict=True):
+        nodes = np.flatnonzero(weights)  # a node holds few of many classes
+        risks[nodes] += weights[nodes, None].astype(np.float64) * by_prediction
+    tree.nodes["label"][occupied] = risks.argmin(axis=1)
 
 
 def _snap_thresholds(tree: Tree, view: View) -> None:

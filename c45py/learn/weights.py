@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.arrays import Doubles, Mask, Singles
+from c45py.arrays import Array, Doubles, Mask, Singles
 from c45py.data.dataset import View
 
 
@@ -31,7 +31,7 @@ def costs_for(view: View, matrix: "Singles | None") -> Costs:
 
 def initial_weights(view: View, costs: Costs) -> Singles:
     given = _given_weights(view)
-    weights = np.ones(len(view.rows), np.float32 if given is None else np.float64)
+    weights: Array = np.ones(len(view.rows), np.float32 if given is None else np.float64)
     if given is not None and (usable := given > 0).any():
         weights[usable] = given[usable] / given[usable].mean()
     if costs.class_factors is not None:

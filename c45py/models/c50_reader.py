@@ -1,5 +1,6 @@
 """Reads trees and rulesets in C5.0's format. Anything amiss raises ValueError or LookupError."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -8,21 +9,42 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, Schema
+from c45py._kernels.tree_reader import TreeReader
+from c45py.arrays import Array
+from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, Schema
 from c45py.errors import quoted
 from c45py.models.conditions import Condition
 from c45py.models.ruleset import Rule, Ruleset, vote_of
-from c45py.models.tree import NODE, Tree, summed_weights
+from c45py.models.tree import NODE, NodeKind, Tree, summed_weights
 
 STRING = r'"([^"\\]*(?:\\.[^"\\]*)*)"'
 STRINGS = re.compile(STRING)
-FIELD = re.compile(rf"(\w+)=((?:{STRING},?)+)")
-PLAIN_FIELD = re.compile(r'(\w+)=((?:"([^"]*)",?)+)')  # quicker, where nothing is escaped
-NODE_LINE = re.compile(
-    rf'type="[0-3]" class={STRING}(?: freq="([^"]+)")?(?: att={STRING} forks="(\d{{1,5}})"(.*))?'
-)
+FIELD = re.compile(rf"\b(\w+)=((?:{STRING},?)+)")
+PLAIN_FIELD = re.compile(r'\b(\w+)=((?:"([^"]*)",?)+)')  # quicker, where nothing is escaped
 PLAIN_CUT = re.compile(' cut="([^"]*)"')
 EVERY_BRANCH, NO_BRANCH = -1, -2
+MULTIWAY, THRESHOLD, GROUPS = NodeKind.MULTIWAY, NodeKind.THRESHOLD, NodeKind.GROUPS
+BYTES_AT_ONCE = 1 << 20
+MOST_FIGURES = 1_000_000_000
+IMPOSSIBLE_COUNTS = "a node has impossible counts"
+
+
+class TooLarge(Exception):
+    """The trees would hold more than MOST_FIGURES class counts and routes."""
+
+
+def lines_of(content: bytes, stop: int) -> Iterator[str]:
+    """A stretch at a time, since a list of them all would be several times the file's size."""
+
+    def stretches() -> Iterator[list[str]]:
+        start = 0
+        while start <= stop:
+            end = content.find(b"\n", start + BYTES_AT_ONCE, stop)
+            end = stop if end < 0 else end
+            yield content[start:end].decode().split("\n")
+            start = end + 1
+
+    return chain.from_iterable(stretches())
 
 
 class Line:
@@ -45,10 +67,27 @@ def _unescaped(text: str) -> str:
     return re.sub(r"\\(.)", r"\1", text) if "\\" in text else text
 
 
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{quoted(text)} is not a finite number")
+    return number
+
+
+def check_weights(nodes: Array) -> None:
+    """Classifying divides by them, and gives each branch its share of a case."""
+    weights, parents = nodes["weight"], nodes["parent"]
+    is_divisor = (nodes["n_children"] > 0) | (parents < 0)
+    is_possible = np.isfinite(weights) & (weights >= 0)
+    # Generously, for C5.0 rounds as it likes; but shares far above 1 would overflow.
+    outweighs = weights[1:] / 1000 > np.maximum(weights[parents[1:]], 1e-7)
+    if outweighs.any() or not (is_possible.all() and weights[is_divisor].all()):
+        raise ValueError(IMPOSSIBLE_COUNTS)
+
+
 class _Test(NamedTuple):
     attribute: int
     threshold: float
-    routes: list[int] | None
+    routes: dict[int, int] | None  # the branch of each code that has one
     soft: tuple[float, float, float] | None
 
 
@@ -57,11 +96,22 @@ class _Lookup(dict[str, int]):
         raise ValueError(f"{quoted(name)} is not declared where the model needs it")
 
 
+class _Spellings(dict[str, int]):
+    """A lookup by names as they stand in the file."""
+
+    def __init__(self, lookup: _Lookup) -> None:
+        self.lookup = lookup
+
+    def __missing__(self, spelling: str) -> int:
+        return self.setdefault(spelling, self.lookup[_unescaped(spelling)])
+
+
 class EntryReader:
     """`single` scores as C5.0 does: values that round to a threshold are not above it."""
 
     def __init__(self, lines: Iterator[str], schema: Schema, single: bool) -> None:
         self.lines, self.schema, self.single = lines, schema, single
+        self.n_figures = 0
         self.labels = _Lookup((name, n) for n, name in reversed(list(enumerate(schema.classes))))
         self.numbers = _Lookup(schema.numbers)
         self.codes: dict[int, _Lookup] = {}
@@ -82,9 +132,12 @@ class EntryReader:
         return number
 
     def _threshold(self, text: str) -> float:
+        threshold = _finite(text)
         if not self.single:
-            return float(text)
+            return threshold
         rounded = np.float32(text)
+        if not math.isfinite(rounded):
+            return threshold
         halfway = (float(rounded) + float(np.nextafter(rounded, np.float32(np.inf)))) / 2
         return halfway if np.float32(halfway) == rounded else float(np.nextafter(halfway, -np.inf))
 
@@ -103,84 +156,75 @@ class EntryReader:
         return Ruleset(tuple(rules), self.labels[heading["default"]])
 
     def _condition(self, line: Line) -> Condition:
-        number = self._attribute(line["att"], line["type"] == "2")
+        number = self._attribute(line["att"], line["type"] == "2" or "cut" in line.last)
         if "cut" in line.last:
             return Condition(number, self._threshold(line["cut"]), line["result"] == ">")
         values = [line["val"]] if "val" in line.last else line.groups("elts")[0]
         return Condition(number, codes=tuple(sorted({self.codes[number][v] for v in values})))
 
-    def _test(self, kind: str, name: str, forks: int, rest: str) -> _Test:
-        number = self._attribute(_unescaped(name), kind == "2")
-        if kind == "1":
+    def _test(self, kind: int, name: str, forks: int, rest: str) -> _Test:
+        number = self._attribute(_unescaped(name), kind == THRESHOLD)
+        if kind == MULTIWAY:
             test = _Test(number, 0.0, None, None)
             expected = 1 + len(self.schema.attributes[number].values)
-        elif kind == "3":
+        elif kind == GROUPS:
             groups = Line(rest).groups("elts")
             test, expected = _Test(number, 0.0, self._routes(number, groups), None), len(groups)
         elif cut := PLAIN_CUT.fullmatch(rest):
             test, expected = _Test(number, self._threshold(cut[1]), None, None), 3
         else:
             line = Line(rest)
-            soft = self._threshold(line["low"]), float(line["mid"]), self._threshold(line["high"])
+            low, high = self._threshold(line["low"]), self._threshold(line["high"])
+            soft = low, _finite(line["mid"]), high
             test, expected = _Test(number, self._threshold(line["cut"]), None, soft), 3
         if forks != expected or not forks:
             raise ValueError(f"attribute {quoted(name)} has another number of values")
         return test
 
     def _tree(self, first: str) -> Tree:
-        """Big trees have many lines, so the loop does as little as it can for a leaf."""
-        n_classes = len(self.schema.classes)
-        empty, waiting = ",".join("0" * n_classes), [(-1, 0)]
-        classes, counts, links, tests, shapes = [], [], [], {}, []
-        for row, text in enumerate(chain([first], self.lines)):
-            match = NODE_LINE.fullmatch(text)
-            if not match or (text[6] == "0") != (match[3] is None):
-                raise ValueError("a line is not a node of a tree")
-            label, count, name, forks, rest = match.groups()
-            classes.append(label)
-            counts.append(count or empty)
-            links.append(waiting.pop())
-            if forks:
-                tests[row] = self._test(text[6], name, int(forks), rest)
-                shapes.append((int(text[6]), int(forks)))
-                waiting += [(row, links[row][1] + 1)] * int(forks)
-            elif not waiting:
-                break
-        else:
-            raise StopIteration
-        labels = {name: self.labels[_unescaped(name)] for name in set(classes)}
-        parents, depths = np.fromiter(chain.from_iterable(links), np.int32).reshape(-1, 2).T
-        listed, inner = np.zeros(len(links), NODE), list(tests)
-        listed["label"], listed["parent"] = [labels[name] for name in classes], parents
-        listed["kind"][inner], listed["n_children"][inner] = np.reshape(shapes, (-1, 2)).T
+        tests: dict[int, _Test] = {}
+
+        def add_test(row: int, kind: int, name: str, forks: int, rest: str) -> None:
+            tests[row] = self._test(kind, name, forks, rest)
+
+        reader = TreeReader(len(self.schema.classes), _Spellings(self.labels), add_test)
+        read, counts = reader.read(chain([first], self.lines))
+        listed, inner = np.zeros(len(read), NODE), list(tests)
+        for name in ("kind", "n_children", "parent", "label"):
+            listed[name] = read[name]
         listed["attribute"][inner] = [test.attribute for test in tests.values()]
         listed["threshold"][inner] = [test.threshold for test in tests.values()]
         routes = {row: test.routes for row, test in tests.items() if test.routes}
         bounds = {row: test.soft for row, test in tests.items() if test.soft}
 
-        order = np.argsort(depths, kind="stable")  # breadth first
+        order = np.argsort(read["depth"], kind="stable")  # breadth first
         nodes, places = listed[order], np.argsort(order)
-        numbers = np.array(list(map(float, ",".join(counts).split(","))), np.float32)
-        if len(numbers) != len(nodes) * n_classes:
-            raise ValueError("it has another number of classes")
-        frequencies = numbers.reshape(-1, n_classes)[order]
-        nodes["weight"] = summed_weights(frequencies)
-        is_needed = (nodes["n_children"] > 0) | (nodes["parent"] < 0)
-        if not ((frequencies >= 0).all() and (nodes["weight"][is_needed] > 0).all()):
-            raise ValueError("a node has impossible counts")
+        n_codes = np.zeros(len(nodes), np.int64)
+        n_codes[places[list(routes)]] = [
+            FIRST_VALUE + len(self.schema.attributes[tests[row].attribute].values) for row in routes
+        ]
+        self.n_figures += len(nodes) * len(self.schema.classes) + int(n_codes.sum())
+        if self.n_figures > MOST_FIGURES:
+            raise TooLarge
         nodes["parent"][1:] = places[nodes["parent"][1:]]
+        frequencies = np.zeros((len(nodes), len(self.schema.classes)), np.float32)
+        filled = places[read["has_counts"] != 0]
+        frequencies[filled], nodes["weight"][filled] = counts, summed_weights(counts)
+        if not (counts >= 0).all():
+            raise ValueError(IMPOSSIBLE_COUNTS)
+        check_weights(nodes)
         nodes["first_child"] = 1 + nodes["n_children"].cumsum() - nodes["n_children"]
-        table: list[int] = []
-        for row in sorted(routes, key=places.__getitem__):
-            nodes["first_route"][places[row]] = len(table)
-            table += routes[row]
+        nodes["first_route"] = np.where(n_codes, n_codes.cumsum() - n_codes, 0)
+        table = np.full(n_codes.sum(), NO_BRANCH, np.int32)
+        for row, branches in routes.items():
+            table[nodes["first_route"][places[row]] :][list(branches)] = list(branches.values())
         soft = np.zeros((len(nodes), 3)) if bounds else None
         if soft is not None:
             soft[places[list(bounds)]] = list(bounds.values())
-        return Tree(nodes, frequencies, np.array(table, np.int32), soft_bounds=soft)
+        return Tree(nodes, frequencies, table, soft_bounds=soft)
 
-    def _routes(self, number: int, groups: list[list[str]]) -> list[int]:
-        routes = [EVERY_BRANCH] + [NO_BRANCH] * (1 + len(self.schema.attributes[number].values))
+    def _routes(self, number: int, groups: list[list[str]]) -> dict[int, int]:
+        routes = {UNKNOWN: EVERY_BRANCH}
         codes = self.codes[number]
         for branch, group in reversed(list(enumerate(groups))):  # an empty group says N/A too
             for value in group:

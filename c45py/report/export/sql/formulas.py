@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from c45py.data.arithmetic import LARGEST, ORDERINGS, SIGNIFICANT_DIGITS, UNARY
-from c45py.data.schema import Schema
+from c45py.data.arithmetic import ORDERINGS, SIGNIFICANT_DIGITS, UNARY
+from c45py.data.schema import LARGEST_NUMBER, Schema
 from c45py.report.export.sql.syntax import NOT_APPLICABLE, double, single, string
 from c45py.report.export.sql.values import value_column
 from c45py.report.export.sql.worksheet import Worksheet
@@ -117,7 +117,7 @@ def _divide(sheet: Worksheet, left: _Operand, right: _Operand) -> str:
 def _tidy(sheet: Worksheet, number: str) -> str:
     magnitude = (
         f"CASE WHEN abs({number}) < 1e-280 THEN -280"
-        f" WHEN abs({number}) <= {double(LARGEST)} THEN floor(log10(abs({number}))) END"
+        f" WHEN abs({number}) <= {double(LARGEST_NUMBER)} THEN floor(log10(abs({number}))) END"
     )
     decimals = f"abs({SIGNIFICANT_DIGITS - 1} - {magnitude})"
     # 10^23 is halfway between two doubles, and libraries' pow differs about it.
