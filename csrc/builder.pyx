@@ -164,3 +164,12 @@ cdef class TreeBuilder:
         with nogil:
             self.flatten(count, &nodes[0], &frequencies[0, 0], &routes[0])
         return arrays
+
+    def full_frequencies(self):
+        """Those of `arrays`, in double precision."""
+        cdef Py_ssize_t i, label, n_routes
+        cdef double[:, ::1] weights = np.zeros((self.list_nodes(&n_routes), self.problem.n_classes))
+        for i in range(weights.shape[0]):
+            for label in range(0 if self.order[i] == &no_cases else self.problem.n_classes):
+                weights[i, label] = weight_of(&self.problem, self.order[i].masses[label])
+        return weights.base

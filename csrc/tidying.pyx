@@ -29,6 +29,7 @@ cdef class Tidier:
     cdef FlatNode[::1] nodes
     cdef float[:, ::1] frequencies
     cdef int32_t[::1] routes
+    cdef int32_t[::1] new_places  # for each old node; -1 if it is left behind
     cdef int32_t[::1] new_branches  # for each old branch of the test in hand
     cdef int32_t[::1] group_branches  # for each kind of leaf, the branch that collects it
     cdef Py_ssize_t n_nodes, n_routes
@@ -83,6 +84,7 @@ cdef class Tidier:
         self.nodes[node].first_child = first
         for branch in range(test.n_children):
             source, child = test.first_child + branch, first + self.new_branches[branch]
+            self.new_places[source] = child
             if child == self.n_nodes:
                 self.nodes[child] = self.old[source]
                 self.nodes[child].parent = node
@@ -123,7 +125,7 @@ cdef class Tidier:
 
 
 def tidy(tree, Table table, Grouping grouping):
-    """New nodes, frequencies and routes."""
+    """New nodes, frequencies and routes, and the new place of each old node."""
     nodes, frequencies, routes = tree.nodes, tree.frequencies, tree.routes
     cdef Tidier tidier = Tidier()
     tidier.old, tidier.old_frequencies, tidier.old_routes = nodes, frequencies, routes
@@ -134,7 +136,8 @@ def tidy(tree, Table table, Grouping grouping):
     tidier.new_branches = np.empty(len(nodes), np.int32)
     tidier.group_branches = np.empty(2 * table.n_classes, np.int32)
     new_nodes[0], new_frequencies[0] = nodes[0], frequencies[0]
-    tidier.n_nodes = 1
+    tidier.new_places = np.full(len(nodes), -1, np.int32)
+    tidier.new_places[0], tidier.n_nodes = 0, 1
     cdef Py_ssize_t node = 0
     with nogil:
         while node < tidier.n_nodes:
@@ -145,4 +148,4 @@ def tidy(tree, Table table, Grouping grouping):
     new_nodes.resize(node, refcheck=False)
     new_frequencies.resize((node, table.n_classes), refcheck=False)
     new_routes.resize(tidier.n_routes, refcheck=False)
-    return new_nodes, new_frequencies, new_routes
+    return new_nodes, new_frequencies, new_routes, tidier.new_places.base

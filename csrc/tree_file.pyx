@@ -9,8 +9,12 @@ from .tree_writer cimport TreeWriter
 cdef class TreeFileWriter(TreeWriter):
     """Its words come already quoted."""
 
-    def write(self, const int32_t[::1] order):
+    cdef const float[:, ::1] frequencies
+    cdef const double[:, ::1] large_counts
+
+    def write(self, const int32_t[::1] order, frequencies, large_counts):
         cdef Py_ssize_t i
+        self.frequencies, self.large_counts = frequencies, large_counts
         for i in range(order.shape[0]):
             self.add_node(order[i])
         return self.finish()
@@ -25,7 +29,10 @@ cdef class TreeFileWriter(TreeWriter):
         if flat.weight > 0:
             for label in range(self.frequencies.shape[1]):
                 self.add(b"," if label else b' freq="')
-                self.add_single(self.frequencies[node, label])
+                if self.large_counts is not None and self.frequencies[node, label] >= 1 << 24:
+                    self.add_whole(<long long>self.large_counts[node, label])
+                else:
+                    self.add_single(self.frequencies[node, label])
             self.add(b'"')
         if flat.kind != LEAF:
             self.add(b" att=")

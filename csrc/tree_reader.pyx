@@ -59,7 +59,7 @@ cdef class TreeReader:
             while waiting and waiting[len(waiting) - 1] == 0:
                 del waiting[len(waiting) - 2:]
             if not waiting:
-                counts = np.frombuffer(self.counts.finish(), np.float32)
+                counts = np.frombuffer(self.counts.finish(), np.float64)
                 nodes = np.frombuffer(self.nodes.finish(), LISTED)
                 return nodes, counts.reshape(-1, self.n_classes)
             place += 1
@@ -118,7 +118,7 @@ cdef class TreeReader:
         cdef const char* stop
         cdef Decimal plain = Decimal(0, 0)
         cdef Py_ssize_t label
-        cdef float count
+        cdef double count
         self.require(close != NULL)
         for label in range(self.n_classes):
             stop = self.at
@@ -130,6 +130,6 @@ cdef class TreeReader:
                 count = decimal_value(plain)
             else:
                 count = float(self.text_to(stop))
-            memcpy(self.counts.extend(sizeof(float)), &count, sizeof(float))
+            memcpy(self.counts.extend(sizeof(double)), &count, sizeof(double))
             self.at = stop + 1
         return 0

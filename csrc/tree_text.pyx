@@ -23,15 +23,16 @@ cdef class TreeTextWriter(TreeWriter):
 
     cdef int32_t[::1] heights
     cdef const float[::1] errors
+    cdef const double[:, ::1] shown  # by node, its weight and its errors
     cdef set ordered
     cdef list subtrees
 
-    def write(self, set ordered, const float[::1] errors):
+    def write(self, set ordered, errors, shown):
         cdef Py_ssize_t node, child, number = 0
         cdef const FlatNode* flat
         self.ordered, self.subtrees = ordered, []
         self.heights = np.zeros(self.nodes.shape[0], np.int32)
-        self.errors = errors
+        self.errors, self.shown = errors.astype(np.float32), shown
         for node in range(self.nodes.shape[0] - 1, -1, -1):
             flat = &self.nodes[node]
             for child in range(flat.first_child, flat.first_child + flat.n_children):
@@ -82,11 +83,14 @@ cdef class TreeTextWriter(TreeWriter):
         self.add(b" ")
         self.add(self.classes[self.nodes[node].label])
         self.add(b" (")
-        self.add_number(rint(self.nodes[node].weight * <float>10) / 10.0, 8)
+        self.add_count(self.shown[node, 0])
         if self.errors[node] >= 0.05:
             self.add(b"/")
-            self.add_number(rint(self.errors[node] * <float>10) / 10.0, 8)
+            self.add_count(self.shown[node, 1])
         return self.add(b")")
+
+    cdef int add_count(self, double count) except -1:
+        return self.add_number(count, 8) if count < 1e7 else self.add_whole(<long long>rint(count))
 
     cdef list branch_order(self, const FlatNode* test):
         """Empty leaves first, then by the height of the subtree."""

@@ -6,7 +6,6 @@ from .writing cimport Writer
 
 cdef class TreeWriter(Writer):
     cdef const FlatNode[::1] nodes
-    cdef const float[:, ::1] frequencies
     cdef const int32_t[::1] routes
     cdef list classes
     cdef dict names  # by attribute number

@@ -6,7 +6,7 @@ from .table cimport NOT_APPLICABLE
 cdef class TreeWriter(Writer):
     def __init__(self, tree, schema, spell, dict thresholds):
         """`spell` turns a name into the bytes to be written."""
-        self.nodes, self.frequencies, self.routes = tree.nodes, tree.frequencies, tree.routes
+        self.nodes, self.routes = tree.nodes, tree.routes
         self.classes = [spell(name) for name in schema.classes]
         self.names, self.values, self.thresholds = {}, {}, thresholds
         for number in tree.tested_attributes:

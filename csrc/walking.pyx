@@ -7,18 +7,21 @@ from libc.stdint cimport int32_t
 from .flat cimport FlatNode
 
 
-def sum_leaves(const FlatNode[::1] nodes, const float[::1] values):
-    """For each node, the values of the leaves below it, added up in single precision."""
-    cdef float[::1] sums = np.zeros(nodes.shape[0], np.float32)
+def sum_leaves(const FlatNode[::1] nodes, values):
+    """For each node, the values of the leaves below it, added up in their own precision."""
+    cdef double[::1] sums = np.array(values, float)
+    cdef bint single = values.dtype == np.float32
     cdef Py_ssize_t node, child
     for node in reversed(range(nodes.shape[0])):
-        if nodes[node].n_children == 0:
-            sums[node] = values[node]
+        if nodes[node].n_children:
+            sums[node] = 0
         for child in range(
             nodes[node].first_child, nodes[node].first_child + nodes[node].n_children
         ):
             sums[node] += sums[child]
-    return np.asarray(sums)
+            if single:
+                sums[node] = <float>sums[node]
+    return np.asarray(sums, values.dtype)
 
 
 def sum_paths(const FlatNode[::1] nodes, values):

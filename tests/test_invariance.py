@@ -31,7 +31,7 @@ def scores(c45py, options):
 
 @pytest.mark.parametrize("options", TREES + OTHERS)
 @pytest.mark.parametrize("seed", [4, 31])
-def test_threads_and_row_order(c45py, seed, options):
+def test_threads_and_row_order(c45py, monkeypatch, seed, options):
     write_awkward(seed, 2000)
 
     def values(match):  # those of `discrete N` would come in the order of the rows
@@ -41,6 +41,7 @@ def test_threads_and_row_order(c45py, seed, options):
     write(names=re.sub(r"discrete (\d+)", values, Path("t.names").read_text()))
     write(cases="".join(lines[:500]))
     predictions, model = scores(c45py, f"{options} --threads 1")
+    monkeypatch.setattr("c45py.workers.FEW_CELLS", 0)  # or so few cases would start no thread
     assert scores(c45py, f"{options} --threads 3") == (predictions, model)
     random.Random(seed).shuffle(lines)
     write(data="".join(lines))

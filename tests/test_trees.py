@@ -151,3 +151,18 @@ def test_c45_prunes_iris_to_five_leaves_and_c50_to_four(c45py):
     reference("iris")
     runs = [c45py("-f iris --json --learner", name).json["training"] for name in ("c4.5", "c5.0")]
     assert [(run["size"], run["errors"]) for run in runs] == [(5, 3), (4, 4)]
+
+
+def test_counts_stay_exact_past_single_precision(c45py):
+    cases = b"p,a\n" * 17_000_001 + b"q,b\n" * 2_000_003 + b"p,b\n" * 7 + b"q,a\n" * 3
+    write(names="a, b.\nx: p, q.", data=cases)
+    report = c45py("-f t").out
+    assert "x = p: a (17000008/7)\nx = q: b (2000006/3)\n" in report
+    assert 'freq="17000001,7"' in Path("t.tree").read_text()
+    nodes = c45py("export -f t --to json").json["classifiers"][0]["nodes"]
+    assert nodes[0]["class_weights"] == [17_000_004, 2_000_010]
+    assert [node["errors"] for node in nodes[2:]] == [7, 3]
+    assert ",17000008,7," in c45py("export -f t --to csv").out
+    assert "Rule 1: (17000008/7, lift 1.1)" in c45py("-f t -r").out
+    assert ",17000008,7," in c45py("export -f t -r --to csv").out
+    Path("t.data").unlink()

@@ -1,5 +1,5 @@
 from c45py._kernels.tree_writer import TreeWriter
-from c45py.arrays import Singles
+from c45py.arrays import Array
 
 class TreeTextWriter(TreeWriter):
-    def write(self, ordered: set[int], errors: Singles) -> bytes: ...
+    def write(self, ordered: set[int], errors: Array, shown: Array) -> bytes: ...

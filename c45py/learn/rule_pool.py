@@ -10,10 +10,11 @@ from c45py._kernels.conditions import Conditions
 from c45py._kernels.covers import Covers
 from c45py._kernels.generalising import Evidence, Generaliser
 from c45py._kernels.walking import depth_first, sum_paths
-from c45py.arrays import Array, Singles
+from c45py.arrays import Array, Doubles, Singles
 from c45py.data.dataset import Dataset
 from c45py.learn.code_lengths import CodeLengths
 from c45py.models.conditions import Condition
+from c45py.models.counts import stored_counts
 from c45py.models.ruleset import vote_of
 from c45py.models.tree import Tree
 from c45py.workers import Workers
@@ -36,8 +37,8 @@ class Pool(NamedTuple):
 
     conditions: list[tuple[Condition, ...]]
     labels: Array
-    cover: Singles
-    correct: Singles
+    cover: Doubles
+    correct: Doubles
     prior: Singles
     votes: Array
     covers: Covers
@@ -56,7 +57,7 @@ def make_pool(tree: Tree, lesson: Lesson, lengths: CodeLengths, workers: Workers
     totals[:, 1] /= factors[labels]
     class_weights = np.bincount(cases.labels, weights, len(factors))
     prior = ((class_weights / len(cases)).astype(np.float32) / factors)[labels]
-    cover, correct = totals.T.astype(np.float32)
+    cover, correct = stored_counts(totals.T)
     votes = vote_of(cover, correct)
     worthy = totals[:, 1] + 1 >= LEAST_LIFT * (totals[:, 0] + 2) * prior
 

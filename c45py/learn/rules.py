@@ -134,6 +134,6 @@ def _rule(pool: Pool, number: int) -> Rule:
         int(pool.labels[number]),
         float(cover),
         float(correct),
-        float((correct + 1) / (cover + 2) / prior) if prior else math.inf,
+        float((single(correct) + 1) / (single(cover) + 2) / prior) if prior else math.inf,
         int(pool.votes[number]),
     )

@@ -19,7 +19,9 @@ def with_soft_thresholds(
     if costs.class_factors is None:
         errors = _errors_as_c50_counts_them(tree, view, workers)
     classifier = TreeClassifier(tree, view.dataset.table)
-    return tree._replace(soft_bounds=soften(classifier, errors, view.rows, weights, workers))
+    return tree._replace(
+        soft_bounds=soften(classifier, errors.astype(np.float32), view.rows, weights, workers)
+    )
 
 
 def _errors_as_c50_counts_them(tree: Tree, view: View, workers: Workers) -> Singles:

@@ -17,6 +17,7 @@ from c45py.learn.policy import growth_policy, least_cases, many_valued
 from c45py.learn.settings import Settings, Trial
 from c45py.learn.softening import with_soft_thresholds
 from c45py.learn.weights import Costs, total_weight
+from c45py.models.counts import LARGE, stored_counts
 from c45py.models.tree import NODE, NodeKind, Tree
 from c45py.workers import Workers
 
@@ -64,6 +65,8 @@ class TreeLearner:
     def prune(self, builder: TreeBuilder, weights: Singles) -> Tree:
         builder.prune(self.view.rows, weights, self.workers)
         tree = Tree(*builder.arrays(NODE), self.settings.costs.matrix)
+        if tree.nodes["weight"][0] >= LARGE:
+            tree = tree._replace(large_counts=builder.full_frequencies())
         if tree.costs is not None:
             _label_by_cost(tree, self.settings.costs)
         return tree._replace(cut_off=0) if self.settings.release_8 else tree
@@ -116,8 +119,14 @@ def probe_tree(
 
 
 def _tidied(tree: Tree, view: View, grouping: Grouping) -> Tree:
-    nodes, frequencies, routes = tidy(tree, view.dataset.table, grouping)
-    return tree._replace(nodes=nodes, frequencies=frequencies, routes=routes)
+    nodes, frequencies, routes, places = tidy(tree, view.dataset.table, grouping)
+    counts = None
+    if tree.large_counts is not None:
+        sums = np.zeros(frequencies.shape)
+        np.add.at(sums, places[places >= 0], tree.large_counts[places >= 0])
+        counts = stored_counts(sums)
+        frequencies = counts.astype(np.float32)
+    return tree._replace(nodes=nodes, frequencies=frequencies, routes=routes, large_counts=counts)
 
 
 def _label_by_cost(tree: Tree, costs: Costs) -> None:
@@ -125,6 +134,8 @@ def _label_by_cost(tree: Tree, costs: Costs) -> None:
     occupied = tree.nodes["weight"] >= 0.05
     if costs.class_factors is not None:
         tree.frequencies[occupied] /= costs.class_factors
+        if tree.large_counts is not None:
+            tree.large_counts[occupied] /= costs.class_factors
         tree.nodes["weight"][occupied] = tree.frequencies[occupied].sum(axis=1)
     frequencies = tree.frequencies[occupied]
     risks = np.zeros(frequencies.shape)

@@ -14,6 +14,7 @@ from c45py.arrays import Array
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, Schema
 from c45py.errors import quoted
 from c45py.models.conditions import Condition
+from c45py.models.counts import LARGE, stored_counts
 from c45py.models.ruleset import Rule, Ruleset, vote_of
 from c45py.models.tree import NODE, NodeKind, Tree, summed_weights
 
@@ -148,7 +149,7 @@ class EntryReader:
             conditions = tuple(
                 [self._condition(Line(next(self.lines))) for _ in range(int(line["conds"]))]
             )
-            cover, correct = (float(np.float32(line[key])) for key in ("cover", "ok"))
+            cover, correct = stored_counts(np.array([line["cover"], line["ok"]], float)).tolist()
             if not (conditions and 0 <= correct <= cover * 1.001 < np.inf):
                 raise ValueError("a rule has impossible figures")
             label, vote = self.labels[line["class"]], int(vote_of(cover, correct))
@@ -209,7 +210,8 @@ class EntryReader:
         nodes["parent"][1:] = places[nodes["parent"][1:]]
         frequencies = np.zeros((len(nodes), len(self.schema.classes)), np.float32)
         filled = places[read["has_counts"] != 0]
-        frequencies[filled], nodes["weight"][filled] = counts, summed_weights(counts)
+        frequencies[filled] = counts
+        nodes["weight"][filled] = summed_weights(frequencies[filled])
         if not (counts >= 0).all():
             raise ValueError(IMPOSSIBLE_COUNTS)
         check_weights(nodes)
@@ -221,7 +223,10 @@ class EntryReader:
         soft = np.zeros((len(nodes), 3)) if bounds else None
         if soft is not None:
             soft[places[list(bounds)]] = list(bounds.values())
-        return Tree(nodes, frequencies, table, soft_bounds=soft)
+        large = np.zeros(frequencies.shape) if nodes["weight"][0] >= LARGE else None
+        if large is not None:
+            large[filled] = stored_counts(counts)
+        return Tree(nodes, frequencies, table, soft_bounds=soft, large_counts=large)
 
     def _routes(self, number: int, groups: list[list[str]]) -> dict[int, int]:
         routes = {UNKNOWN: EVERY_BRANCH}

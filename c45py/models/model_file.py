@@ -14,6 +14,7 @@ from c45py.data.schema import Schema
 from c45py.data.values import spell_number
 from c45py.models.classifier import Classifier
 from c45py.models.conditions import Condition
+from c45py.models.counts import LARGE
 from c45py.models.ensemble import members_of
 from c45py.models.fingerprint import checksum, fingerprint
 from c45py.models.ruleset import Ruleset, vote_of
@@ -86,6 +87,10 @@ def _single(number: float) -> str:
     return str(np.float32(number)).removesuffix(".0")
 
 
+def _count(weight: float) -> str:
+    return _single(weight) if weight < LARGE else f"{weight:.0f}"
+
+
 def _entry(classifier: Classifier, schema: Schema) -> bytes:
     if isinstance(classifier, Ruleset):
         return "".join(_ruleset_lines(classifier, schema)).encode()
@@ -100,15 +105,16 @@ def _entry(classifier: Classifier, schema: Schema) -> bytes:
             fields += f' low="{low}" mid="{middle}" high="{high}"'
         cuts[node] = fields.encode()
     writer = TreeFileWriter(classifier, schema, lambda text: _quote(text).encode(), cuts)
-    return writer.write(depth_first(classifier.nodes, children_first=False))
+    order = depth_first(classifier.nodes, children_first=False)
+    return writer.write(order, classifier.frequencies, classifier.large_counts)
 
 
 def _ruleset_lines(ruleset: Ruleset, schema: Schema) -> Iterator[str]:
     yield f'rules="{ruleset.size}" default={_quote(schema.classes[ruleset.default_class])}\n'
     for rule in ruleset.rules:
         yield (
-            f'conds="{len(rule.conditions)}" cover="{_single(rule.cover)}"'
-            f' ok="{_single(rule.correct)}" lift="{rule.lift:g}"'
+            f'conds="{len(rule.conditions)}" cover="{_count(rule.cover)}"'
+            f' ok="{_count(rule.correct)}" lift="{rule.lift:g}"'
             f" class={_quote(schema.classes[rule.label])}\n"
         )
         yield from (_condition_line(condition, schema) for condition in rule.conditions)

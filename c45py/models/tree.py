@@ -47,10 +47,22 @@ class Tree(NamedTuple):
     costs: "Singles | None" = None
     soft_bounds: "Doubles | None" = None  # each node's lower bound, middle and upper bound
     cut_off: float = 0.01  # smaller fractions of a case go no further at a threshold
+    large_counts: "Doubles | None" = None  # the frequencies in full, if they may reach LARGE
 
     @property
     def unit(self) -> str:
         return "leaves"
+
+    @property
+    def counts(self) -> Array:
+        """The frequencies, for showing."""
+        return self.frequencies if self.large_counts is None else self.large_counts
+
+    @property
+    def weights(self) -> Array:
+        """The nodes' weights, for showing."""
+        weights: Array = self.nodes["weight"]
+        return weights if self.large_counts is None else self.large_counts.sum(axis=1)
 
     @property
     def occupied_leaves(self) -> Mask:
@@ -86,13 +98,13 @@ class Tree(NamedTuple):
         low, middle, high = self.soft_bounds[node].tolist()
         return (low, min(max(low, middle), high), high) if low < high else None
 
-    def own_errors(self) -> Singles:
+    def own_errors(self) -> Array:
         """The training weight that each node would misclassify as a leaf."""
-        right = self.frequencies[np.arange(len(self.nodes)), self.nodes["label"]]
-        errors: Singles = self.nodes["weight"] - right
+        right = self.counts[np.arange(len(self.nodes)), self.nodes["label"]]
+        errors: Array = self.weights - right
         return errors
 
-    def subtree_errors(self) -> Singles:
+    def subtree_errors(self) -> Array:
         return sum_leaves(self.nodes, self.own_errors())
 
     def branches(self) -> Iterator[tuple[int, Condition]]:

@@ -15,7 +15,7 @@ Record = dict[str, Any]
 
 def rounded(single: float) -> float:
     """Without the digits that a single-precision number gains on becoming a double."""
-    return float(f"{single:.7g}")
+    return float(single if single % 1 == 0 else f"{single:.7g}")
 
 
 def classifier_record(classifier: Classifier, schema: Schema) -> Record:
@@ -53,9 +53,10 @@ def _ruleset(ruleset: Ruleset, schema: Schema) -> Record:
 
 def _tree(tree: Tree, schema: Schema) -> Record:
     columns = zip(
-        tree.nodes[["parent", "label", "weight", "n_children"]].tolist(),
+        tree.nodes[["parent", "label", "n_children"]].tolist(),
+        tree.weights.tolist(),
         tree.own_errors().tolist(),
-        tree.frequencies.tolist(),
+        tree.counts.tolist(),
         strict=True,
     )
     nodes: list[Record] = [
@@ -68,7 +69,7 @@ def _tree(tree: Tree, schema: Schema) -> Record:
             "errors": rounded(errors),
             "class_weights": [rounded(frequency) for frequency in frequencies],
         }
-        for (parent, label, weight, n_children), errors, frequencies in columns
+        for (parent, label, n_children), weight, errors, frequencies in columns
     ]
     for child, condition in tree.branches():
         nodes[child]["condition"] = record = condition_record(condition, schema)

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from c45py.data.schema import Schema
+from c45py.models.counts import tenths
 from c45py.models.ruleset import Ruleset
 from c45py.report.conditions import condition_text
 
 
 def rules_text(ruleset: Ruleset, schema: Schema, trial: int | None) -> Iterator[str]:
     yield "\nRules:\n"
-    for number, rule in enumerate(ruleset.rules, 1):
-        counts = _count(rule.cover)
-        if rule.correct < rule.cover - 0.1:
-            counts += "/" + _count(rule.cover - rule.correct)
+    shown = tenths(np.array([(rule.cover, rule.cover - rule.correct) for rule in ruleset.rules]))
+    for number, (rule, figures) in enumerate(zip(ruleset.rules, shown.tolist(), strict=True), 1):
+        counts = "/".join(map(_count, figures[: 1 + (rule.correct < rule.cover - 0.1)]))
         title = number if trial is None else f"{trial}/{number}"
         yield f"\nRule {title}: ({counts}, lift {rule.lift:.1f})\n"
         yield from (f"\t{condition_text(each, schema, wrap=True)}\n" for each in rule.conditions)
@@ -23,4 +23,4 @@ def rules_text(ruleset: Ruleset, schema: Schema, trial: int | None) -> Iterator[
 
 
 def _count(weight: float) -> str:
-    return f"{round(float(np.float32(weight) * 10)) / 10:.8g}"
+    return f"{weight:.8g}" if weight < 1e7 else f"{weight:.0f}"

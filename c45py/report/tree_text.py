@@ -1,8 +1,11 @@
 """A tree in the report's words."""
 
+import numpy as np
+
 from c45py._kernels.tree_text import TreeTextWriter
 from c45py.data.schema import Kind, Schema
 from c45py.data.values import spell_value
+from c45py.models.counts import tenths
 from c45py.models.tree import Tree
 
 # The room that See5 allows a threshold when it decides whether a test fits on the line.
@@ -24,5 +27,6 @@ def tree_text(tree: Tree, schema: Schema) -> str:
             branches[node] = (b" <= " + value, b" > " + value, width)
     ordered = {number for number in tree.tested_attributes if schema.attributes[number].ordered}
     errors = tree.subtree_errors() if tree.costs is None else tree.own_errors()
-    body = TreeTextWriter(tree, schema, str.encode, branches).write(ordered, errors)
+    shown = np.column_stack([tenths(tree.weights), tenths(errors)])
+    body = TreeTextWriter(tree, schema, str.encode, branches).write(ordered, errors, shown)
     return "\nDecision tree:\n" + body.decode()

@@ -59,6 +59,7 @@ def _tree_branches(tree: Tree, schema: Schema) -> Iterator[Branch]:
     nodes = tree.nodes[["parent", "n_children", "weight"]].tolist()
     conditions, occupied = dict(tree.branches()), tree.occupied_leaves.tolist()
     costs = None if tree.costs is None else tree.costs.tolist()
+    covers = tree.weights.tolist()
     priors = (tree.frequencies[0] / tree.nodes["weight"][0]).tolist()
     for node in depth_first(tree.nodes, children_first=False).tolist():
         parent, n_children, weight = nodes[node]
@@ -66,7 +67,8 @@ def _tree_branches(tree: Tree, schema: Schema) -> Iterator[Branch]:
         if occupied[node]:
             weights = tree.frequencies[node].tolist()
             verdict = judge([single(each / weight) for each in weights], costs)
-            outcome = _outcome(*verdict, weight, [each / weight for each in weights], priors)
+            shares = [each / covers[node] for each in tree.counts[node].tolist()]
+            outcome = _outcome(*verdict, covers[node], shares, priors)
         elif not n_children:
             continue
         if (condition := conditions.get(node)) is None:

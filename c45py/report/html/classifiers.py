@@ -15,6 +15,7 @@ from c45py.models.bayes import NaiveBayes, Normal
 from c45py.models.bayes_record import value_names
 from c45py.models.classifier import Classifier
 from c45py.models.conditions import Condition
+from c45py.models.counts import tenths
 from c45py.models.fuzzy import FuzzyTree
 from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
@@ -42,7 +43,7 @@ def distinct_conditions(ruleset: Ruleset) -> list[Condition]:
 
 def _tenths(weights: Array) -> Record:
     """Rounded here as the text report rounds them, since JavaScript settles ties otherwise."""
-    return packed(np.rint(weights.clip(0) * 10).astype(float) / 10)
+    return packed(tenths(weights))
 
 
 def _tree(tree: Tree, steps: list[str], occupied: Mask) -> Record:
@@ -54,10 +55,10 @@ def _tree(tree: Tree, steps: list[str], occupied: Mask) -> Record:
         "firstChildren": packed(nodes["first_child"]),
         "childCounts": packed(nodes["n_children"]),
         "labels": packed(nodes["label"]),
-        "weights": _tenths(nodes["weight"]),
+        "weights": _tenths(tree.weights),
         "errors": _tenths(tree.subtree_errors()),
         "occupied": packed(occupied.astype(np.uint8)),
-        "frequencies": packed(tree.frequencies),
+        "frequencies": packed(tree.counts),
     }
 
 
@@ -93,8 +94,8 @@ def _rules(ruleset: Ruleset, schema: Schema) -> Record:
         "steps": [condition_text(condition, schema) for condition in numbers],
         "paths": [[numbers[each] for each in rule.conditions] for rule in rules],
         "labels": [rule.label for rule in rules],
-        "weights": _tenths(np.array([rule.cover for rule in rules], np.float32)),
-        "errors": _tenths(np.array(errors, np.float32)),
+        "weights": _tenths(np.array([rule.cover for rule in rules])),
+        "errors": _tenths(np.array(errors, float)),
         "confidences": [rule.vote / 1000 for rule in rules],
         "lifts": [round(rule.lift, 1) if math.isfinite(rule.lift) else None for rule in rules],
         "defaultLabel": ruleset.default_class,
