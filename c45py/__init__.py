@@ -1,3 +1,3 @@
 """C5.0's classifiers, from the same files, many times faster."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

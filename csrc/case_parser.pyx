@@ -149,6 +149,19 @@ cdef class CaseParser:
                 self.find_case()
         return cursor.at[0] == 0
 
+    def last_start(self, Py_ssize_t start, Py_ssize_t limit):
+        """Where the last case begins, of those from `start` to `limit`; or else `start`."""
+        cdef Cursor* cursor = &self.cursor
+        cdef const uint8_t* end = self.start + len(self.text)
+        open_cursor(cursor, self.start + start, self.vocabulary.separator, self.vocabulary.grammar)
+        with nogil:
+            self.find_case()
+            while cursor.at[0] and cursor.at - self.start <= limit:
+                start, self.n_pending = cursor.at - self.start, 0
+                self.read_case(0, end)
+                self.find_case()
+        return start
+
     @property
     def is_clean(self):
         """Whether it met no stranger and no row of the wrong length."""
@@ -318,19 +331,3 @@ cdef class CaseParser:
             word.count += 1
         cursor.at = resume
         return 0
-
-
-def count_byte(bytes text, uint8_t wanted):
-    """As bytes.count, but many times quicker and without the GIL."""
-    cdef const uint8_t* at = text
-    cdef Py_ssize_t i, size, left = len(text), count = 0
-    cdef uint8_t hits
-    with nogil:
-        while left > 0:
-            size, hits = min(left, 240), 0
-            for i in range(size):
-                hits += at[i] == wanted
-            count += hits
-            at += size
-            left -= size
-    return count

@@ -75,6 +75,7 @@ cdef class TreeClassifier:
         self.routes = tree.routes if len(tree.routes) else np.zeros(1, np.int32)
         self.costs, self.soft_bounds, self.cut_off = tree.costs, tree.soft_bounds, tree.cut_off
         self.table = table
+        assert table.n_classes <= MOST_CLASSES
         self.turns = np.empty(len(tree.nodes), TURN)
         self.verdicts = np.empty(len(tree.nodes), PAIR)
         cdef double[::1] scores = np.empty(table.n_classes)

@@ -17,10 +17,11 @@ from unittest.mock import patch
 
 from c45py.cli.main import load_command
 from c45py.data.application import read_application
-from c45py.data.blocks import blocks
+from c45py.data.blocks import blocks, opening
 from c45py.data.names import parse_names
 from c45py.data.schema import Schema
 from c45py.data.streaming import Scoring
+from c45py.data.stretches import stretches
 from c45py.data.text import Text
 from c45py.errors import InputError
 from c45py.workers import Workers
@@ -162,6 +163,7 @@ def _read_cases(content: bytes) -> None:
     with contextlib.ExitStack() as sizes:
         size = 8 + len(content) // (4 if in_parts else 1)
         sizes.enter_context(patch("c45py.data.cases.BLOCK_BYTES", size))
+        sizes.enter_context(patch("c45py.data.blocks.LOOK_AHEAD", 8))
         sizes.enter_context(patch("c45py.data.cases.LEAST_BYTES_PER_FIELD", 0))
         _write(names=NAMES, costs=b"", data=content[1:])
         if choice < 2:
@@ -171,11 +173,11 @@ def _read_cases(content: bytes) -> None:
 
 
 def _read_for_scoring(block_bytes: int, strict: bool) -> None:
-    schema, texts = _schema(), blocks("t.data", block_bytes)
-    first, day_first = next(texts), strict or None
+    schema, texts = _schema(), stretches("t.data", block_bytes)
+    first, day_first = opening(texts), strict or None
     reading = Scoring(first, schema, schema.testable, _ignore, strict=strict, day_first=day_first)
-    for text in chain([first], texts):
-        reading.batch(text, Workers().alone())
+    for block in blocks(chain([first], texts), reading.dialect):
+        reading.batch(block, Workers().alone())
 
 
 def _cases_seeds() -> list[bytes]:

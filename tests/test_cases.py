@@ -272,10 +272,16 @@ def test_a_doubtful_start_is_refused(c45py, files, message):
         '{x},"two\nor, three\nlines",{y}\n',
         '{x},5" disk,{y}\n',
         "{x},é,{y} | note,\n\n",
+        '{x},"two\nor, three, or, more\nlines",{y} | a 5" disk\n',
+        '{x},"two\nlines",{y}\r',
+        "{x},\n| x,id,class\né,{y}\n",
+        '{x},"a|b",\n{y}\n',
+        "{x},a\\\nb,{y}\n",
     ],
 )
 def test_blocks_end_where_cases_do(monkeypatch, row, encoding):
     monkeypatch.setattr("c45py.data.cases.BLOCK_BYTES", 1)
+    monkeypatch.setattr("c45py.data.blocks.LOOK_AHEAD", 100)
     numbers, classes = [n / 4 for n in range(900)], ["ab"[n % 7 % 2] for n in range(900)]
     text = "".join(row.format(x=x, y=y) for x, y in zip(numbers, classes, strict=True))
     write(names="a, b.\nx: continuous.\nid: label.", data=text.encode(encoding))
@@ -305,3 +311,18 @@ def test_short_decimals_are_ranked_as_their_values(seed):
     expected = [word if word in ("?", "N/A") else float(word) for word in words]
     assert table(data)["x"] == expected
     assert data.columns[0].values.tolist() == sorted({*expected} - {"?", "N/A"})
+
+
+def test_one_encoding_and_one_count_of_lines_serve_all_blocks(c45py, monkeypatch):
+    monkeypatch.setattr("c45py.data.cases.BLOCK_BYTES", 1)
+    cases = "café,k,a\r\r\n".encode() * 500
+    write(names="a, b.\nc: discrete 9.\nid: label.", data=cases + b"tea,\xe9,b\n")
+    assert load().schema.attributes[0].values == ("cafÃ©", "tea")
+    write(data=cases + b"tea,k,c\n")
+    assert "t.data, line 1001: the class: 'c'" in c45py("-f t").err
+
+
+def test_a_header_below_a_block_of_comments(monkeypatch):
+    monkeypatch.setattr("c45py.data.cases.BLOCK_BYTES", 1)
+    write(names="a, b.\nx: continuous.", data="| a note\n" * 900 + "x;class\n1;a\n2;b\n")
+    assert table(load().data) == {"x": [1, 2], "classes": ["a", "b"]}

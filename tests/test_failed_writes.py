@@ -33,7 +33,7 @@ WRITE = """
 import c45py.cli.main, c45py.cli.outputs
 def invoke(arguments):
     files = {path: arguments[0].encode() for path in arguments[1:]}
-    c45py.cli.outputs.write_outputs(files, arguments[0], "report")
+    c45py.cli.outputs.write_outputs(files, arguments[0], "report", application=len(files) > 1)
 c45py.cli.main._invoke = invoke
 """
 SIGNAL_AT_STEP = """
@@ -237,3 +237,15 @@ def test_an_application_replaced_while_it_is_read_is_refused(c45py, samples, mon
     result = c45py("-f golf")
     assert (result.status, Path("golf.tree").exists()) == (1, False)
     assert "golf.names changed while" in result.err
+
+
+def test_a_page_never_takes_the_model_away(c45py, samples, monkeypatch):
+    def replace(source, target, replace=os.replace):
+        replace(source, target)
+        present.append(Path("vote.tree").exists())
+
+    c45py("-f vote")
+    present = []
+    monkeypatch.setattr(os, "replace", replace)
+    assert c45py("-f vote --html vote.html").status == 0
+    assert present == [True, True]

@@ -94,13 +94,14 @@ def test_output_formats(c45py, built):
 
 def test_blocks_keep_their_order_and_line_numbers(c45py, built, monkeypatch):
     monkeypatch.setattr("c45py.data.streaming.BLOCK_BYTES", 256)
-    cases = "id,size,hue\n" + "".join(f'"k\n{n}",{n % 10},blue\n' for n in range(500))
+    monkeypatch.setattr("c45py.data.blocks.LOOK_AHEAD", 50)
+    cases = "id,size,hue\n" + "".join(f'"k\nx\n{n}",{n % 10},blue\n' for n in range(500))
     write(cases=cases)
     scored = rows(c45py("predict -f t"))
-    assert [row["case"] for row in scored] == [f"k {n}" for n in range(500)]
+    assert [row["case"] for row in scored] == [f"k x {n}" for n in range(500)]
     assert [row["predicted"] == "yes" for row in scored] == [n % 10 > 1 for n in range(500)]
     write(cases=cases + "z,big,blue\n", out="earlier")
-    assert "line 1002: attribute 'size': 'big'" in c45py("predict -f t -o t.out").err
+    assert "line 1502: attribute 'size': 'big'" in c45py("predict -f t -o t.out").err
     assert Path("t.out").read_text() == "earlier"
 
 

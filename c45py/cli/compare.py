@@ -37,7 +37,12 @@ Example:
     " thirds. Give it once, or once for each stem.",
 )
 @options.option(
-    "--runs", type=click.IntRange(2, 10_000), default=10, show_default=True, help="Random splits."
+    "--runs",
+    type=click.IntRange(2, 10_000),
+    metavar="N",
+    default=10,
+    show_default=True,
+    help="Random splits.",
 )
 @options.option(
     "--learner",

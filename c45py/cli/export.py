@@ -47,7 +47,8 @@ def _name_parts(context: click.Context, parameter: click.Parameter, name: str) -
     "--strict",
     help="Make the SQL give NULL, and the Python fail, on a category not seen before.",
 )
-@options.output_options
+@options.output_option
+@options.help_options
 @click.pass_context
 def export(context: click.Context, /, stem: str, target: str, **given: Any) -> None:
     """Write the saved classifier as SQL, Python, DOT, JSON or CSV.

@@ -43,7 +43,7 @@ MARKS = {"point": ".", "comma": ","}
 )
 @options.seed_option("Seed for --test; by default 0.")
 @options.flag("--force", help="Replace existing files.")
-@click.help_option("-h", "--help")
+@options.help_options
 def import_(table: str, stem: str | None, **given: Any) -> None:
     """Turn TABLE, a CSV, TSV, ARFF or Parquet file with a header, into STEM.names and STEM.data."""
     types = {name: kind for name, _, kind in (pair.rpartition("=") for pair in given["types"])}
@@ -77,5 +77,8 @@ def import_(table: str, stem: str | None, **given: Any) -> None:
     sizes = [f"{stem}{suffix} ({counted(n, 'case')})" for suffix, n in imported.n_cases.items()]
     report = "".join(aligned(rows, left=3)) + f"\nWrote {stem}.names, {' and '.join(sizes)}.\n"
     write_outputs(
-        {stem + suffix: content for suffix, content in imported.files.items()}, report, None
+        {stem + suffix: content for suffix, content in imported.files.items()},
+        report,
+        None,
+        application=True,
     )

@@ -86,7 +86,7 @@ stem_option = option(
     required=True,
     metavar="STEM",
     echo="Application `{}'",
-    help="Read STEM.names and STEM.data, and STEM.test and STEM.costs if they exist.",
+    help="Read STEM.names and STEM.data, and any STEM.test and STEM.costs that apply.",
 )
 
 lenient_option = flag(
@@ -282,7 +282,7 @@ sample_option = option(
     type=Number(0.1, 99.9),
     metavar="PERCENT",
     echo="Use {:g}% of data for training",
-    help="Use a random sample of STEM.data. A classifier is tested on others of its cases.",
+    help="Use a random sample of STEM.data. Any testing is on others of its cases.",
 )
 
 evaluation_options = together(
@@ -332,22 +332,28 @@ html_cases_option = flag(
     help="Put the cases in the page, so that a click on a leaf or rule lists them.",
 )
 
+output_option = option(
+    "-o",
+    "--output",
+    callback=lambda context, parameter, path: None if path == "-" else path,
+    metavar="FILE",
+    help="Write to FILE instead of standard output.",
+)
+
+help_options = together(
+    click.version_option(__version__, message="c45py %(version)s"),
+    click.help_option("-h", "--help"),
+)
+
 output_options = together(
-    option(
-        "-o",
-        "--output",
-        callback=lambda context, parameter, path: None if path == "-" else path,
-        metavar="FILE",
-        help="Write to FILE instead of standard output.",
-    ),
+    output_option,
     option(
         "--threads",
         type=click.IntRange(1, 1024),
         metavar="N",
         help="Threads to use; by default one per available CPU. Never changes a result.",
     ),
-    click.version_option(__version__, message="c45py %(version)s"),
-    click.help_option("-h", "--help"),
+    help_options,
 )
 
 common_options = together(flag("--json", help="Write the report as JSON."), output_options)

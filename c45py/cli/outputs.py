@@ -44,11 +44,14 @@ def check_replaceable(made: Sequence[str], related: Iterable[str], force: bool) 
 
 
 def write_outputs(
-    files: dict[str, bytes], report: str | Iterable[str], report_path: str | None
+    files: dict[str, bytes],
+    report: str | Iterable[str],
+    report_path: str | None,
+    application: bool = False,
 ) -> None:
     """Replace the files only once everything has been written. The report may come in pieces.
 
-    Several files are an application, and the first of them is its .names.
+    If the files are an `application`, the first of them is its .names.
     A reader that closes the pipe early, as `head` does, has not made the run fail.
     """
     texts = [report] if isinstance(report, str) else report
@@ -71,7 +74,7 @@ def write_outputs(
         except BrokenPipeError as error:
             closed_pipe = error
         if staged:
-            place_together(staged[0], staged[1:], belong_together=len(files) > 1)
+            place_together(staged[0], staged[1:], belong_together=application)
     if closed_pipe:
         raise closed_pipe
 

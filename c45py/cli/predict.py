@@ -75,9 +75,10 @@ def _score(
     unseen: Counter[str],
     workers: "Workers",
 ) -> Iterator[str]:
-    from c45py.data.blocks import blocks
+    from c45py.data.blocks import blocks, opening
     from c45py.data.streaming import BLOCK_BYTES, Scoring
-    from c45py.data.text import Text
+    from c45py.data.stretches import stretches
+    from c45py.data.text import Place
     from c45py.report.predictions import LAYOUTS, Scored
 
     classifier, schema = model
@@ -86,14 +87,14 @@ def _score(
         from c45py.report.explanations import explainer
 
         explain = explainer(classifier, schema)
-    texts = blocks(None if path == "-" else path, BLOCK_BYTES)
-    first, used = next(texts), classifier.tested_attributes
+    texts = stretches(None if path == "-" else path, BLOCK_BYTES)
+    first, used = opening(texts), classifier.tested_attributes
     reading = Scoring(
         first, schema, used, warn, strict=given["strict"], day_first=given["day_first"]
     )
 
-    def score(text: Text, team: "Workers") -> tuple[Scored, Counter[str]]:
-        batch = reading.batch(text, team)
+    def score(block: Place, team: "Workers") -> tuple[Scored, Counter[str]]:
+        batch = reading.batch(block, team)
         view = batch.dataset.view()
         predictions = classifier.predict(view, team)
         probabilities = classifier.probabilities(view, team) if given["probabilities"] else None
@@ -103,10 +104,10 @@ def _score(
     layout = LAYOUTS[given["layout"]](schema.classes)
     heading = layout.heading(reading.has_names, given["probabilities"], given["explain"])
     # With dates, the first block goes alone, since it may settle their order for the others.
-    opening = [score(first, workers)] if reading.has_dates else []
-    rest = texts if opening else itertools.chain([first], texts)
+    rest = blocks(itertools.chain([first], texts), reading.dialect)
+    lone = [score(next(rest), workers)] if reading.has_dates else []
     ahead = min(workers.count, MOST_BLOCKS_AT_ONCE)
-    for scored, missed in itertools.chain(opening, workers.stream(score, rest, ahead)):
+    for scored, missed in itertools.chain(lone, workers.stream(score, rest, ahead)):
         unseen += missed
         yield heading + layout.rows(scored)
         heading = ""

@@ -42,7 +42,7 @@ def rank(context: click.Context, /, stem: str, method: str, **given: Any) -> Non
     check_outputs([given["output"]], input_paths(stem))
     search = Search(
         separate_unknowns=given["separate_unknowns"],
-        fuzzy_sets=given["sets"] or 5,
+        fuzzy_sets=given["sets"] or Search().fuzzy_sets,
         seed=given["seed"] or 0,
     )
     with working(given["threads"]) as workers:

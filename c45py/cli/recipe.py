@@ -87,7 +87,7 @@ def make_recipe(given: Mapping[str, Any], learner: str, method: str | None) -> "
         rules=bool(option("rules") or option("utility")),
         bands=option("utility") or 0,
         discretise=bool(option("discretise")),
-        fuzzy_sets=option("sets") or 3,
+        fuzzy_sets=option("sets") or Settings().fuzzy_sets,
         depth=option("depth"),
         trials=given.get("trials") or given.get("boost") or 1,
     )

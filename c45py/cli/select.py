@@ -45,7 +45,6 @@ def select(context: click.Context, /, stem: str, write: str | None, **given: Any
     from c45py.data.application import TestFile
     from c45py.data.rewriting import COPIED_SUFFIXES, limited_copy
     from c45py.evaluate.splits import sample
-    from c45py.learn.weights import costs_for
     from c45py.report import selection_text
     from c45py.select.selection import select as choose
 
@@ -62,8 +61,7 @@ def select(context: click.Context, /, stem: str, write: str | None, **given: Any
             view, _ = sample(view, given["sample"], recipe.search.seed)
         if len(view.rows) < 2:
             raise InputError(f"{stem}.data gives fewer than 2 cases; use more, or a larger -S")
-        settings = recipe.settings._replace(costs=costs_for(view, application.costs))
-        selection = choose(view, recipe._replace(settings=settings), workers)
+        selection = choose(view, recipe.with_costs(view, application.costs), workers)
     files = limited_copy(stem, view.schema, selection.kept) if write else {}
     if given["json"]:
         from c45py.report.json_report import dump, selection_record
@@ -72,5 +70,8 @@ def select(context: click.Context, /, stem: str, write: str | None, **given: Any
     else:
         report = "".join(selection_text.search_text(selection, view.schema)).lstrip("\n")
     write_outputs(
-        {f"{write}{end}": content for end, content in files.items()}, report, given["output"]
+        {f"{write}{end}": content for end, content in files.items()},
+        report,
+        given["output"],
+        application=bool(files),
     )

@@ -1,81 +1,72 @@
-"""Reads a file of cases a block at a time, so that its text is never all in memory."""
+"""Regroups the stretches of a file into blocks of whole cases, which can be parsed apart."""
 
-import codecs
-import re
-from collections.abc import Callable, Iterator
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from c45py._kernels.case_parser import count_byte
-from c45py.data.dialect import SEPARATORS
-from c45py.data.text import Text, decoded
-from c45py.errors import InputError
+import numpy as np
 
-LINES_SEARCHED = 100
-WIDE_ENCODINGS = {  # their line ends are not single bytes
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+from c45py._kernels.case_parser import SKIPPED, CaseParser
+from c45py._kernels.lines import has_open_quote
+from c45py._kernels.tokens import LONGEST_TOKEN, Grammar, Scanner
+from c45py._kernels.vocabulary import Vocabulary
+from c45py.data.dialect import Dialect
+from c45py.data.text import Place, Text
+
+LOOK_AHEAD = 4 * LONGEST_TOKEN  # the parser may seek so far for a closing quote
 
 
-def blocks(path: str | None, size: int, n_fields: int = 0) -> Iterator[Text]:
-    """At least one, each ending where a case does. With no path, they are standard input's.
-
-    `n_fields`, if known, is the least that a whole case has.
-    """
-    name = path or "standard input"
-    try:
-        with open(path or 0, "rb", closefd=bool(path)) as stream:
-            yield from _blocks(stream, name, size, n_fields)
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror}") from None
-
-
-def count_line_ends(content: bytes) -> int:
-    return count_byte(content, ord("\n")) or count_byte(content, ord("\r"))
-
-
-def _blocks(stream: BinaryIO, name: str, size: int, n_fields: int) -> Iterator[Text]:
-    head, line = stream.read(4), 1
-    as_bytes = _narrowing(head)
-    rest = as_bytes(head)
+def opening(texts: Iterator[Text]) -> Text:
+    """Enough stretches to show the file's dialect, however long the comments at its top."""
+    first, count = next(texts), 1
     while True:
-        wanted = max(size, len(rest))
-        more = stream.read(wanted)
-        content, is_last = rest + as_bytes(more), len(more) < wanted
-        cut = len(content) if is_last else _last_case_end(content, n_fields)
-        content, rest = content[:cut], content[cut:]
-        if content or is_last:
-            yield decoded(name, content, line)
-        if is_last:
-            return
-        line += count_line_ends(content)
+        scanner = Scanner(first.content)
+        scanner.more()
+        if 2 * scanner.position < len(first.content) or not (more := [*islice(texts, count)]):
+            return first
+        first, count = _joined([first, *more]), 2 * count
 
 
-def _narrowing(head: bytes) -> Callable[[bytes], bytes]:
-    encoding = WIDE_ENCODINGS.get(head) or WIDE_ENCODINGS.get(head[:2])
-    if not encoding:
-        return bytes
-    decoder = codecs.getincrementaldecoder(encoding)("replace")
-    return lambda content: decoder.decode(content).encode()
+def blocks(texts: Iterable[Text], dialect: Dialect) -> Iterator[Place]:
+    """At least one. Each is a text, and where its first case may start."""
+    waiting: list[Text] = []
+    start, n_waiting, n_tried = dialect.start, 0, 0
+    for text in texts:
+        waiting.append(text)
+        n_waiting += len(text.content)
+        if n_waiting < 2 * n_tried:  # or a vast case would take quadratic time
+            continue
+        whole = _joined(waiting)
+        cut = _last_case_end(whole.content, start, dialect)
+        if cut == start < n_waiting:
+            n_tried = n_waiting
+            continue
+        yield Place(whole._replace(content=whole.content[:cut]), start)
+        waiting, start, n_waiting, n_tried = [], 0, n_waiting - cut, 0
+        if n_waiting:
+            line = whole.first_line + whole.line_ends(0, cut)
+            waiting.append(Text(whole.path, whole.content[cut:], line))
+    if waiting:
+        yield Place(_joined(waiting), start)
 
 
-def _last_case_end(content: bytes, n_fields: int) -> int:
-    """The surest of the last line ends, or zero if a case might run past each of them."""
-    mark = b"\n" if b"\n" in content else b"\r"
-    end = content.rfind(mark, 0, -1)  # a last CR may be half of a line end
-    n_quotes = count_byte(content, ord('"')) - content.count(b'"', end + 1)
-    ends, precedes_whole = {(False, False, False): 0}, False
-    for _ in range(LINES_SEARCHED):
-        if end < 0 or (True, True, True) in ends:
-            break
-        start = content.rfind(mark, 0, end)
-        line = content[start + 1 : end]
-        is_closed = bool(re.search(rb"[^\s,;\\]\s*\Z", line.partition(b"|")[0][-200:]))
-        is_whole = max(map(line.count, SEPARATORS.encode())) >= n_fields - 1
-        if is_closed or (is_whole and precedes_whole):
-            is_one_line = is_whole and line.count(b'"') % 2 == 0
-            ends.setdefault((is_one_line, n_quotes % 2 == 0, is_closed), end + 1)
-        n_quotes, end, precedes_whole = n_quotes - line.count(b'"'), start, is_whole
-    return ends[max(ends)]
+def _joined(texts: list[Text]) -> Text:
+    return texts[0]._replace(content=b"".join([text.content for text in texts]))
+
+
+def _last_case_end(content: bytes, start: int, dialect: Dialect) -> int:
+    """Usually the end of the text. If a case might run on from there, the parser decides."""
+    if _ends_plainly(content, dialect) and not has_open_quote(content, dialect.separator):
+        return len(content)
+    holds = np.full(len(dialect.fields), SKIPPED, np.int32)
+    parser = CaseParser(content, Vocabulary(dialect.separator, dialect.grammar), ".", 0, holds, 1)
+    return parser.last_start(start, len(content) - LOOK_AHEAD * (b'"' in content))
+
+
+def _ends_plainly(content: bytes, dialect: Dialect) -> bool:
+    """Whether the last line ends with a value, so that no later line can continue it."""
+    if dialect.grammar == Grammar.TABLE:
+        return True
+    separator = dialect.separator.encode()
+    filled = content.rstrip(b" \t\r\n".replace(separator, b""))
+    line = filled[1 + max(filled.rfind(b"\n"), filled.rfind(b"\r")) :]
+    return b"|" not in line and not line.endswith((separator, b"\\"))

@@ -3,19 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from c45py._kernels.heap import release_freed_memory
 from c45py._kernels.tokens import LONGEST_TOKEN
 from c45py.data.arithmetic import compute
-from c45py.data.blocks import blocks
+from c45py.data.blocks import blocks, opening
 from c45py.data.columns import Column, column_of
 from c45py.data.dialect import Dialect, detect_dialect
 from c45py.data.fields import Field, fields_of, unquoted
-from c45py.data.parsing import ParsedFile, Place, Stranger
+from c45py.data.parsing import ParsedFile, Stranger
 from c45py.data.schema import FIRST_VALUE, MOST_VALUES, Kind, Schema
-from c45py.data.text import Text
+from c45py.data.stretches import stretches
+from c45py.data.text import Place
 from c45py.errors import MOST_SHOWN, InputError, counted, quoted
 from c45py.workers import Workers
 
@@ -44,8 +45,8 @@ def read_cases(
 ) -> tuple[Cases, Dialect]:
     """`usual` is the training file's dialect, which settles what this file leaves open."""
     declared = fields_of(schema)
-    texts = blocks(path, max(BLOCK_BYTES, LEAST_BYTES_PER_FIELD * len(declared)), len(declared))
-    text = next(texts)
+    texts = stretches(path, max(BLOCK_BYTES, LEAST_BYTES_PER_FIELD * len(declared)))
+    text = opening(texts)
     workers = workers.for_cells(len(text.content) // BYTES_PER_CELL)
     dialect = detect_dialect(text, declared, warn, usual.decimal_mark if usual else "")
     orders = {field.number: field.day_first for field in usual.fields} if usual else {}
@@ -60,7 +61,8 @@ def read_cases(
     def forgives(field: Field) -> bool:
         return lenient or bool(field.attribute.room and not learn_values)
 
-    reader = CaseReader(text, texts, dialect, schema, workers, warn, forgives, learn_values)
+    starts = blocks(chain([text], texts), dialect)
+    reader = CaseReader(path, starts, dialect, schema, workers, warn, forgives, learn_values)
     columns, schema, count = reader.columns(), reader.learnt_schema(), reader.parsed.n_cases
     reader.warn_of_unknowns()
     del reader
@@ -85,8 +87,8 @@ class CaseReader:
 
     def __init__(
         self,
-        first: Text,
-        rest: Iterable[Text],
+        path: str,
+        starts: Iterable[Place],
         dialect: Dialect,
         schema: Schema,
         workers: Workers,
@@ -94,9 +96,9 @@ class CaseReader:
         forgives: Callable[[Field], bool],
         learn_values: bool,
     ) -> None:
-        self.path, self.fields, self.schema = first.path, dialect.fields, schema
+        self.path, self.fields, self.schema = path, dialect.fields, schema
         self.warn, self.forgives, self.learn_values = warn, forgives, learn_values
-        self.parsed = ParsedFile(first, rest, dialect, workers)
+        self.parsed = ParsedFile(path, starts, dialect, workers)
         self.taught: dict[tuple[int, str], float] = {}
         self.learnt: dict[int, list[str]] = {}
         self.bad: dict[tuple[int, str], Stranger] = {}

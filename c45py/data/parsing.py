@@ -9,27 +9,19 @@ import numpy as np
 
 from c45py._kernels.case_parser import CATEGORY, LOCATED, SKIPPED, CaseParser
 from c45py._kernels.encoding import Encoder
+from c45py._kernels.lines import count_line_ends
 from c45py._kernels.sheets import Sheet
 from c45py._kernels.tokens import Scanner
 from c45py._kernels.vocabulary import Vocabulary
-from c45py.data.blocks import count_line_ends
 from c45py.data.columns import NUMERIC, Column, encode
 from c45py.data.dialect import Dialect
 from c45py.data.fields import NOTATIONS, Field, unquoted
 from c45py.data.schema import MOST_CASES, Attribute
-from c45py.data.text import Text
+from c45py.data.text import Place, Text
 from c45py.errors import InputError
 from c45py.workers import Workers
 
 CELLS_PER_JOB = 1 << 18
-
-
-class Place(NamedTuple):
-    text: Text
-    position: int
-
-    def __str__(self) -> str:
-        return self.text.place(self.position)
 
 
 class Stranger(NamedTuple):
@@ -50,7 +42,7 @@ class ParsedFile:
     """The columns of a file, in which strangers are unknown until they are taught."""
 
     def __init__(
-        self, first: Text, rest: Iterable[Text], dialect: Dialect, workers: Workers
+        self, path: str, starts: Iterable[Place], dialect: Dialect, workers: Workers
     ) -> None:
         self._dialect, self._workers = dialect, workers
         self._holds = np.array([_holds(field) for field in dialect.fields], np.int32)
@@ -65,12 +57,11 @@ class ParsedFile:
                 self._vocabulary.add(position, spelling, meaning)
         self._blocks: list[_Block] = []
         self.n_cases = 0
-        starts = chain([Place(first, dialect.start)], (Place(text, 0) for text in rest))
         for block in workers.stream(self._parse, starts, 2 * workers.count):
             self._blocks.append(block)
             self.n_cases += len(block.sheet)
             if self.n_cases > MOST_CASES:
-                raise InputError(f"{first.path} has more than {MOST_CASES} cases; use a sample")
+                raise InputError(f"{path} has more than {MOST_CASES} cases; use a sample")
 
     def _parse(self, start: Place, workers: Workers) -> _Block:
         content, dialect = start.text.content, self._dialect

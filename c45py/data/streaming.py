@@ -12,7 +12,7 @@ from c45py.data.dataset import Dataset, class_labels
 from c45py.data.dialect import Dialect, detect_for_scoring
 from c45py.data.fields import Field, fields_of
 from c45py.data.schema import Attribute, Kind, Schema
-from c45py.data.text import Text
+from c45py.data.text import Place, Text
 from c45py.errors import InputError
 from c45py.workers import Workers
 
@@ -39,7 +39,7 @@ class Scoring:
         strict: bool,
         day_first: bool | None,
     ) -> None:
-        self.schema, self.warn, self.strict, self.first = schema, warn, strict, first
+        self.schema, self.warn, self.strict = schema, warn, strict
         if not first.content.strip():
             raise InputError(
                 f"{first.path} is empty; a file with no cases should still have a header"
@@ -64,10 +64,10 @@ class Scoring:
         self.has_dates = any(f.attribute.kind in (Kind.DATE, Kind.TIMESTAMP) for f in wanted)
         self.has_names = any(field.names_cases for field in wanted)
 
-    def batch(self, text: Text, workers: Workers) -> Batch:
-        dialect = self.dialect if text is self.first else self.dialect._replace(start=0)
+    def batch(self, block: Place, workers: Workers) -> Batch:
+        text, dialect = block.text, self.dialect
         reader = CaseReader(
-            text, (), dialect, self.schema, workers, self.warn, self._forgives, False
+            text.path, [block], dialect, self.schema, workers, self.warn, self._forgives, False
         )
         columns, count = reader.columns(), reader.parsed.n_cases
         names = reader.parsed.case_names(text) if self.has_names else None

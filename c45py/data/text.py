@@ -1,9 +1,13 @@
 """An input file as UTF-8, and places in it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from c45py._kernels.lines import count_line_ends
 from c45py.errors import InputError
+
+ENCODINGS = ("utf-8", "windows-1252", "latin-1")
 
 
 class Text(NamedTuple):
@@ -12,11 +16,18 @@ class Text(NamedTuple):
     first_line: int = 1  # if this is part of the file
 
     def line_ends(self, start: int, stop: int) -> int:
-        count = self.content.count
-        return count(b"\n", start, stop) + count(b"\r", start, stop) - count(b"\r\n", start, stop)
+        return count_line_ends(self.content[start:stop])
 
     def place(self, position: int) -> str:
         return f"{self.path}, line {self.first_line + self.line_ends(0, position)}"
+
+
+class Place(NamedTuple):
+    text: Text
+    position: int
+
+    def __str__(self) -> str:
+        return self.text.place(self.position)
 
 
 def read_text(path: str) -> Text:
@@ -27,8 +38,10 @@ def read_text(path: str) -> Text:
     return decoded(path, content)
 
 
-def decoded(path: str, content: bytes, first_line: int = 1) -> Text:
-    text = Text(path, content if content.isascii() else _as_utf8(content), first_line)
+def decoded(
+    path: str, content: bytes, first_line: int = 1, encodings: Sequence[str] = ENCODINGS
+) -> Text:
+    text = Text(path, content if content.isascii() else _as_utf8(content, encodings), first_line)
     if (position := text.content.find(b"\0")) >= 0:
         raise InputError(
             f"{text.place(position)}: found a NUL byte, so this is not plain text;"
@@ -37,8 +50,7 @@ def decoded(path: str, content: bytes, first_line: int = 1) -> Text:
     return text
 
 
-def _as_utf8(content: bytes) -> bytes:
+def _as_utf8(content: bytes, encodings: Sequence[str]) -> bytes:
     from bs4.dammit import UnicodeDammit
 
-    encodings = ["utf-8", "windows-1252", "latin-1"]
-    return (UnicodeDammit(content, user_encodings=encodings).unicode_markup or "").encode()
+    return (UnicodeDammit(content, user_encodings=list(encodings)).unicode_markup or "").encode()

@@ -11,7 +11,6 @@ from c45py._kernels.drawing import draws
 from c45py.arrays import Doubles
 from c45py.data.application import Application
 from c45py.evaluate.scoring import evaluate
-from c45py.learn.weights import costs_for
 from c45py.select.selection import Recipe, fit
 from c45py.workers import Workers
 
@@ -58,10 +57,9 @@ def compare(
         chosen = np.zeros(len(view.rows), bool)
         chosen[np.argsort(keys[number])[:n_training]] = True
         training, test, figures = view.take(chosen), view.take(~chosen), []
-        costs = costs_for(training, application.costs)
-        for settings, search in recipes:
+        for recipe in recipes:
             started = time.perf_counter()
-            selection, trained = fit(training, Recipe(settings._replace(costs=costs), search), team)
+            selection, trained = fit(training, recipe.with_costs(training, application.costs), team)
             seconds = time.perf_counter() - started
             errors = evaluate(trained.classifier, test, None, team).score.errors
             kept = len(selection.kept if selection else view.attributes)

@@ -8,7 +8,6 @@ from c45py.errors import InputError, counted
 from c45py.evaluate.cross_validation import CrossValidation, Repeats, cross_validate, repeat
 from c45py.evaluate.holdout import Holdout, train_and_test
 from c45py.evaluate.splits import sample
-from c45py.learn.weights import costs_for
 from c45py.select.selection import Fit, Recipe
 from c45py.workers import Workers
 
@@ -48,8 +47,7 @@ def run_experiment(
             f"{application.stem}.data gives {counted(len(view.rows), 'case')} to learn from, but"
             f" it takes at least {needed}; use more cases, or a larger -S"
         )
-    settings = recipe.settings._replace(costs=costs_for(view, application.costs))
-    recipe = recipe._replace(settings=settings)
+    recipe = recipe.with_costs(view, application.costs)
     result: Holdout | CrossValidation | Repeats
     if plan.folds and plan.repeats:
         result = repeat(view, recipe, plan.folds, seed, plan.repeats, workers)

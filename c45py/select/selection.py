@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
+from c45py.arrays import Singles
 from c45py.data.dataset import View
 from c45py.learn.learner import learn
 from c45py.learn.settings import Settings, Training
+from c45py.learn.weights import costs_for
 from c45py.workers import Workers
 
 
@@ -48,6 +50,9 @@ Selector = Callable[[View, Settings, Search, Workers], Selection]
 class Recipe(NamedTuple):
     settings: Settings
     search: Search = Search()
+
+    def with_costs(self, view: View, matrix: "Singles | None") -> "Recipe":
+        return self._replace(settings=self.settings._replace(costs=costs_for(view, matrix)))
 
 
 class Fit(NamedTuple):

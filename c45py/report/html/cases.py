@@ -1,16 +1,19 @@
 """The cases for the cross-reference, as columns: the training cases, then the test cases."""
 
 import os
+from itertools import chain
 
 import numpy as np
 
 from c45py.arrays import Array
+from c45py.data.blocks import blocks, opening
+from c45py.data.cases import BLOCK_BYTES
 from c45py.data.dataset import Dataset, View
 from c45py.data.dialect import detect_dialect
 from c45py.data.fields import fields_of
 from c45py.data.parsing import ParsedFile
 from c45py.data.schema import FIRST_VALUE, Kind, Schema
-from c45py.data.text import read_text
+from c45py.data.stretches import stretches
 from c45py.data.values import spell_value
 from c45py.errors import InputError
 from c45py.evaluate.experiment import Experiment
@@ -86,11 +89,14 @@ def _read_labels(path: str, dataset: Dataset, label: int, workers: Workers) -> l
         return blanks
     for field in fields:
         field.names_cases = field.number == label
-    text = read_text(path)
-    dialect = detect_dialect(text, fields, lambda already_given: None)
+    texts = stretches(path, BLOCK_BYTES)
+    first = opening(texts)
+    dialect = detect_dialect(first, fields, lambda already_given: None)
     if not any(field.names_cases for field in dialect.fields):  # its header lacks the column
         return blanks
-    parsed = ParsedFile(text, (), dialect, workers)
-    if any(parsed.misshapen_rows()) or parsed.n_cases != len(blanks):
+    names = []
+    for block in blocks(chain([first], texts), dialect):
+        names += ParsedFile(path, [block], dialect, workers).case_names(block.text)
+    if len(names) != len(blanks):
         raise InputError(f"{path} changed before --html-cases could read its labels; run again")
-    return parsed.case_names(text)
+    return names
