@@ -6,8 +6,22 @@ import numpy as np
 
 from libc.stdint cimport int32_t, uint8_t, uint16_t
 
-from .intrinsics cimport trailing_zeros
+from .intrinsics cimport count_bits, dispatched_void, trailing_zeros
 from .table cimport Column, Table, code_at
+
+
+cdef dispatched_void count_cover(
+    const uint32_t* places,
+    const uint64_t* words,
+    Py_ssize_t n_words,
+    const uint64_t* of_class,
+    double* totals,
+) noexcept nogil:
+    cdef Py_ssize_t i, covered = 0, right = 0
+    for i in range(n_words):
+        covered += count_bits(words[i])
+        right += count_bits(words[i] & of_class[places[i]])
+    totals[0], totals[1] = covered, right
 
 
 @cython.final
@@ -41,6 +55,22 @@ cdef class Covers:
                         right += weights[case] * (labels[case] == rule_labels[rule])
                         rest &= rest - 1
                 totals[rule, 0], totals[rule, 1] = covered, right
+
+    def count(self, const int32_t[::1] rule_labels, const uint64_t[:, ::1] class_sets):
+        """What `weigh` gives for all the rules, if every case weighs one."""
+        cdef double[:, ::1] totals = np.empty((rule_labels.shape[0], 2))
+        cdef Py_ssize_t rule, start
+        with nogil:
+            for rule in range(rule_labels.shape[0]):
+                start = self.starts[rule]
+                count_cover(
+                    &self.places[start],
+                    &self.words[start],
+                    self.stops[rule] - start,
+                    &class_sets[rule_labels[rule], 0],
+                    &totals[rule, 0],
+                )
+        return totals.base
 
     def codes_met(self, Py_ssize_t rule, Table table, int attribute, tuple codes):
         """Those of an attribute's codes that occur among the cases a rule covers."""

@@ -37,5 +37,4 @@ cdef class Election:
     cdef void index_covers(self) noexcept nogil
     cdef void cast(self, Py_ssize_t rule, Py_ssize_t word) noexcept nogil
     cdef void tally_changes(self, Py_ssize_t place, uint64_t cases, double sign) noexcept nogil
-    cdef inline double change_by(self, Share share, Py_ssize_t place, int label) noexcept nogil
     cdef void toggle(self, Py_ssize_t rule) noexcept nogil

@@ -15,27 +15,70 @@ SHARE = np.dtype("u8, i4, i4")
 cdef enum:
     GREATEST_VOTE = 1000
 
+cdef struct Price:
+    int32_t vote
+    float changes[2]  # by whether a rule has that vote
 
-cdef inline bint beats(
-    int32_t votes, int32_t label, int32_t rival_votes, int32_t rival
+
+cdef inline int32_t votes_to_beat(int32_t label, int32_t rival, int32_t rival_votes) noexcept nogil:
+    return max(1, rival_votes + (label >= rival))
+
+
+# One word of cases.
+cdef struct Ward:
+    const Standing* standings
+    const int32_t* votes
+    const uint16_t* labels
+    const float* weights
+    const float* losses
+    Py_ssize_t n_classes
+
+
+cdef dispatched_void mark_stakes(
+    Ward ward, uint64_t cases, uint64_t* to_gain, uint64_t* to_lose
 ) noexcept nogil:
-    return (votes > 0) & ((votes > rival_votes) | ((votes == rival_votes) & (label < rival)))
+    """Mark, by class, the cases whose loss one rule more, or one fewer, could change. Most cases
+    are too settled for that."""
+    cdef Py_ssize_t bit, label, n_classes = ward.n_classes
+    cdef const int32_t* votes
+    cdef const float* losses
+    cdef Standing lead
+    cdef int32_t least
+    cdef float loss
+    while cases:
+        bit = trailing_zeros(cases)
+        cases &= cases - 1
+        lead, votes = ward.standings[bit], ward.votes + bit * n_classes
+        least = lead.first_votes - GREATEST_VOTE
+        if least > lead.second_votes:
+            continue
+        losses = ward.losses + ward.labels[bit] * (n_classes + 1)
+        loss = losses[lead.first]
+        for label in range(n_classes):
+            to_gain[label] |= <uint64_t>((votes[label] >= least) & (losses[label] != loss)) << bit
+        to_lose[lead.first] |= 1ULL << bit
 
 
-cdef dispatched_void mark_challengers(
-    const int32_t* votes,
-    const float* losses,
-    Py_ssize_t n_classes,
-    Standing lead,
-    uint64_t case,
-    uint64_t* marks,
+cdef inline void price_cases(
+    Ward ward, int32_t label, bint removing, uint64_t cases, Price* prices
 ) noexcept nogil:
-    """Mark the classes to which one more rule could give a case, and so change its loss."""
-    cdef int32_t least = lead.first_votes - GREATEST_VOTE
-    cdef float loss = losses[lead.first]
-    cdef Py_ssize_t label
-    for label in range(n_classes):
-        marks[label] |= case & -<uint64_t>((votes[label] >= least) & (losses[label] != loss))
+    """For each case, the least vote of a rule that would change its class, and the change."""
+    cdef Py_ssize_t bit
+    cdef const float* losses
+    cdef int32_t own, after
+    cdef Standing lead
+    while cases:
+        bit = trailing_zeros(cases)
+        cases &= cases - 1
+        lead, own = ward.standings[bit], ward.votes[bit * ward.n_classes + label]
+        losses = ward.losses + ward.labels[bit] * (ward.n_classes + 1)
+        if removing:
+            prices[bit].vote = own + 1 - votes_to_beat(label, lead.second, lead.second_votes)
+        else:
+            prices[bit].vote = votes_to_beat(label, lead.first, lead.first_votes) - own
+        after = lead.second if removing else label
+        prices[bit].changes[0] = 0
+        prices[bit].changes[1] = ward.weights[bit] * (losses[after] - losses[lead.first])
 
 
 @cython.final
@@ -108,58 +151,47 @@ cdef class Election:
 
     cdef void tally_changes(self, Py_ssize_t place, uint64_t cases, double sign) noexcept nogil:
         """Add or subtract some cases' parts in every rule's change."""
-        cdef Py_ssize_t label, i, bit, case, n_classes = self.n_classes
-        cdef const Standing* standings = &self.standings[64 * place]
+        cdef Py_ssize_t label, first = 64 * place, n_classes = self.n_classes
         cdef const int64_t* firsts = &self.first_shares[place * n_classes]
         cdef uint64_t* to_gain = &self.at_stake[0, 0]
         cdef uint64_t* to_lose = &self.at_stake[1, 0]
-        cdef const Share* share
-        cdef uint64_t either
-        cdef Standing lead
-        # Most cases are so settled that no single rule could change their loss.
+        cdef Ward ward = Ward(
+            &self.standings[first],
+            &self.votes[first, 0],
+            &self.labels[first],
+            &self.weights[first],
+            &self.losses[0, 0],
+            n_classes,
+        )
+        cdef const uint8_t* selected = &self.selected[0]
+        cdef double* changes = &self.changes[0]
+        cdef const Share* shares
+        cdef uint64_t stakes[2]
+        cdef Price prices[2][64]
+        cdef const Price* price
+        cdef uint64_t rest
+        cdef double change
+        cdef Share share
         memset(to_gain, 0, 2 * (n_classes + 1) * sizeof(uint64_t))
-        while cases:
-            bit = trailing_zeros(cases)
-            cases &= cases - 1
-            case, lead = 64 * place + bit, standings[bit]
-            mark_challengers(
-                &self.votes[case, 0],
-                &self.losses[self.labels[case], 0],
-                n_classes,
-                lead,
-                1ULL << bit,
-                to_gain,
-            )
-            to_lose[lead.first] |= (
-                <uint64_t>(lead.first_votes - GREATEST_VOTE <= lead.second_votes) << bit
-            )
+        mark_stakes(ward, cases, to_gain, to_lose)
         for label in range(n_classes):
-            either = to_gain[label] | to_lose[label]
-            for i in range(firsts[label], firsts[label + 1] if either else 0):
-                share = &self.shares[i]
-                if share.word & either:
-                    self.changes[share.rule] += sign * self.change_by(share[0], place, label)
-
-    cdef inline double change_by(self, Share share, Py_ssize_t place, int label) noexcept nogil:
-        """How toggling a rule would change the loss of its cases that are at stake in one word."""
-        cdef bint selected = self.selected[share.rule]
-        cdef uint64_t rest = share.word & self.at_stake[selected, label]
-        cdef int32_t after, rival, rival_votes, vote = -share.vote if selected else share.vote
-        cdef const float* losses
-        cdef double change = 0
-        cdef Py_ssize_t case
-        cdef Standing lead
-        while rest:
-            case = 64 * place + trailing_zeros(rest)
-            rest &= rest - 1
-            lead, losses = self.standings[case], &self.losses[self.labels[case], 0]
-            rival = lead.second if selected else lead.first
-            rival_votes = lead.second_votes if selected else lead.first_votes
-            after = rival + (label - rival) * beats(
-                self.votes[case, label] + vote, label, rival_votes, rival
-            )
-            change += self.weights[case] * (losses[after] - losses[lead.first])
-        return change
+            if not (to_gain[label] | to_lose[label]) or firsts[label] == firsts[label + 1]:
+                continue
+            shares, rest = &self.shares[firsts[label]], 0
+            for share in shares[:firsts[label + 1] - firsts[label]]:
+                rest |= share.word
+            stakes[0], stakes[1] = rest & to_gain[label], rest & to_lose[label]
+            price_cases(ward, label, False, stakes[0], prices[0])
+            price_cases(ward, label, True, stakes[1], prices[1])
+            for share in shares[:firsts[label + 1] - firsts[label]]:
+                rest, change = share.word & stakes[selected[share.rule]], 0
+                if not rest:
+                    continue
+                while rest:
+                    price = &prices[selected[share.rule]][trailing_zeros(rest)]
+                    change += price.changes[share.vote >= price.vote]
+                    rest &= rest - 1
+                changes[share.rule] += sign * change
 
     cdef void toggle(self, Py_ssize_t rule) noexcept nogil:
         cdef Py_ssize_t word

@@ -3,7 +3,7 @@
 
 import numpy as np
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
@@ -34,6 +34,16 @@ cdef inline float error_rate(Load load) noexcept nogil:
     return 0.5 if load.cases < 1e-4 else (load.errors + 1) / (load.cases + 2)
 
 
+def sets_of_classes(const uint16_t[::1] labels, Py_ssize_t n_classes):
+    """The cases of each class as a bit set, and then all the cases."""
+    cdef Py_ssize_t case, n_words = LANES * ((labels.shape[0] + 64 * LANES - 1) // (64 * LANES))
+    cdef uint64_t[:, ::1] sets = np.zeros((n_classes + 1, n_words), np.uint64)
+    for case in range(labels.shape[0]):
+        sets[labels[case], case >> 6] |= 1ULL << (case & 63)
+        sets[n_classes, case >> 6] |= 1ULL << (case & 63)
+    return sets.base
+
+
 cdef class Evidence:
     """What all the candidates share: the tree's paths and the training cases as bit sets."""
 
@@ -49,19 +59,17 @@ cdef class Evidence:
     cdef readonly Py_ssize_t n_words
 
     def __cinit__(
-        self, Conditions conditions, condition_bits, nodes, labels, weights, losses, workers
+        self, Conditions conditions, condition_bits, nodes, lesson, workers
     ):
+        labels, weights, losses = lesson.cases.labels, lesson.weights, lesson.losses
         n_classes = conditions.table.n_classes
         self.conditions, self.condition_bits, self.nodes = conditions, condition_bits, nodes
-        self.n_words = LANES * ((len(labels) + 64 * LANES - 1) // (64 * LANES))
+        self.n_words = lesson.class_sets.shape[1]
         self.class_weights = np.bincount(labels, weights, n_classes)
         self.losses = losses
         with_costs = not np.array_equal(losses[:n_classes], 1 - np.eye(n_classes))
         self.weights = weights if with_costs or (weights != 1).any() else None
-        padded = np.full(64 * self.n_words, -1)
-        padded[:len(labels)] = labels
-        sets = [padded == label for label in range(n_classes)] + [padded >= 0]
-        self.class_sets = np.packbits(sets, axis=1, bitorder="little").view("<u8").astype(np.uint64)
+        self.class_sets = lesson.class_sets
 
         # Conditions that occur only once are used straight after they are made.
         uses = np.bincount(nodes[1:, 2], minlength=conditions.count)
@@ -131,20 +139,29 @@ cdef class Generaliser:
     def run(self, const int32_t[::1] candidates, const uint8_t[::1] stop):
         """For each rule that pays its way: its class, its conditions in path order and the number
         of words in its cover. Then all those words' places, and their bits."""
-        cdef Py_ssize_t i, start
-        rules = []
+        cdef Py_ssize_t i, j, start, end = 0, n_candidates = candidates.shape[0]
+        cdef Py_ssize_t room = sum(
+            [self.evidence.nodes[candidates[i], 1] + 3 for i in range(n_candidates)]
+        )
+        cdef int32_t[::1] found = np.empty(room, np.int32)  # to be listed later, with the GIL
         with nogil:
-            for i in range(candidates.shape[0]):
+            for i in range(n_candidates):
                 if peek(&stop[0]):
                     break
                 self.move_to(candidates[i])
                 if self.generalise(self.evidence.nodes[candidates[i], 3]):
                     start = self.n_cover_words
                     self.record_cover()
-                    with gil:
-                        numbers = [number for number in self.numbers[:self.size]]
-                        label = self.evidence.nodes[candidates[i], 3]
-                        rules.append((label, numbers, self.n_cover_words - start))
+                    found[end], found[end + 1] = self.evidence.nodes[candidates[i], 3], self.size
+                    found[end + 2] = self.n_cover_words - start
+                    for j in range(self.size):
+                        found[end + 3 + j] = self.numbers[j]
+                    end += 3 + self.size
+        rules, i = [], 0
+        while i < end:
+            numbers = [found[j] for j in range(i + 3, i + 3 + found[i + 1])]
+            rules.append((found[i], numbers, found[i + 2]))
+            i += 3 + found[i + 1]
         size = self.n_cover_words
         if not size:
             return [], np.empty(0, np.uint32), np.empty(0, np.uint64)

@@ -19,13 +19,13 @@ cdef struct Code:
 
 
 cdef inline double message_length(Code code, double theory, float errors) noexcept nogil:
-    """In hundredths of a bit, rounded, so that near ties are ties."""
-    return rint(100 * (
+    """In hundredths of a bit. It is compared when rounded, so that near ties are ties."""
+    return 100 * (
         theory_bits(max(0.0, theory))
         + errors * code.per_error
         + (code.n_cases - errors) * code.per_right
         + errors * code.per_correction
-    ))
+    )
 
 
 def climb(
@@ -50,7 +50,7 @@ def climb(
                 size += 1
                 total += lengths[rule]
         while not peek(&stop[0]):
-            shortest, best = message_length(code, total - lg_factorials[size], errors), -1
+            shortest, best = rint(message_length(code, total - lg_factorials[size], errors)), -1
             for rule in range(n_rules):
                 removing = election.selected[rule]
                 if removing:
@@ -58,6 +58,9 @@ def climb(
                 else:
                     theory = total + lengths[rule] - lg_factorials[size + 1]
                 length = message_length(code, theory, errors + election.changes[rule])
+                if length > shortest + 1:
+                    continue
+                length = rint(length)
                 if length <= shortest and rule != last:
                     if removing or (length < shortest and errors >= 0.001):
                         shortest, best = length, rule

@@ -1,5 +1,6 @@
 from c45py._kernels.conditions import Conditions
-from c45py.arrays import Array, Labels, Singles
+from c45py.arrays import Array, Singles
+from c45py.learn.rule_pool import Lesson
 from c45py.workers import Workers
 
 class Evidence:
@@ -8,9 +9,7 @@ class Evidence:
         conditions: Conditions,
         condition_bits: Singles,
         nodes: Array,
-        labels: Labels,
-        weights: Singles,
-        losses: Singles,
+        lesson: Lesson,
         workers: Workers,
     ) -> None: ...
 
@@ -19,3 +18,5 @@ class Generaliser:
     def run(
         self, candidates: Array, stop: bytearray
     ) -> tuple[list[tuple[int, list[int], int]], Array, Array]: ...
+
+def sets_of_classes(labels: Array, n_classes: int) -> Array: ...

@@ -39,9 +39,12 @@ class CodeLengths:
     def of_rules(self, rules: Sequence[Sequence[Condition]]) -> Array:
         sizes = [len(rule) for rule in rules]
         totals = np.zeros(len(rules), single)
+        bits = np.array([self.of_condition(each) for rule in rules for each in rule], single)
+        lengths = np.array(sizes, np.intp)
+        starts = lengths.cumsum() - lengths
         for place in range(max(sizes, default=0)):  # so that each sum is in single precision
-            longer = [number for number, size in enumerate(sizes) if size > place]
-            totals[longer] += np.array([self.of_condition(rules[n][place]) for n in longer], single)
+            longer = np.flatnonzero(lengths > place)
+            totals[longer] += bits[starts[longer] + place]
         orderings = {size: lg(size) - lg_factorial(size) for size in set(sizes)}
         return np.add(totals, [orderings[size] for size in sizes], dtype=float).astype(single)
 

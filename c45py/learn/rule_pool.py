@@ -30,6 +30,7 @@ class Lesson(NamedTuple):
     weights: Singles
     class_factors: Singles
     losses: Singles  # losses[predicted, true], with a last row for no prediction
+    class_sets: Array  # the cases of each class as a bit set, and then all of them
 
 
 class Pool(NamedTuple):
@@ -48,13 +49,7 @@ def make_pool(tree: Tree, lesson: Lesson, lengths: CodeLengths, workers: Workers
     paths, labels, spans, words = _generalise_paths(tree, lesson, lengths, workers)
     cases, weights, factors = lesson.cases, lesson.weights, lesson.class_factors
     covers = Covers(*spans, *words)
-    totals = np.empty((len(paths), 2))
-    plain = weights / factors[cases.labels]
-    workers.map(
-        lambda part: covers.weigh(*part, labels, cases.labels, plain, weights, totals),
-        workers.split(len(paths), PARTS_PER_THREAD),
-    )
-    totals[:, 1] /= factors[labels]
+    totals = _weigh(covers, labels, lesson, workers)
     class_weights = np.bincount(cases.labels, weights, len(factors))
     prior = ((class_weights / len(cases)).astype(np.float32) / factors)[labels]
     cover, correct = stored_counts(totals.T)
@@ -62,9 +57,9 @@ def make_pool(tree: Tree, lesson: Lesson, lengths: CodeLengths, workers: Workers
     worthy = totals[:, 1] + 1 >= LEAST_LIFT * (totals[:, 0] + 2) * prior
 
     firsts: dict[tuple[int, tuple[Condition, ...]], int] = {}
-    for number in np.flatnonzero(worthy).tolist():
-        first = firsts.setdefault((labels[number], paths[number]), number)
-        votes[first] = max(votes[first], votes[number])
+    keys, numbers = list(zip(labels.tolist(), paths, strict=True)), np.flatnonzero(worthy)
+    twins = [firsts.setdefault(keys[number], number) for number in numbers.tolist()]
+    np.maximum.at(votes, np.array(twins, np.intp), votes[numbers])
     kept = np.fromiter(firsts.values(), np.intp)
     return Pool(
         [conditions for _, conditions in firsts],
@@ -75,6 +70,20 @@ def make_pool(tree: Tree, lesson: Lesson, lengths: CodeLengths, workers: Workers
         votes[kept].astype(np.int32),
         Covers(spans[0][kept], spans[1][kept], *words),
     )
+
+
+def _weigh(covers: Covers, labels: Array, lesson: Lesson, workers: Workers) -> Array:
+    """Each rule's plain weight of cases covered, and of those in its class."""
+    truth, weights, factors = lesson.cases.labels, lesson.weights, lesson.class_factors
+    if (weights == 1).all() and (factors == 1).all():
+        return covers.count(labels, lesson.class_sets)
+    totals, plain = np.empty((len(labels), 2)), weights / factors[truth]
+    workers.map(
+        lambda part: covers.weigh(*part, labels, truth, plain, weights, totals),
+        workers.split(len(labels), PARTS_PER_THREAD),
+    )
+    totals[:, 1] /= factors[labels]
+    return totals
 
 
 def trim_value_sets(pool: Pool, cases: Dataset) -> Pool:
@@ -104,9 +113,7 @@ def _generalise_paths(
         Conditions(conditions, lesson.cases.table),
         np.array([lengths.of_condition(condition) for condition in conditions], np.float32),
         np.stack([nodes["parent"], depths, node_conditions, nodes["label"]], axis=1),
-        lesson.cases.labels,
-        lesson.weights,
-        lesson.losses,
+        lesson,
         workers,
     )
     parts = workers.map(

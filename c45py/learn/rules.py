@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from c45py._kernels.election import Election
+from c45py._kernels.generalising import sets_of_classes
 from c45py._kernels.rule_search import climb, dismantle
 from c45py._kernels.walking import depth_first
 from c45py.arrays import Mask, Singles
@@ -72,9 +73,9 @@ class RuleLearner:
             others = np.divide(shares, 1 - shares, out=np.zeros_like(shares), where=shares < 1)
             mean_cost = (others[:, None] * shares * self.cost_matrix).sum()
             losses[:-1] = self.cost_matrix / ((mean_cost + 1) / 2)
-        return Lesson(
-            cases, weights[order], np.ones_like(losses[0]) if factors is None else factors, losses
-        )
+        factors = np.ones_like(losses[0]) if factors is None else factors
+        class_sets = sets_of_classes(cases.labels, self.n_classes)
+        return Lesson(cases, weights[order], factors, losses, class_sets)
 
     def _search(self, pool: Pool, lesson: Lesson, bits: Singles, tree_errors: float) -> Election:
         labels, weights, least = lesson.cases.labels, lesson.weights, least_cases(self.settings)

@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Iterator
+from functools import cache, partial
 
 import numpy as np
 
@@ -111,13 +112,14 @@ def _entry(classifier: Classifier, schema: Schema) -> bytes:
 
 def _ruleset_lines(ruleset: Ruleset, schema: Schema) -> Iterator[str]:
     yield f'rules="{ruleset.size}" default={_quote(schema.classes[ruleset.default_class])}\n'
+    condition_line = cache(partial(_condition_line, schema=schema))
     for rule in ruleset.rules:
         yield (
             f'conds="{len(rule.conditions)}" cover="{_count(rule.cover)}"'
             f' ok="{_count(rule.correct)}" lift="{rule.lift:g}"'
             f" class={_quote(schema.classes[rule.label])}\n"
         )
-        yield from (_condition_line(condition, schema) for condition in rule.conditions)
+        yield from map(condition_line, rule.conditions)
 
 
 def _condition_line(condition: Condition, schema: Schema) -> str:
