@@ -15,16 +15,16 @@ from races import Race, workload
 
 # A job is a shape, a number of cases or "real", and what to do with them.
 GROUPS = {
-    "trees": """numeric 200000, cover 500000, census 1000000, wide 2000, classes 200000,
+    "trees": """numeric 200000, cover 500000, census 1000000, wide 2500, classes 200000,
         unknown 150000, values 1000000, rare 1000000, sorted 300000, deep 100000,
         numeric 50000 -b, cover 100000 -b, census 150000 -b, wide 600 -b, classes 20000 -b,
-        unknown 100000 -b, values 150000 -b, rare 100000 -b, sorted 50000 -b, deep 20000 -b,
+        unknown 100000 -b, values 150000 -b, rare 100000 -b, sorted 50000 -b, deep 50000 -b,
         numeric 50000 -X 10 -I 1, cover 100000 -X 10 -I 1, census 150000 -X 10 -I 1,
         wide 600 -X 10 -I 1""",
-    "rules": """numeric 100000 -r, cover 50000 -r, census 50000 -r, wide 2500 -r,
+    "rules": """numeric 100000 -r, cover 100000 -r, census 100000 -r, wide 2500 -r,
         classes 30000 -r, unknown 150000 -r, values 150000 -r, rare 200000 -r, sorted 50000 -r,
         deep 20000 -r""",
-    "options": """census 500000 -s, classes 200000 -s, values 100000 -s, census 20000 -b -r,
+    "options": """census 500000 -s, classes 200000 -s, values 300000 -s, census 20000 -b -r,
         cover 20000 -b -r, numeric 200000 -w, census 500000 -w, wide 2500 -w, numeric 200000 -p,
         cover 500000 -p, census 1000000 -p, cover 500000 costs, census 1000000 costs,
         census 1000000 predict -b, cover 1000000 predict -b, census 1000000 predict -r""",

@@ -22,7 +22,7 @@ cdef extern from "<pthread.h>" nogil:
 
 cdef enum:
     WORTH_SHARING = 16384  # about what it costs to wake a thread
-    SCRATCH_KEPT = 16 << 20
+    SCRATCH_KEPT = 6 << 20
 
 
 cdef Task* new_task(size_t size, Step step, Release release) except NULL nogil:

@@ -36,5 +36,6 @@ cdef class Election:
 
     cdef void index_covers(self) noexcept nogil
     cdef void cast(self, Py_ssize_t rule, Py_ssize_t word) noexcept nogil
+    cdef inline void find_standing(self, Py_ssize_t case) noexcept nogil
     cdef void tally_changes(self, Py_ssize_t place, uint64_t cases, double sign) noexcept nogil
     cdef void toggle(self, Py_ssize_t rule) noexcept nogil

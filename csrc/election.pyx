@@ -89,7 +89,7 @@ cdef class Election:
         self.labels, self.weights, self.losses = labels, weights, losses.T.copy()
         self.n_classes = losses.shape[1]
         self.votes = np.zeros((n_cases, self.n_classes), np.int32)
-        self.standings = np.full(n_cases, np.array((self.n_classes, 0) * 2, STANDING))
+        self.standings = np.empty(n_cases, STANDING)
         self.shares = np.empty(np.sum(np.subtract(covers.stops, covers.starts)), SHARE)
         self.first_shares = np.zeros(n_words * self.n_classes + 2, np.int64)
         self.at_stake = np.empty((2, self.n_classes + 1), np.uint64)
@@ -101,6 +101,8 @@ cdef class Election:
                 if self.selected[rule]:
                     for word in range(covers.starts[rule], covers.stops[rule]):
                         self.cast(rule, word)
+            for place in range(n_cases):
+                self.find_standing(place)
             for place in range(n_words):
                 self.tally_changes(place, ~0ULL >> max(0, 64 * (place + 1) - n_cases), 1)
 
@@ -133,21 +135,22 @@ cdef class Election:
         """Give or take back a rule's vote, as it is now selected or not, for one word of cases."""
         cdef int32_t change = self.rule_votes[rule] * (1 if self.selected[rule] else -1)
         cdef uint64_t rest = self.covers.words[word]
-        cdef Py_ssize_t case, label
-        cdef int32_t* votes
-        cdef Standing lead
+        cdef int32_t* votes = &self.votes[64 * <Py_ssize_t>self.covers.places[word], 0]
+        cdef Py_ssize_t n_classes = self.n_classes, label = self.rule_labels[rule]
         while rest:
-            case = 64 * <Py_ssize_t>self.covers.places[word] + trailing_zeros(rest)
+            votes[trailing_zeros(rest) * n_classes + label] += change
             rest &= rest - 1
-            votes = &self.votes[case, 0]
-            votes[self.rule_labels[rule]] += change
-            lead = Standing(self.n_classes, 0, self.n_classes, 0)
-            for label in range(self.n_classes):
-                if votes[label] > lead.first_votes:
-                    lead = Standing(label, votes[label], lead.first, lead.first_votes)
-                elif votes[label] > lead.second_votes:
-                    lead.second, lead.second_votes = label, votes[label]
-            self.standings[case] = lead
+
+    cdef inline void find_standing(self, Py_ssize_t case) noexcept nogil:
+        cdef const int32_t* votes = &self.votes[case, 0]
+        cdef Standing lead = Standing(self.n_classes, 0, self.n_classes, 0)
+        cdef int32_t label
+        for label in range(self.n_classes):
+            if votes[label] > lead.first_votes:
+                lead = Standing(label, votes[label], lead.first, lead.first_votes)
+            elif votes[label] > lead.second_votes:
+                lead.second, lead.second_votes = label, votes[label]
+        self.standings[case] = lead
 
     cdef void tally_changes(self, Py_ssize_t place, uint64_t cases, double sign) noexcept nogil:
         """Add or subtract some cases' parts in every rule's change."""
@@ -195,9 +198,14 @@ cdef class Election:
 
     cdef void toggle(self, Py_ssize_t rule) noexcept nogil:
         cdef Py_ssize_t word
+        cdef uint64_t rest
         for word in range(self.covers.starts[rule], self.covers.stops[rule]):
             self.tally_changes(self.covers.places[word], self.covers.words[word], -1)
         self.selected[rule] = not self.selected[rule]
         for word in range(self.covers.starts[rule], self.covers.stops[rule]):
             self.cast(rule, word)
+            rest = self.covers.words[word]
+            while rest:
+                self.find_standing(64 * <Py_ssize_t>self.covers.places[word] + trailing_zeros(rest))
+                rest &= rest - 1
             self.tally_changes(self.covers.places[word], self.covers.words[word], 1)

@@ -140,7 +140,7 @@ def _plan(given: dict[str, Any]) -> "Plan":
     return Plan(given["sample"], folds, given["repeats"], seed % SEEDS)
 
 
-def _report(context: click.Context, experiment: "Experiment", started: float) -> str:
+def _report(context: click.Context, experiment: "Experiment", started: float) -> str | list[str]:
     if context.params["json"]:
         from c45py.report.json_report import json_report
 

@@ -1,7 +1,7 @@
 """Cases as coded columns, and views of them."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from c45py.arrays import Array, Labels, Mask, Rows
 from c45py.data.cases import Cases
 from c45py.data.columns import Column
 from c45py.data.schema import FIRST_VALUE, Schema
+from c45py.workers import Workers
 
 
 class Dataset:
@@ -74,10 +75,15 @@ class View(NamedTuple):
         """Some of these cases, by position or by mask."""
         return self._replace(rows=self.rows[places])
 
-    def gather(self, attributes: Iterable[int]) -> Dataset:
-        """A copy of some columns with just these cases, in order, for kernels that stream them."""
+    def gather(self, attributes: Collection[int], workers: Workers) -> Dataset:
+        """Some columns with just these cases, in order, for kernels that stream them."""
+        if len(self.rows) == len(self.dataset) and (self.rows[1:] > self.rows[:-1]).all():
+            return self.dataset
         columns, rows = self.dataset.columns, self.rows.astype(np.intp)
-        gathered = {a: columns[a]._replace(codes=columns[a].codes.take(rows)) for a in attributes}
+        codes = workers.for_cells(len(rows) * len(attributes)).map(
+            lambda number: columns[number].codes.take(rows), attributes
+        )
+        gathered = {a: columns[a]._replace(codes=c) for a, c in zip(attributes, codes, strict=True)}
         return self.dataset.altered(gathered, self.labels)
 
 

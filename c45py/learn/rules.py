@@ -64,7 +64,7 @@ class RuleLearner:
         places = np.empty(len(tree.nodes), np.min_scalar_type(len(tree.nodes)))
         places[depth_first(tree.nodes, children_first=True)] = np.arange(len(tree.nodes))
         order = np.argsort(places[tree.locate(view, self.workers)], kind="stable")
-        cases = view._replace(rows=view.rows[order]).gather(tree.tested_attributes)
+        cases = view._replace(rows=view.rows[order]).gather(tree.tested_attributes, self.workers)
         factors = self.settings.costs.class_factors
         losses = np.ones((self.n_classes + 1, self.n_classes), single)
         np.fill_diagonal(losses, 0)

@@ -90,7 +90,7 @@ class Ruleset(NamedTuple):
         spans = pairwise(accumulate((len(rule.conditions) for rule in rules), initial=0))
         rows = [(rule.label, rule.vote, *span) for rule, span in zip(rules, spans, strict=True)]
         table = np.array(rows, np.int32).reshape(-1, 4)
-        gathered = view.gather({condition.attribute for condition in distinct})
+        gathered = view.gather({condition.attribute for condition in distinct}, workers)
         conditions = Conditions(distinct, gathered.table)
         labels = np.empty(len(view.rows), np.uint16)
         confidences = np.empty(len(view.rows), np.float32)

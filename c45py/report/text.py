@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from c45py import __version__
 from c45py.data.schema import Schema
@@ -20,11 +21,12 @@ from c45py.report.tables import band_table, confusion_table, error_table, usage_
 from c45py.report.tree_text import tree_text
 from c45py.select.selection import Fit
 
+LARGE_PIECE = 1 << 16
 CLASSLESS = "*** ignoring cases with bad or unknown class\n"
 
 
-def text_report(experiment: Experiment, options: Sequence[str], started: float) -> str:
-    """`options` has a line for each option given; `started` is a reading of time.monotonic."""
+def text_report(experiment: Experiment, options: Sequence[str], started: float) -> list[str]:
+    """In pieces. `options` has a line for each option given; `started` is from time.monotonic."""
     result, schema = experiment.result, experiment.application.schema
     parts = [*_heading(options), *_input_summary(experiment)]
     if isinstance(result, Holdout):
@@ -38,7 +40,10 @@ def text_report(experiment: Experiment, options: Sequence[str], started: float) 
         parts += _cross_validation(result, schema)
     else:
         parts += repeat_table(result)
-    return "".join([*parts, f"\n\nTime: {time.monotonic() - started:.1f} secs\n"])
+    parts.append(f"\n\nTime: {time.monotonic() - started:.1f} secs\n")
+    # Each piece costs a write, and joining the large ones would double their memory.
+    runs = groupby(parts, lambda part: len(part) > LARGE_PIECE)
+    return [piece for is_large, run in runs for piece in (run if is_large else ["".join(run)])]
 
 
 def _heading(options: Sequence[str]) -> Iterator[str]:
