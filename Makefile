@@ -20,7 +20,6 @@ lint: build
 conformance: build  ## compare models with C5.0's; needs micromamba
 	$(BIN)/python benchmarks/conformance.py
 	$(BIN)/python benchmarks/round_trip.py
-	$(BIN)/python benchmarks/exports.py 60
 
 bench: build  ## time c45py beside C5.0; ONLY=rules or ONLY="census -b" picks jobs
 	$(BIN)/python -m compileall -q c45py

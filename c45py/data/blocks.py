@@ -67,6 +67,8 @@ def _ends_plainly(content: bytes, dialect: Dialect) -> bool:
     if dialect.grammar == Grammar.TABLE:
         return True
     separator = dialect.separator.encode()
-    filled = content.rstrip(b" \t\r\n".replace(separator, b""))
-    line = filled[1 + max(filled.rfind(b"\n"), filled.rfind(b"\r")) :]
-    return b"|" not in line and not line.endswith((separator, b"\\"))
+    tail = content[-LONGEST_TOKEN:]  # or all of the text would be copied
+    stop = len(content) - len(tail) + len(tail.rstrip(b" \t\r\n".replace(separator, b"")))
+    start = 1 + content.rfind(b"\n", 0, stop)
+    line = content[max(start, 1 + content.rfind(b"\r", start, stop)) : stop]
+    return b"|" not in line and line[-1:] not in b"\\ \t" + separator
