@@ -59,10 +59,6 @@ def export(context: click.Context, /, stem: str, target: str, **given: Any) -> N
         if options.is_given(context, name) and target not in targets:
             raise click.UsageError(f"--{name} is only for --to {' or '.join(targets)}.")
     model, model_path = load_chosen(stem, given)
-
-    from c45py.report.export.soundness import check_finite
-
-    check_finite(model.classifier, model_path)
     check_outputs([given["output"]], [*input_paths(stem), model_path])
     write_outputs({}, _exported(model, target, given), given["output"])
 

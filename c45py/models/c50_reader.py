@@ -74,6 +74,12 @@ def _finite(text: str) -> float:
     return number
 
 
+def last_rounding_to(rounded: float) -> float:
+    """The highest double that becomes this number in single precision."""
+    halfway = (rounded + float(np.nextafter(np.float32(rounded), np.float32(np.inf)))) / 2
+    return halfway if np.float32(halfway) == rounded else math.nextafter(halfway, -math.inf)
+
+
 def check_weights(nodes: Array) -> None:
     """Classifying divides by them, and gives each branch its share of a case."""
     weights, parents = nodes["weight"], nodes["parent"]
@@ -136,11 +142,8 @@ class EntryReader:
         threshold = _finite(text)
         if not self.single:
             return threshold
-        rounded = np.float32(text)
-        if not math.isfinite(rounded):
-            return threshold
-        halfway = (float(rounded) + float(np.nextafter(rounded, np.float32(np.inf)))) / 2
-        return halfway if np.float32(halfway) == rounded else float(np.nextafter(halfway, -np.inf))
+        rounded = float(np.float32(text))
+        return last_rounding_to(rounded) if math.isfinite(rounded) else threshold
 
     def _ruleset(self, heading: Line) -> Ruleset:
         rules = []

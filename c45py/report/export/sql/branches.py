@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-import numpy as np
-
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, Schema
+from c45py.models.c50_reader import last_rounding_to
 from c45py.models.tree import NodeKind, Tree
 from c45py.report.export.runtime.basics import single
 from c45py.report.export.runtime.trees import LEAST_WEIGHT
@@ -109,7 +108,7 @@ class Forest:
         lower, _, upper = bounds = self.tree.soft_bounds[node].tolist()
         low, middle, high = map(single, bounds)
         ramps: dict[bool, str] = {}
-        for end in sorted({lower, cut, _last_rounding_to(middle), _below(upper), upper}):
+        for end in sorted({lower, cut, last_rounding_to(middle), _below(upper), upper}):
             if end == upper:
                 yield double(end), first + 2
             elif not lower < end < upper or single(end) == middle == low:
@@ -135,9 +134,3 @@ class Forest:
 
 def _below(number: float) -> float:
     return math.nextafter(number, -math.inf)
-
-
-def _last_rounding_to(rounded: float) -> float:
-    """The highest double that becomes this number in single precision."""
-    halfway = (rounded + float(np.nextafter(np.float32(rounded), np.float32(np.inf)))) / 2
-    return halfway if single(halfway) == rounded else _below(halfway)
