@@ -15,7 +15,7 @@ lint: build
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/cython-lint csrc/*.pyx csrc/*.pxd
+	$(BIN)/cython-lint csrc/*/*.pyx csrc/*/*.pxd
 
 conformance: build  ## compare models with C5.0's; needs micromamba
 	$(BIN)/python benchmarks/conformance.py
@@ -25,11 +25,18 @@ bench: build  ## time c45py beside C5.0; ONLY=rules or ONLY="census -b" picks jo
 	$(BIN)/python -m compileall -q c45py
 	$(BIN)/python benchmarks/bench.py $(ONLY)
 
+FUZZ_ENV := build/fuzz/venv
 READER ?= names cases costs model
 SECONDS ?= 600
-fuzz: build  ## fuzz each reader under the sanitizers; READER=names SECONDS=60 for less
-	$(BIN)/python -m pip install --quiet atheris
-	set -e; for reader in $(READER); do fuzz/run $$reader $(SECONDS); done
+fuzz: $(FUZZ_ENV)/installed  ## fuzz each reader under the sanitizers; READER=names SECONDS=60 for less
+	set -e; for reader in $(READER); do \
+	    PATH="$(CURDIR)/$(FUZZ_ENV)/bin:$$PATH" fuzz/run $$reader $(SECONDS); done
+
+# atheris has no build for the project's Python. The project is not installed here, only imported.
+$(FUZZ_ENV)/installed: pyproject.toml fuzz/.python-version
+	cd fuzz && python$$(cat .python-version) -m venv --clear ../$(FUZZ_ENV)
+	$(FUZZ_ENV)/bin/python -m pip install --quiet --group fuzz
+	touch $@
 
 install-check: build  ## install from the sdist's wheel and from git, and run outside the checkout
 	PYTHON=$(BIN)/python sh tests/install_check.sh
@@ -44,9 +51,9 @@ build: $(BUILT)
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@ $(BUILT)
 
-$(BUILT): $(wildcard csrc/*) | .venv/installed
+$(BUILT): $(wildcard csrc/*/*) | .venv/installed
 	test -f $@ -a -z "$$(find csrc -newer $@)" || $(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 
 clean:
-	rm -rf .venv build dist *.egg-info c45py/_kernels/*.so sample_data/*.tree sample_data/*.rules
+	rm -rf .venv build dist *.egg-info c45py/_kernels sample_data/*.tree sample_data/*.rules

@@ -7,13 +7,14 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-PACKAGE = "c45py._kernels"
-SHARED = f"{PACKAGE}._shared"  # Cython's own support code, compiled once instead of per kernel
-STAGE = Path("build/cython")
+SOURCES = Path("csrc")
+PACKAGE = Path("c45py/_kernels")  # all of it is made here
+SHARED = "c45py._kernels._shared"  # Cython's own support code, compiled once instead of per kernel
 
 # No contraction into fused multiply-adds, and nothing tied to the building machine's CPU:
 # every build must give the same classifier.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+FLAGS += ["-Werror=implicit-function-declaration"]  # or it would fail only when imported
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -25,25 +26,23 @@ DIRECTIVES = {
 
 
 def kernels() -> list[Extension]:
-    # Cython finds .pxd files by package path, so the sources are staged under theirs.
-    folder = STAGE.joinpath(*PACKAGE.split("."))
-    shutil.copytree("csrc", folder, dirs_exist_ok=True)
-    for package in (folder, folder.parent):
-        (package / "__init__.py").touch()
-    sources = {f"{PACKAGE}.{path.stem}": folder / path.name for path in Path("csrc").glob("*.pyx")}
-    sources[SHARED] = folder / "_shared.c"
+    # Cython finds .pxd files, and type checkers find stubs, by the path of their package.
+    shutil.copytree(SOURCES, PACKAGE, dirs_exist_ok=True)
+    paths = [PACKAGE / path.relative_to(SOURCES) for path in SOURCES.rglob("*.pyx")]
+    sources = {".".join(path.with_suffix("").parts): path for path in paths}
+    sources[SHARED] = PACKAGE / "_shared.c"
     return [
-        Extension(name, [str(source)], include_dirs=["csrc"], extra_compile_args=FLAGS)
+        Extension(name, [str(source)], include_dirs=["csrc/core"], extra_compile_args=FLAGS)
         for name, source in sorted(sources.items())
     ]
 
 
 if __name__ == "__main__":
-    jobs = os.cpu_count() or 1
+    jobs = os.process_cpu_count() or 1
     setup(
         ext_modules=cythonize(
             kernels(),
-            include_path=[str(STAGE)],
+            build_dir="build/cython",
             compiler_directives=DIRECTIVES,
             shared_utility_qualified_name=SHARED,
             nthreads=jobs,

@@ -5,7 +5,8 @@ import tempfile
 from pathlib import Path
 from statistics import geometric_mean, mean
 
-from peer import data_sets, run_c45py
+from peer import run_c45py
+from support.reference_data import data_sets
 
 METHODS = {"tree": [], "rules": ["-r"], "boosted": ["-b"]}
 

@@ -11,7 +11,8 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from peer import SHARED_DATA, run_c45py
+from peer import run_c45py
+from support.reference_data import SHARED_DATA
 from weka import run_weka, write_arff
 
 SELECTION = "weka.attributeSelection."

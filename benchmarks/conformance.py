@@ -5,10 +5,12 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from peer import HERE, SHARED_DATA, data_sets, first_difference, run_c45py, run_peer
-from synthetic import with_costs, with_weights, write_application
+from peer import HERE, run_c45py, run_peer
+from support.model_files import first_difference
+from support.reference_data import SHARED_DATA, data_sets
+from support.synthetic import with_costs, with_weights, write_application
 
-from c45py.workers import available_cpus
+from c45py.cpus import available_cpus
 
 OPTIONS = ["", "-s", "-g", "-m 10 -c 10", "-b", "-r", "-u 4", "-w", "-p", "-b -r"]
 VARIANT_OPTIONS = ["", "-r", "-b"]  # for each real set with costs, and with case weights

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from peer import SHARED_DATA
+from support.reference_data import SHARED_DATA
 
 # The training size, and the paper's naive Bayes accuracies: all attributes, CFS, wrapper.
 PAPER = {

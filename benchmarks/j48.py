@@ -4,7 +4,8 @@ import json
 import tempfile
 from pathlib import Path
 
-from peer import data_sets, run_c45py
+from peer import run_c45py
+from support.reference_data import data_sets
 from weka import j48_errors, write_arff
 
 

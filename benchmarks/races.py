@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from peer import HERE, SHARED_DATA, Run, classify_with_peer, first_difference, run_c45py, run_peer
+from peer import HERE, Run, classify_with_peer, run_c45py, run_peer
+from support.model_files import first_difference
+from support.reference_data import SHARED_DATA
 
-from c45py.data.application import read_application
-from c45py.data.names import parse_names
-from c45py.data.text import read_text
-from c45py.evaluate.splits import deal_folds
+from c45py.data.splits import c50_folds
+from c45py.io.application import read_application
+from c45py.io.names.grammar import parse_names
+from c45py.io.text import read_text
 from c45py.workers import Workers
 
 WORKLOADS = HERE.parent / "build" / "workloads"
@@ -133,7 +135,7 @@ def _peer_folds(stem: Path, options: list[str], ours: Run, scratch: Path) -> tup
     """The peer has no -X, so it builds each fold's tree, and is charged for only one reading."""
     n_folds, seed = (int(options[options.index(flag) + 1]) for flag in ("-X", "-I"))
     with Workers() as workers:
-        folds = deal_folds(read_application(str(stem), workers, print).data.view(), n_folds, seed)
+        folds = c50_folds(read_application(str(stem), workers, print).data.labels, n_folds, seed)
     lines = np.array(stem.with_suffix(".data").read_text().splitlines(keepends=True), object)
     part, runs = _linked(stem, "fold", [".names"], scratch), []
     for fold in range(n_folds):

@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from peer import HERE, classify_with_peer, data_sets, first_difference, run_c45py, run_peer
+from peer import HERE, classify_with_peer, run_c45py, run_peer
+from support.model_files import first_difference
+from support.reference_data import data_sets
 
-from c45py.workers import available_cpus
+from c45py.cpus import available_cpus
 
 SHARED_OPTIONS = ["", "-r", "-b"]  # those that the peer has too
 OWN_OPTIONS = ["-p -s"] + [

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from c45py.data.application import TestFile, read_application
 from c45py.data.schema import FIRST_VALUE
+from c45py.io.application import TestFile, read_application
 from c45py.workers import Workers
 
 JAR = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))

@@ -1,5 +1,8 @@
 """Failures that are the user's to mend, and the wording they share."""
 
+__lazy_modules__ = ["difflib"]
+
+import difflib
 from collections.abc import Iterable
 
 MOST_SHOWN = 10
@@ -24,8 +27,6 @@ def counted(number: int, noun: str) -> str:
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
-    import difflib
-
     word, folded = word.casefold()[:200], {choice.casefold(): choice for choice in choices}
     # Comparing is slow, so a long list is cut down to the choices that start most like the word.
     candidates, length = list(folded), 0

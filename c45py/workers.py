@@ -1,20 +1,17 @@
 """The threads of one job, and the flag that stops them."""
 
+__lazy_modules__ = ["concurrent.futures"]
+
 import itertools
-import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, TypeVar
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from typing import Any, Self
 
 # Called with what is being done, how many steps of it are complete, and how many there are.
-Progress = Callable[[str, int, int], None]
+type Progress = Callable[[str, int, int], None]
 
 LEAST_ROWS_PER_PART = 16384
 MOST_ROWS_PER_PART = 262144  # so that a stop is noticed soon
@@ -26,12 +23,6 @@ class Stopped(Exception):
     """The job was stopped from elsewhere, so this part of it has no result."""
 
 
-def available_cpus() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 def _ignore_progress(stage: str, done: int, total: int) -> None:
     pass
 
@@ -40,20 +31,39 @@ def _ranges(size: int, parts: int) -> list[tuple[int, int]]:
     return list(itertools.pairwise(size * part // parts for part in range(parts + 1)))
 
 
+class _StopFlag:
+    """Shared by the workers of one job. It is lowered once the stopped job has wound down."""
+
+    def __init__(self) -> None:
+        self.byte = bytearray(1)
+        self._n_running, self._lock = 0, threading.Lock()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._n_running += 1
+
+    def __exit__(self, kind: type | None, *details: object) -> None:
+        with self._lock:
+            self._n_running -= 1
+            if kind and not self._n_running:
+                self.byte[0] = 0
+
+
 class Workers:
     """Runs kernels on a pool, which leaves the main thread free to take signals.
 
-    Kernels poll `stop[0]`. Any failure or interrupt sets it, for good.
+    Kernels poll `stop[0]`. A failure, an interrupt or `cancel` sets it, which ends the call in
+    progress. The workers can then be used again.
     """
 
     def __init__(self, count: int = 1, progress: Progress = _ignore_progress) -> None:
         self.count = count
         self.progress = progress
-        self.stop = bytearray(1)
+        self._flag = _StopFlag()
         self._is_alone = False
         self._pool: ThreadPoolExecutor | None = None  # a small run never needs it
 
-    def __enter__(self) -> "Workers":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(
@@ -61,14 +71,21 @@ class Workers:
     ) -> None:
         self._close()
 
+    @property
+    def stop(self) -> bytearray:
+        return self._flag.byte
+
+    def cancel(self) -> None:
+        """From any thread. The call in progress, or else the next, raises Stopped."""
+        self.stop[0] = 1
+
     def _close(self) -> None:
         if self._pool:
             self._pool.shutdown()
+            self._pool = None
 
-    def _submit(self, function: Callable[..., Result], *arguments: Any) -> "Future[Result]":
+    def _submit[Result](self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
         if self._pool is None:
-            from concurrent.futures import ThreadPoolExecutor
-
             self._pool = ThreadPoolExecutor(self.count)
         # Python would wait for ever for a new thread that had no room for its first frame.
         bytes(ROOM_FOR_A_THREAD)
@@ -77,21 +94,21 @@ class Workers:
         except RuntimeError as failure:  # no room for another thread
             raise MemoryError from failure
 
-    def alone(self) -> "Workers":
+    def alone(self) -> Workers:
         """Workers that use only the calling thread, and stop when these do."""
         single = Workers()
-        single.stop, single._is_alone = self.stop, True
+        single._flag, single._is_alone = self._flag, True
         return single
 
-    def for_cells(self, n_cells: int) -> "Workers":
+    def for_cells(self, n_cells: int) -> Workers:
         """Workers fit for a table of this size."""
         return self.alone() if n_cells <= FEW_CELLS else self
 
-    def run(self, function: Callable[[], Result]) -> Result:
+    def run[Result](self, function: Callable[[], Result]) -> Result:
         return self.map(lambda call: call(), [function])[0]
 
-    def share(
-        self, function: Callable[[Item, "Workers"], Result], items: Sequence[Item], stage: str = ""
+    def share[Item, Result](
+        self, function: Callable[[Item, Workers], Result], items: Sequence[Item], stage: str = ""
     ) -> list[Result]:
         """Run independent jobs side by side, each with its own share of the threads."""
         finished = itertools.count(1)
@@ -101,9 +118,9 @@ class Workers:
             if self.count < 2 * len(items):
                 result = function(item, alone)
             else:
-                with Workers(self.count // len(items)) as team:
-                    team.stop = self.stop
-                    result = function(item, team)
+                with Workers(self.count // len(items)) as threads:
+                    threads._flag = self._flag
+                    result = function(item, threads)
             if stage:
                 self.progress(stage, next(finished), len(items))
             return result
@@ -112,8 +129,8 @@ class Workers:
             self.progress(stage, 0, len(items))
         return self.map(run, items)
 
-    def stream(
-        self, function: Callable[[Item, "Workers"], Result], items: Iterable[Item], ahead: int
+    def stream[Item, Result](
+        self, function: Callable[[Item, Workers], Result], items: Iterable[Item], ahead: int
     ) -> Iterator[Result]:
         """Results in order, while up to `ahead` later items are being worked on."""
         if self._is_alone:
@@ -122,9 +139,9 @@ class Workers:
         pending: deque[tuple[Future[Result], Workers]] = deque()
         try:
             for item in items:
-                team = self.alone()
-                team.stop = bytearray(1)  # its own, so that its failure spares earlier items
-                pending.append((self._submit(function, item, team), team))
+                threads = self.alone()
+                threads._flag = _StopFlag()  # its own, so that its failure spares earlier items
+                pending.append((self._submit(function, item, threads), threads))
                 if len(pending) > ahead:
                     yield pending[0][0].result()
                     pending.popleft()
@@ -132,14 +149,16 @@ class Workers:
                 yield pending[0][0].result()
                 pending.popleft()
         finally:
-            for _, team in pending:
-                team.stop[0] = 1
+            for _, threads in pending:
+                threads.cancel()
 
     def split(self, size: int, parts_per_thread: int) -> list[tuple[int, int]]:
         """Nearly equal ranges, at least one, that cover 0..size."""
         return _ranges(size, max(1, min(size, parts_per_thread * self.count)))
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    def map[Item, Result](
+        self, function: Callable[[Item], Result], items: Iterable[Item]
+    ) -> list[Result]:
         """No call is still running when this returns or raises."""
         failures: list[BaseException] = []
 
@@ -147,28 +166,32 @@ class Workers:
         results: list[Any] = [None] * len(jobs)
         waiting = iter(jobs)
 
-        def take_turns() -> None:
+        def work() -> None:
             try:
                 for place, item in waiting:
                     if not self.stop[0]:
                         results[place] = function(item)
             except BaseException as failure:
                 failures.append(failure)
-                self.stop[0] = 1
+                self.cancel()
 
-        if self._is_alone:
-            take_turns()
-        else:
-            try:
-                for turns in [self._submit(take_turns) for _ in jobs[: self.count]]:
-                    turns.result()
-            except BaseException:
-                self.stop[0] = 1
-                self._close()
-                raise
-        if self.stop[0]:
-            raise next((f for f in failures if not isinstance(f, Stopped)), Stopped())
+        with self._flag:
+            if self._is_alone:
+                work()
+            else:
+                self._on_threads(work, min(self.count, len(jobs)))
+            if self.stop[0]:
+                raise next((f for f in failures if not isinstance(f, Stopped)), Stopped())
         return results
+
+    def _on_threads(self, work: Callable[[], None], count: int) -> None:
+        try:
+            for future in [self._submit(work) for _ in range(count)]:
+                future.result()
+        except BaseException:
+            self.cancel()
+            self._close()
+            raise
 
     def map_ranges(self, function: Callable[[int, int], object], rows: int) -> None:
         """Call `function(start, stop)` on ranges that cover 0..rows."""

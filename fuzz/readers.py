@@ -4,10 +4,10 @@ A reader works in the current folder. It may succeed or raise InputError; all el
 """
 
 import contextlib
-import io
 import json
 import re
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain
@@ -15,15 +15,26 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
-from c45py.cli.main import load_command
-from c45py.data.application import read_application
-from c45py.data.blocks import blocks, opening
-from c45py.data.names import parse_names
 from c45py.data.schema import Schema
-from c45py.data.streaming import Scoring
-from c45py.data.stretches import stretches
-from c45py.data.text import Text
 from c45py.errors import InputError
+from c45py.evaluate.experiment import Plan, run_experiment
+from c45py.io.application import read_application
+from c45py.io.cases.blocks import blocks, opening
+from c45py.io.cases.streaming import Scoring
+from c45py.io.chunks import chunks
+from c45py.io.names.grammar import parse_names
+from c45py.io.text import Text
+from c45py.kinds.table import KINDS, kind_of, load_model, model_file
+from c45py.learn.parameters import (
+    BayesParameters,
+    C45Parameters,
+    C50Parameters,
+    FuzzyParameters,
+    LearnerParameters,
+)
+from c45py.report.predicting import Request, predicted_rows
+from c45py.report.text import text_report
+from c45py.select.selection import Pipeline
 from c45py.workers import Workers
 
 NAMES = b"""\
@@ -44,17 +55,17 @@ outcome: no, yes, maybe.
 """
 HEADER = b"id,size,hue,grade,town,day,hour,seen,note,case weight,outcome\n"
 COSTS = b"no, yes: 3  | a miss\nmaybe, no: 0.5\nyes, maybe: 1e1.\n"
-BUILDS = (
-    "-m 1 -g",
-    "-s -p -m 1",
-    "-b 2 -e",
-    "-r -s",
-    "-r -b 2 -e",
-    "--learner c4.5",
-    "--learner naive-bayes",
-    "--learner naive-bayes --discretise -b 2 -e",
-    "--learner fuzzy-id3 --depth 2",
-    "--learner fuzzy-id3 --depth 2 -r -e",
+BUILDS = (  # with whether each uses the costs
+    (C50Parameters(min_cases=1, global_pruning=False), True),
+    (C50Parameters(subsets=True, soft_thresholds=True, min_cases=1), True),
+    (C50Parameters(trials=2), False),
+    (C50Parameters(rules=True, subsets=True), True),
+    (C50Parameters(rules=True, trials=2), False),
+    (C45Parameters(), True),
+    (BayesParameters(), True),
+    (BayesParameters(discretise=True, trials=2), False),
+    (FuzzyParameters(depth=2), True),
+    (FuzzyParameters(depth=2, rules=True), False),
 )
 
 
@@ -93,12 +104,12 @@ def _write(**contents: bytes) -> None:
         Path(f"t.{suffix}").write_bytes(content)
 
 
-def _run(command_line: str) -> None:
-    """Below `main`, which would turn a lack of memory into an orderly exit."""
-    name, *arguments = f"{command_line} -f t --threads 1 -o /dev/null".split()
-    command = load_command(name)
-    with contextlib.redirect_stderr(io.StringIO()), command.make_context(name, arguments) as given:
-        command.invoke(given)
+def _train(parameters: LearnerParameters, use_costs: bool) -> bytes:
+    with Workers() as workers:
+        application = read_application("t", workers, _ignore, use_costs=use_costs)
+        experiment = run_experiment(application, Pipeline(parameters), Plan(), workers)
+    text_report(experiment, KINDS[parameters.kind].module, [], 0)
+    return model_file(experiment.model())
 
 
 def _ignore(warning: str) -> None:
@@ -118,11 +129,7 @@ def _read_application(lenient: bool) -> None:
 @cache
 def _models() -> list[bytes]:
     _write(names=NAMES, data=CASES, costs=COSTS)
-    models = []
-    for options in BUILDS:
-        _run(f"train --model t.model {options}")
-        models.append(Path("t.model").read_bytes())
-    return models
+    return [_train(*build) for build in BUILDS]
 
 
 def signed(model: bytes) -> bytes:
@@ -162,9 +169,9 @@ def _read_cases(content: bytes) -> None:
     in_parts, choice = divmod(sum(content[:1]) % 8, 4)
     with contextlib.ExitStack() as sizes:
         size = 8 + len(content) // (4 if in_parts else 1)
-        sizes.enter_context(patch("c45py.data.cases.BLOCK_BYTES", size))
-        sizes.enter_context(patch("c45py.data.blocks.LOOK_AHEAD", 8))
-        sizes.enter_context(patch("c45py.data.cases.LEAST_BYTES_PER_FIELD", 0))
+        sizes.enter_context(patch("c45py.io.cases.reader.BLOCK_BYTES", size))
+        sizes.enter_context(patch("c45py.io.cases.blocks.LOOK_AHEAD", 8))
+        sizes.enter_context(patch("c45py.io.cases.reader.LEAST_BYTES_PER_FIELD", 0))
         _write(names=NAMES, costs=b"", data=content[1:])
         if choice < 2:
             _read_application(lenient=choice == 1)
@@ -173,7 +180,7 @@ def _read_cases(content: bytes) -> None:
 
 
 def _read_for_scoring(block_bytes: int, strict: bool) -> None:
-    schema, texts = _schema(), stretches("t.data", block_bytes)
+    schema, texts = _schema(), chunks("t.data", block_bytes)
     first, day_first = opening(texts), strict or None
     reading = Scoring(first, schema, schema.testable, _ignore, strict=strict, day_first=day_first)
     for block in blocks(chain([first], texts), reading.dialect):
@@ -196,12 +203,16 @@ def _cases_seeds() -> list[bytes]:
 
 def _read_costs(content: bytes) -> None:
     _write(names=NAMES, data=FEW_CASES, costs=content)
-    _run("train --model /dev/null -m 1")
+    _train(C50Parameters(min_cases=1), use_costs=True)
 
 
 def _read_model(content: bytes) -> None:
     _write(names=NAMES, costs=COSTS, cases=CASES, model=signed(content))
-    _run("predict --model t.model --probabilities --explain")
+    request, workers = Request(probabilities=True, explain=True), Workers().alone()
+    for stem in (None, "t") if b"schema" in content else ("t",):
+        model = load_model("t.model", stem, _ignore)
+        kind = kind_of(model.classifier)
+        list(predicted_rows(model, kind, "t.cases", request, Counter(), workers, _ignore))
 
 
 def _model_seeds() -> list[bytes]:

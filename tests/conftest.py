@@ -1,16 +1,15 @@
 import json
+import re
 import shutil
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from peer import SHARED_DATA
+from support.reference_data import ROOT, SHARED_DATA
 
 from c45py.cli.main import main
-from c45py.data.application import read_application
+from c45py.io.application import read_application
 from c45py.workers import Workers
-
-ROOT = Path(__file__).parent.parent
 
 
 class Result(NamedTuple):
@@ -91,5 +90,11 @@ def table(dataset):
 
 
 def saved(path):
-    """A model file without its dated first line, or the checksum that covers the date."""
-    return Path(path).read_text().partition("\n")[2].rpartition(" ")[0]
+    """A model file without what tells one build from the next: its times, and checksums."""
+    text = re.sub(r"\Aid=.*\n| [0-9a-f]{8}\n\Z", "", Path(path).read_text())
+    return re.sub(r'"(data": ?\{.*?\}|(built|checksum)": ?".*?")', "", text)
+
+
+def classifier_in(path):
+    """The lines of a .tree or .rules file that C5.0 reads, but for the first."""
+    return saved(path).partition("\nc45py ")[0]

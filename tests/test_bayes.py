@@ -8,7 +8,7 @@ from conftest import load, reference, write
 
 from c45py.learn.discretising import mdl_cuts
 from c45py.learn.learner import learn
-from c45py.learn.settings import Settings
+from c45py.learn.parameters import BayesParameters
 from c45py.learn.weights import Costs, initial_weights
 
 
@@ -16,7 +16,7 @@ def test_probabilities_by_hand(workers):
     data = "p,0,a\np,2,a\nq,?,a\nq,4,b\n?,6,b\n"
     write(names="a, b.\nx: p, q, r.\ny: continuous.", data=data, test="p,2.9,a\n")
     application = load()
-    model = learn(application.data.view(), Settings("naive-bayes"), workers).classifier
+    model = learn(application.data.view(), BayesParameters(), workers).classifier
     # The step is 2, so 2.9 is rounded to 2 and stands for 1 to 3.
     masses = [NormalDist(mean, 1).cdf(3) - NormalDist(mean, 1).cdf(1) for mean in (1, 5)]
     expected = [4 / 7 * 3 / 6 * masses[0], 3 / 7 * 1 / 4 * masses[1]]
@@ -37,9 +37,8 @@ def test_the_report_and_the_saved_model(c45py, samples):
     assert "\n  overcast    0.417   0.125\n" in c45py("-f golf --learner naive-bayes").out
     model = json.loads(Path("golf.bayes.json").read_text())
     fixture = json.loads((Path(__file__).parent / "models/format-1/golf.bayes.json").read_text())
-    assert (model["format"], model["version"]) == ("c45py-model", 1)
+    assert (model["format"], model["version"]) == ("c45py-model", 2)
     assert model["classifiers"][0]["factors"][0] == fixture["classifiers"][0]["factors"][0]
-    assert model.keys() == fixture.keys()
 
 
 @pytest.mark.parametrize("options", ["", "--discretise", "-b 3", "-w"])

@@ -280,8 +280,8 @@ def test_a_doubtful_start_is_refused(c45py, files, message):
     ],
 )
 def test_blocks_end_where_cases_do(monkeypatch, row, encoding):
-    monkeypatch.setattr("c45py.data.cases.BLOCK_BYTES", 1)
-    monkeypatch.setattr("c45py.data.blocks.LOOK_AHEAD", 100)
+    monkeypatch.setattr("c45py.io.cases.reader.BLOCK_BYTES", 1)
+    monkeypatch.setattr("c45py.io.cases.blocks.LOOK_AHEAD", 100)
     numbers, classes = [n / 4 for n in range(900)], ["ab"[n % 7 % 2] for n in range(900)]
     text = "".join(row.format(x=x, y=y) for x, y in zip(numbers, classes, strict=True))
     write(names="a, b.\nx: continuous.\nid: label.", data=text.encode(encoding))
@@ -289,7 +289,7 @@ def test_blocks_end_where_cases_do(monkeypatch, row, encoding):
 
 
 def test_later_blocks_keep_their_line_numbers_and_settle_dates(c45py, monkeypatch):
-    monkeypatch.setattr("c45py.data.cases.BLOCK_BYTES", 1)
+    monkeypatch.setattr("c45py.io.cases.reader.BLOCK_BYTES", 1)
     cases = "01/02/2020,a\n" * 500 + "13/02/2020,b\n"
     write(names="a, b.\nd: date.", data=cases)
     first, *_, last = table(load().data)["d"]
@@ -314,7 +314,7 @@ def test_short_decimals_are_ranked_as_their_values(seed):
 
 
 def test_one_encoding_and_one_count_of_lines_serve_all_blocks(c45py, monkeypatch):
-    monkeypatch.setattr("c45py.data.cases.BLOCK_BYTES", 1)
+    monkeypatch.setattr("c45py.io.cases.reader.BLOCK_BYTES", 1)
     cases = "café,k,a\r\r\n".encode() * 500
     write(names="a, b.\nc: discrete 9.\nid: label.", data=cases + b"tea,\xe9,b\n")
     assert load().schema.attributes[0].values == ("cafÃ©", "tea")
@@ -323,6 +323,6 @@ def test_one_encoding_and_one_count_of_lines_serve_all_blocks(c45py, monkeypatch
 
 
 def test_a_header_below_a_block_of_comments(monkeypatch):
-    monkeypatch.setattr("c45py.data.cases.BLOCK_BYTES", 1)
+    monkeypatch.setattr("c45py.io.cases.reader.BLOCK_BYTES", 1)
     write(names="a, b.\nx: continuous.", data="| a note\n" * 900 + "x;class\n1;a\n2;b\n")
     assert table(load().data) == {"x": [1, 2], "classes": ["a", "b"]}

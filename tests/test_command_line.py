@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from conftest import write
-from synthetic import write_application
+from support.synthetic import write_application
 
 PROGRAM = [sys.executable, "-m", "c45py"]
 
@@ -137,3 +137,24 @@ def test_help_does_not_import_numpy():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "--filestem" in done.stdout
     assert "numpy" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "compare -f golf -m 2 -m 20",
+        "-f golf -f vote",
+        "-f golf -b -b 3",
+        "-f golf --learner c4.5 --learner c5.0",
+        "-f golf -o a -o b",
+        "predict -f golf --day-first --month-first",
+    ],
+)
+def test_an_option_with_one_value_cannot_be_given_two(c45py, samples, arguments):
+    result = c45py(arguments)
+    assert result.status == 2
+    assert "it takes one value" in result.err or "choose one of" in result.err
+
+
+def test_an_option_may_repeat_its_value(c45py, samples):
+    assert c45py("-f golf -r -r -m 2 -m 2.0 -b -b 10").body == c45py("-f golf -r -b").body

@@ -4,7 +4,7 @@ import importlib
 import re
 
 import pytest
-from conftest import ROOT
+from support.reference_data import ROOT
 
 TREE, SOFT, RULES, OUR_TREE, OUR_RULES = 10, 11, 13, 0, 3  # places among the seeds
 BAYES, CUT_BAYES, FUZZY_TREE, FUZZY_RULES = 6, 7, 8, 9

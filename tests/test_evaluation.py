@@ -4,12 +4,15 @@ import numpy as np
 import pytest
 from conftest import load, write
 
-from c45py._kernels.drawing import draws
+from c45py._kernels.core.random import draws
+from c45py.data.splits import c50_folds, sample
 from c45py.evaluate.agreement import class_figures, kappa
 from c45py.evaluate.cross_validation import cross_validate
-from c45py.evaluate.splits import deal_folds, sample
-from c45py.learn.settings import Settings
-from c45py.select.selection import Recipe, Search, Selection
+from c45py.learn.parameters import C50Parameters
+from c45py.select.parameters import (
+    CFSParameters,
+)
+from c45py.select.selection import Pipeline, Selection
 
 
 def ten_cases():
@@ -32,7 +35,7 @@ def test_c50s_sample():
 
 
 def test_c50s_folds():
-    folds = deal_folds(ten_cases(), 3, 0)
+    folds = c50_folds(ten_cases().labels, 3, 0)
     held_out = [(np.flatnonzero(folds == fold) + 1).tolist() for fold in range(3)]
     assert held_out == [[3, 6, 8], [1, 7, 10], [2, 4, 5, 9]]
 
@@ -40,13 +43,13 @@ def test_c50s_folds():
 def test_a_selector_never_sees_held_out_cases(workers, monkeypatch):
     view, seen = ten_cases(), []
 
-    def spy(training, settings, search, team):
+    def spy(training, settings, search, threads):
         seen.append(set(training.rows.tolist()))
         return Selection("spy", training.attributes, 1)
 
     monkeypatch.setattr("c45py.select.cfs.cfs", spy)
-    cross_validate(view, Recipe(Settings(), Search("cfs")), 3, 0, workers)
-    folds = deal_folds(view, 3, 0)
+    cross_validate(view, Pipeline(C50Parameters(), CFSParameters()), 3, 0, workers)
+    folds = c50_folds(view.labels, 3, 0)
     expected = [set(np.flatnonzero(folds != fold).tolist()) for fold in range(3)]
     assert sorted(map(sorted, seen)) == sorted(map(sorted, expected))
 

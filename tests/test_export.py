@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -12,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 from conftest import write
 
-from c45py.data.names import escaped
+from c45py.io.names.grammar import escaped
 
 TEXTS = ["=1+1", "@sum", "-x", 'say "so"', "a\\nb\\", "</script>", "&lt;"]
 LEARNERS = [
@@ -51,11 +50,10 @@ def test_the_model_is_chosen_as_predict_chooses_it(c45py, samples):
     assert "build a classifier first" in c45py("export -f golf --to json").err
     c45py("-f golf -r")
     c45py("-f golf")
-    os.utime("golf.rules", (1, 1))
     for options, kind in (("", "tree"), ("-r", "rules"), ("--model golf.rules", "rules")):
         result = c45py("export -f golf --to json", options)
         assert result.json["classifiers"][0]["type"] == kind
-        assert ("newer than" in result.err) == (not options)
+        assert ("was built after" in result.err) == (not options)
 
 
 def test_output_to_a_file(c45py, samples):

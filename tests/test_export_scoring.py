@@ -13,7 +13,7 @@ import duckdb
 import numpy as np
 import pytest
 from conftest import load, table, write
-from exports import (
+from support.exported import (
     Table,
     by_predict,
     by_python,
@@ -24,11 +24,11 @@ from exports import (
     run,
     sample_cases,
 )
-from synthetic import write_application
+from support.synthetic import write_application
 
-from c45py.data.names import escaped
-from c45py.report.export.sql import syntax
-from c45py.report.export.sql.worksheet import MOST_LAYERS
+from c45py.export.sql import syntax
+from c45py.export.sql.computed_columns import MOST_LAYERS
+from c45py.io.names.grammar import escaped
 
 STEM = Path("t")
 ENGINES = ("sqlite", "duckdb")

@@ -7,16 +7,17 @@ import itertools
 import os
 import resource
 import signal
+import struct
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
-from conftest import write
+from conftest import saved, write
 from processes import finish, folder_contents, launch, run
 
-from c45py.cli import staging
-from c45py.data import application
+from c45py.io import application, atomic
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and /proc")
 
@@ -199,12 +200,12 @@ def test_rival_runs_leave_the_model_of_one(c45py, samples):
     choices, models = ["-b 3", "-s", "-m 20"], set()
     for options in choices:
         c45py("-f vote", options)
-        models.add(Path("vote.tree").read_bytes().partition(b"\n")[2].rpartition(b" ")[0])
+        models.add(saved("vote.tree"))
     rivals = [launch(f"-f vote {options}") for options in choices]
     while any(rival.poll() is None for rival in rivals):
         assert c45py("predict -f vote vote.data").status == 0
     assert [finish(rival).status for rival in rivals] == [0, 0, 0]
-    assert Path("vote.tree").read_bytes().partition(b"\n")[2].rpartition(b" ")[0] in models
+    assert saved("vote.tree") in models
     assert folder_contents() == visible(folder_contents())
 
 
@@ -220,7 +221,7 @@ def test_rival_runs_leave_the_application_of_one():
 
 
 def test_a_lock_that_the_calling_script_holds_only_delays(c45py, earlier, monkeypatch):
-    monkeypatch.setattr(staging, "LOCK_PATIENCE", 0.05)
+    monkeypatch.setattr(atomic, "LOCK_PATIENCE", 0.05)
     folder = os.open(".", os.O_RDONLY)
     fcntl.flock(folder, fcntl.LOCK_EX)
     status = c45py(WRITERS[2]).status
@@ -249,3 +250,52 @@ def test_a_page_never_takes_the_model_away(c45py, samples, monkeypatch):
     monkeypatch.setattr(os, "replace", replace)
     assert c45py("-f vote --html vote.html").status == 0
     assert present == [True, True]
+
+
+def acl(user):
+    """That of `setfacl -m u:USER:r` on a file of mode 600, as Linux stores it."""
+    entries = [(0x01, 6, -1), (0x02, 4, user), (0x04, 0, -1), (0x10, 4, -1), (0x20, 0, -1)]
+    return struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+
+
+def test_a_replaced_file_keeps_its_owner_group_and_mode(c45py, earlier):
+    if os.geteuid():
+        pytest.skip("only root can give a file away")
+    os.chown("golf.tree", 1234, 5678)
+    os.chmod("golf.tree", 0o640)
+    assert c45py("-f golf").status == 0
+    status = os.stat("golf.tree")
+    assert (status.st_uid, status.st_gid, status.st_mode & 0o7777) == (1234, 5678, 0o640)
+    assert Path("golf.tree").read_bytes() != earlier["golf.tree"]
+
+
+def test_a_group_that_cannot_be_kept_passes_its_access_to_no_other(c45py, earlier, monkeypatch):
+    if os.geteuid():
+        pytest.skip("only root can give a file away")
+    os.chown("golf.tree", -1, 5678)
+    os.chmod("golf.tree", 0o664)
+    monkeypatch.setattr(os, "fchown", Mock(side_effect=PermissionError))
+    assert c45py("-f golf").status == 0
+    assert os.stat("golf.tree").st_mode & 0o777 == 0o644
+
+
+def test_a_replaced_file_keeps_its_acl_and_gains_none_from_its_folder(c45py, earlier):
+    try:
+        os.setxattr("golf.tree", atomic.ACL, acl(1234))
+        os.setxattr(".", "system.posix_acl_default", acl(4321))
+    except OSError:
+        pytest.skip("this file system has no ACLs")
+    assert c45py("-f golf -o report").status == 0
+    assert os.getxattr("golf.tree", atomic.ACL) == acl(1234)
+    assert atomic.ACL not in os.listxattr("report")
+
+
+@pytest.mark.parametrize("path", ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1", "link"])
+@pytest.mark.parametrize("mode", ["a", "w"])
+def test_a_descriptor_is_written_where_the_shell_left_it(earlier, path, mode):
+    Path("link").symlink_to("/dev/stdout")
+    with open("log", mode) as log:
+        print("before", file=log, flush=True)
+        assert run(f"rank -f golf -o {path}", stdout=log).status == 0
+        print("after", file=log)
+    assert Path("log").read_text() == f"before\n{run('rank -f golf').out}after\n"

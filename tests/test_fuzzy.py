@@ -4,17 +4,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import load, reference, table, write
-from synthetic import write_application
+from support.synthetic import write_application
 
-from c45py._kernels.fuzzy_measures import significance
+from c45py._kernels.fuzzy.measures import significance
 from c45py.learn.fuzzy_sets import find_peaks, whole_members
 from c45py.learn.learner import learn
-from c45py.learn.settings import Settings
+from c45py.learn.parameters import C50Parameters, FuzzyParameters, FuzzyRoughParameters
 from c45py.models.fuzzy import positions
+from c45py.select.parameters import (
+    QuickReductParameters,
+    RankParameters,
+)
 from c45py.select.rankers import rank
-from c45py.select.selection import Recipe, Search, select
+from c45py.select.selection import select
 
-LEARNERS = ["fuzzy-id3", "fuzzy-rough-id3"]
+LEARNERS = {each.name: each for each in (FuzzyParameters, FuzzyRoughParameters)}
 FIXTURES = Path(__file__).parent / "models" / "format-1"
 
 
@@ -36,7 +40,7 @@ def measures(view, attribute, peaks, degrees=1, weights=None):
 
 
 def quick_reduct(view, workers):
-    path = select(view, Recipe(Settings(), Search("fuzzy-rough")), workers).path
+    path = select(view, QuickReductParameters(), C50Parameters(), workers).path
     picks = [min(path[n].subset - path[n - 1].subset) for n in range(1, len(path))]
     return picks, [step.score for step in path[1:]]
 
@@ -56,16 +60,16 @@ def test_measures_on_iris(workers):
     found = np.array([measures(view, attribute, peaks[attribute]) for attribute in range(4)])
     assert found[:, 0] == pytest.approx([0.5322, 0.3052, 1.0121, 1.0037], abs=1e-4)
     assert found[:, 1] == pytest.approx([0, 0, 0.3627, 0.4048], abs=1e-4)
-    ranking = rank(view, "fuzzy-rough", Search(), workers)
+    ranking = rank(view, RankParameters(method="fuzzy-rough"), workers)
     assert ranking == pytest.approx({3: 0.5403, 2: 0.5192, 0: 0.0899, 1: 0}, abs=1e-4)
     gammas = pytest.approx([0.4765, 0.7425, 0.8614, 0.9465], abs=1e-4)
     assert quick_reduct(view, workers) == ([3, 2, 0, 1], gammas)
 
 
-@pytest.mark.parametrize(("learner", "root"), [(LEARNERS[0], 2), (LEARNERS[1], 3)])
+@pytest.mark.parametrize(("learner", "root"), [("fuzzy-id3", 2), ("fuzzy-rough-id3", 3)])
 def test_trees_on_iris(learner, root, workers):
     view = load(reference("iris")).data.view()
-    tree = learn(view, Settings(learner), workers).classifier
+    tree = learn(view, LEARNERS[learner](), workers).classifier
     errors = np.count_nonzero(tree.predict(view, workers).labels != view.labels)
     assert (tree.nodes["attribute"][0], tree.size, errors) == (root, 14, 3)
 
@@ -149,7 +153,7 @@ def test_a_saved_ruleset_classifies_as_its_tree(c45py, learner, seed, workers):
     columns = table(data)
     cases = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     scores = np.array([score_with_saved_rules(ruleset, case) for case in cases])
-    tree = learn(data.view(), Settings(learner, depth=3), workers).classifier
+    tree = learn(data.view(), LEARNERS[learner](depth=3), workers).classifier
     labels, confidences = tree.predict(data.view(), workers)
     assert max(len(rule["conditions"]) for rule in ruleset["rules"]) == 3
     assert scores.sum(axis=1) == pytest.approx(1)

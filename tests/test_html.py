@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import write
-from synthetic import write_application
+from support.synthetic import write_application
 
 AWKWARD = ["</script><b>", "<!--<script>", "a\"b'c&amp;", "back\\slash", "x\u2028y", "{{ 7 }}"]
 

@@ -86,7 +86,9 @@ def test_problems_name_their_cause(c45py, old, new, message, remedy):
     result = c45py("import t.csv --target churned")
     assert (result.status, Path("t.names").exists()) == (1, False)
     assert message in result.err
-    assert not remedy or c45py("import t.csv --target churned", remedy).status == 0
+    if remedy:
+        target = "" if "--target" in remedy else "--target churned"
+        assert c45py("import t.csv", target, remedy).status == 0
 
 
 def test_ambiguous_dates_take_an_option(c45py):

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import write
-from synthetic import write_application
+from conftest import load, saved, write
+from support.synthetic import write_application
 
-from c45py.models import model_file
-from c45py.models.loading import load_model
+from c45py.kinds.table import load_model, model_file
 
 TREES = ["", "-s -p", "-b 4", "-r", "-b 3 -r -s", "--learner c4.5"]
 OTHERS = ["--learner naive-bayes", "--learner naive-bayes --discretise -b 3"]
@@ -26,7 +25,7 @@ def scores(c45py, options):
     assert c45py("-f t --model m", options).status == 0
     result = c45py("predict -f t --model m --probabilities", options[options.index("--threads") :])
     assert result.out.count("\n") > 100
-    return result.out, Path("m").read_bytes()
+    return result.out, saved("m")
 
 
 @pytest.mark.parametrize("options", TREES + OTHERS)
@@ -53,16 +52,14 @@ def test_threads_and_row_order(c45py, monkeypatch, seed, options):
 @pytest.mark.parametrize("options", TREES + OTHERS)
 @pytest.mark.parametrize("seed", [0, 4, 31])
 def test_saving_and_loading(c45py, monkeypatch, workers, seed, options):
-    def save(*arguments, save=model_file.model_file):
-        built.extend(arguments[:2])
-        return save(*arguments)
-
     built = []
-    monkeypatch.setattr(model_file, "model_file", save)
+    monkeypatch.setattr("c45py.cli.train.model_file", lambda m: built.append(m) or model_file(m))
     write_awkward(seed, 1000)
     assert c45py("-f t --model m", options).status == 0
-    classifier, application = built
-    loaded, view = load_model("t", "m", print).classifier, application.data.view()
+    model, view = load_model("m", None, print), load().data.view()
+    assert model.schema == built[0].schema._replace(today=model.schema.today)
+    assert model.provenance == built[0].provenance
+    classifier, loaded = built[0].classifier, model.classifier
     before, after = classifier.predict(view, workers), loaded.predict(view, workers)
     assert np.array_equal(before.labels, after.labels)
     assert np.array_equal(before.confidences, after.confidences)

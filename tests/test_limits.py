@@ -6,16 +6,17 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, write
+from conftest import write
 from processes import MEGABYTE, folder_contents, run
+from support.reference_data import ROOT
 
-from c45py._kernels.tokens import LONGEST_TOKEN
+from c45py._kernels.parse.tokens import LONGEST_TOKEN
 from c45py.cli.main import OUT_OF_MEMORY
 from c45py.data.formula import DEEPEST_NESTING
 from c45py.data.schema import MOST_ATTRIBUTES, MOST_CASES, MOST_CLASSES, MOST_VALUES
 from c45py.errors import nearest
-from c45py.models.c50_reader import MOST_FIGURES
-from c45py.models.loading import MOST_BYTES
+from c45py.models.files.c50_reader import MOST_FIGURES
+from c45py.models.files.loading import MOST_BYTES
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on address space")
 

@@ -1,10 +1,10 @@
 import pytest
 from conftest import load, table, write
 
-from c45py.data.names import parse_names
 from c45py.data.schema import Kind
-from c45py.data.text import Text
 from c45py.errors import InputError
+from c45py.io.names.grammar import parse_names
+from c45py.io.text import Text
 
 
 def parse(source, warnings=None):
@@ -24,7 +24,7 @@ def test_every_type():
     assert attributes["a b"].values == ("p, q", "r. s", "1.5")
     assert (attributes["o"].ordered, attributes["two"].ordered) == (True, False)
     assert [attributes[name].kind for name in "dts"] == [Kind.DATE, Kind.TIME, Kind.TIMESTAMP]
-    assert attributes["n"].room == 7
+    assert attributes["n"].most_values == 7
     testable = [schema.attributes[number].name for number in schema.testable]
     assert testable == ["x", "a b", "o", "two", "d", "t", "s", "n"]
 

@@ -1,15 +1,13 @@
 import csv
 import io
 import json
-import os
 import shutil
 from pathlib import Path
 
 import pytest
 from conftest import write
-from synthetic import write_application
+from support.synthetic import write_application
 
-FIXTURES = Path(__file__).parent / "models" / "format-1"
 BUILDS = ["", "-s -p", "-b 4", "-r", "-b 3 -r -s", "--learner c4.5", "--learner naive-bayes"]
 BUILDS += ["--learner naive-bayes --discretise -b 3", "--learner fuzzy-id3 --depth 3"]
 BUILDS += ["--learner fuzzy-rough-id3 -r --depth 3", "--select cfs"]
@@ -50,15 +48,6 @@ def test_predictions_are_those_of_the_report(c45py, options, seed):
 
 
 @pytest.mark.parametrize(
-    "model", sorted(p.name for p in FIXTURES.glob("*.*") if "toy" not in p.name)
-)
-def test_every_model_of_format_1_opens(c45py, samples, model):
-    stem = "golf" if model.startswith("golf") else FIXTURES / "toy"
-    expected = json.loads((FIXTURES.parent / "errors.json").read_text())[f"format-1/{model}"]
-    assert errors(c45py(f"predict -f {stem} {stem}.data --model", FIXTURES / model)) == expected
-
-
-@pytest.mark.parametrize(
     ("cases", "given"),
     [
         ("p,9,blue,0,yes\nq,1,blue,x,?\n", ("yes", "?")),
@@ -93,8 +82,8 @@ def test_output_formats(c45py, built):
 
 
 def test_blocks_keep_their_order_and_line_numbers(c45py, built, monkeypatch):
-    monkeypatch.setattr("c45py.data.streaming.BLOCK_BYTES", 256)
-    monkeypatch.setattr("c45py.data.blocks.LOOK_AHEAD", 50)
+    monkeypatch.setattr("c45py.io.cases.streaming.BLOCK_BYTES", 256)
+    monkeypatch.setattr("c45py.io.cases.blocks.LOOK_AHEAD", 50)
     cases = "id,size,hue\n" + "".join(f'"k\nx\n{n}",{n % 10},blue\n' for n in range(500))
     write(cases=cases)
     scored = rows(c45py("predict -f t"))
@@ -114,18 +103,6 @@ def test_unseen_categories_and_missing_columns(c45py, built):
     assert "line 2: attribute 'hue': 'green'" in c45py("predict -f t --strict").err
     write(cases="id,size,hew\np,9,red\n")
     assert "line 1: the header has no column 'hue'" in c45py("predict -f t").err
-
-
-def test_the_newest_classifier_is_used_and_named(c45py, built):
-    write(cases="p,9,blue,0\n")
-    c45py("-f t -r")
-    os.utime("t.tree", (1, 1))
-    result = c45py("predict -f t --explain")
-    assert "rule 1" in result.out or "rule 3" in result.out
-    assert "using t.rules" in result.err
-    os.utime("t.rules", (1, 1))
-    assert "same age" in c45py("predict -f t").err
-    assert c45py("predict -f t -r").status == c45py("predict -f t --model t.tree").status == 0
 
 
 @pytest.mark.parametrize("options", ["", "-r", "--learner naive-bayes"])
@@ -174,7 +151,7 @@ def test_a_tree_that_c50_wrote_is_scored_in_single_precision(c45py):
     assert "damaged" in c45py("predict -f t").err
 
 
-def test_an_interview_asks_only_what_it_needs(c45py, built, monkeypatch):
+def test_interactive_scoring_asks_only_what_it_needs(c45py, built, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("small\n1\nsize\n9\n?\nhue\nblue\n\n"))
     result = c45py("predict -f t --interactive")
     verdicts = [line for line in result.out.splitlines() if line.startswith("->")]

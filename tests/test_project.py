@@ -8,23 +8,69 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from support.reference_data import ROOT
 
 from c45py.cli.main import COMMANDS, load_command
 from c45py.cli.manpage import man_page
 
-LAYERS = ["data", "models", "learn", "select", "evaluate", "report", "cli"]
+LAYERS = ["data", "io", "models", "learn", "select", "evaluate", "report", "export", "kinds", "cli"]
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_layers_import_only_from_below(layer):
-    above = tuple(f"c45py.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :])
-    paths = list((ROOT / "c45py" / layer).rglob("*.py"))
-    assert paths
-    for path in paths:
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.ImportFrom):
-                assert not node.module.startswith(above), f"{path.name} imports {node.module}"
+def imports(source):
+    """Each dotted name that it imports, however the import is spelt."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "imports are absolute"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def packages_imported(source):
+    return {name.split(".")[1] for name in imports(source) if name.startswith("c45py.")}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import c45py.cli.main",
+        "import os, c45py.cli as c",
+        "from c45py import cli",
+        "lazy from c45py.cli.main import run",
+        "def f():\n from c45py.cli import main",
+    ],
+)
+def test_every_form_of_import_is_seen(line):
+    assert packages_imported(line) == {"cli"}
+
+
+def test_layers_import_only_from_below():
+    """The modules at the top of the package are below every layer."""
+    for path in (ROOT / "c45py").rglob("*.py"):
+        layer = path.relative_to(ROOT / "c45py").parts[0]
+        if layer not in ("__main__.py", "_kernels"):
+            above = LAYERS if layer.endswith(".py") else LAYERS[LAYERS.index(layer) + 1 :]
+            assert not packages_imported(path.read_text()) & set(above), path
+
+
+def test_tests_do_not_import_the_benchmarks():
+    benchmarks = {"benchmarks", *(path.stem for path in (ROOT / "benchmarks").glob("*.py"))}
+    for path in (ROOT / "tests").rglob("*.py"):
+        assert not {name.split(".")[0] for name in imports(path.read_text())} & benchmarks, path
+
+
+def test_all_below_the_command_line_loads_on_the_fuzzers_python():
+    version = tuple(map(int, (ROOT / "fuzz" / ".python-version").read_text().split(".")))
+    paths = [*(ROOT / "c45py").rglob("*.py"), *(ROOT / "fuzz").glob("*.py")]
+    for path in (p for p in paths if p.parent.name != "cli" and p.name != "__main__.py"):
+        ast.parse(path.read_text(), str(path), feature_version=version)
+        assert "cli" not in packages_imported(path.read_text()), path
+
+
+def test_help_does_not_wait_for_numpy():
+    script = "import sys\nfrom c45py.cli.main import COMMANDS, main\n"
+    script += "for name in COMMANDS: main([name, '-h'])\nsys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
 
 
 def test_the_man_page_is_current():

@@ -1,12 +1,27 @@
 """The report, against those that C5.0 printed."""
 
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 from conftest import reference, report_body, write
-from peer import SHARED_DATA
+from support.reference_data import SHARED_DATA
 
 EXPECTED = SHARED_DATA / "hypothyroid" / "expected"
+RECORDED = sorted((Path(__file__).parent / "c50_reports").glob("*.txt"))
+
+
+@pytest.mark.parametrize("path", RECORDED, ids=lambda path: path.stem)
+def test_report_on_a_sample_equals_c50s(c45py, samples, path):
+    """The release of C5.0 that printed these gives attribute usage to two decimals, and below 1%."""
+    stem, *options = path.stem.split("_")
+    Path(f"{stem}.test").unlink(missing_ok=True)
+    usage = re.compile(r"(?m)^\t *([\d.]+)%\s+(\S.*)$")
+    ours, theirs = c45py("-f", stem, *options).body.partition(".data\n")[2], path.read_text()
+    assert usage.sub("", ours).split() == usage.sub("", theirs).split()
+    shares = [{name: float(n) for n, name in usage.findall(text)} for text in (ours, theirs)]
+    assert shares[0] == pytest.approx({a: n for a, n in shares[1].items() if n >= 1}, abs=0.5)
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import load, write
-from synthetic import write_application
+from support.synthetic import write_application
 
 from c45py.learn.learner import learn
-from c45py.learn.settings import Settings
+from c45py.learn.parameters import C50Parameters
 from c45py.learn.weights import Costs, initial_weights
 
 
@@ -27,7 +27,7 @@ def test_covers_and_votes_by_brute_force(seed, workers):
     features = {"unknown": 0.1, "not_applicable": 0.1, "weights": seed % 2}
     write_application(Path("t"), seed, cases=2500, **features)
     view = load().data.view()
-    ruleset = learn(view, Settings(rules=True, subsets=seed > 3), workers).classifier
+    ruleset = learn(view, C50Parameters(rules=True, subsets=seed > 3), workers).classifier
     weights = initial_weights(view, Costs()).astype(float)
     votes = np.zeros((len(view.rows), len(view.schema.classes)))
     assert ruleset.rules
@@ -55,7 +55,7 @@ def test_each_band_scores_the_first_rules_alone(c45py, workers):
     write_application(Path("t"), 4, cases=1500)
     bands = c45py("-f t -u 5 --json").json["training"]["utility_bands"]
     view = load().data.view()
-    ruleset = learn(view, Settings(rules=True, bands=5), workers).classifier
+    ruleset = learn(view, C50Parameters(rules=True, bands=5), workers).classifier
     assert len(bands) == 4
     for band in bands:
         prefix = ruleset._replace(rules=ruleset.rules[: band["size"]])

@@ -5,15 +5,21 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import load, reference, saved, write
-from ranker_tasks import TASKS, successes
-from synthetic import write_task
+from conftest import classifier_in, load, reference, write
+from support.ranker_tasks import TASKS, successes
+from support.synthetic import write_task
 
-from c45py.learn.settings import Settings
-from c45py.select.judges import Judge, inner_folds, judge_for
+from c45py.data.splits import stratified_folds
+from c45py.learn.parameters import LEARNERS
 from c45py.select.mrmr import mrmr_order
+from c45py.select.parameters import (
+    SELECTORS,
+    MRMRParameters,
+    RankParameters,
+)
 from c45py.select.rankers import rank
-from c45py.select.selection import Recipe, Search, select
+from c45py.select.selection import select
+from c45py.select.subset_scoring import SubsetScorer, scorer_for
 
 CFS = {
     "mushroom": ([5], 0.5461, [7, 12, 17]),
@@ -36,19 +42,19 @@ CFS = {
 
 
 def choose(view, workers, method="cfs", learner="c5.0", **search):
-    return select(view, Recipe(Settings(learner), Search(method, **search)), workers)
+    return select(view, SELECTORS[method](**search), LEARNERS[learner](), workers)
 
 
 def from_one(numbers):
     return [number + 1 for number in numbers]
 
 
-@pytest.mark.parametrize("search", [{}, {"greedy": True}, {"backward": True}], ids=str)
+@pytest.mark.parametrize("search", [{}, {"search": "greedy"}, {"direction": "backward"}], ids=str)
 @pytest.mark.parametrize("name", CFS)
 def test_cfs_finds_wekas_subsets(name, search, workers):
     selection = choose(load(reference(name)).data.view(), workers, **search)
     subset, merit, added = CFS[name]
-    if name == "soybean" and "backward" in search:
+    if name == "soybean" and "direction" in search:
         assert selection.merit == pytest.approx(0.7018, abs=1e-4)
         return
     assert from_one(sorted(selection.path[-1].subset)) == subset
@@ -68,13 +74,13 @@ def test_cfs_on_colon(workers):
     [
         ("kr-vs-kp", {}, [21, 10, 33, 32, 15, 8, 16, 18]),
         ("vote", {}, [4, 11, 3, 5, 12, 14, 9, 15]),
-        ("vote", {"quotient": True}, [4, 11, 9, 3, 14, 12, 5, 15]),
+        ("vote", {"criterion": "miq"}, [4, 11, 9, 3, 14, 12, 5, 15]),
         ("colon", {"three_states": True}, [1771, 765, 1892, 1153, 1867, 869, 267, 1115]),
     ],
 )
 def test_mrmr_orders(name, search, order, workers):
     view = load(reference(name)).data.view()
-    assert from_one(mrmr_order(view, 8, Search(**search), workers)) == order
+    assert from_one(mrmr_order(view, 8, MRMRParameters(**search), workers)) == order
 
 
 @pytest.mark.parametrize(
@@ -87,7 +93,7 @@ def test_mrmr_orders(name, search, order, workers):
     ],
 )
 def test_rankers_on_iris(method, scores, tolerance, workers):
-    found = rank(load(reference("iris")).data.view(), method, Search(), workers)
+    found = rank(load(reference("iris")).data.view(), RankParameters(method=method), workers)
     assert [found[number] for number in range(4)] == pytest.approx(scores, abs=tolerance)
 
 
@@ -111,7 +117,7 @@ def test_selectors_solve_the_synthetic_tasks(task, workers):
     for seed in range(20):
         truth, view = write_task(Path("t"), task, seed), load().data.view()
         for name in ("mid", "miq"):
-            order = mrmr_order(view, len(truth), Search(quotient=name == "miq"), workers)
+            order = mrmr_order(view, len(truth), MRMRParameters(criterion=name), workers)
             counts[name] += set(order) == truth
         counts["bare"] += set(choose(view, workers, locally_predictive=False).kept) == truth
         counts["cfs"] += set(choose(view, workers).kept) == truth
@@ -142,15 +148,15 @@ def test_selection_on_pure_noise_leaks_nothing(c45py, method):
 
 
 @pytest.mark.parametrize("learner", ["naive-bayes", "c4.5"])
-def test_quick_judges_agree_with_refitting(learner, workers, samples):
-    # Discrete data, since C4.5's quick judge leaves thresholds at their midpoints.
+def test_quick_scorers_agree_with_refitting(learner, workers, samples):
+    # Discrete data, since C4.5's quick scorer leaves thresholds at their midpoints.
     stem = "vote" if learner == "c4.5" else "hypothyroid"
     view = load(stem).data.view()
-    arguments = view, Settings(learner), inner_folds(view, 5, 0), workers
+    arguments = view, LEARNERS[learner](), stratified_folds(view.labels, 5, 0), workers
     subset = frozenset([2, 4, 10, 14])
     changes = [frozenset(change) for change in ([], [14], [3], [8], [4, 0], subset)]
-    quick = judge_for(*arguments).losses(subset, changes)
-    assert quick == Judge(*arguments).losses(subset, changes)
+    quick = scorer_for(*arguments).losses(subset, changes)
+    assert quick == SubsetScorer(*arguments).losses(subset, changes)
     assert len(set(quick)) > 2
 
 
@@ -174,7 +180,7 @@ def test_write_makes_an_application_that_gives_the_same_model(c45py, samples):
     assert Path("small.test").read_text() == Path("hypothyroid.test").read_text()
     c45py("-f small")
     c45py("-f hypothyroid --select cfs")
-    assert saved("small.tree") == saved("hypothyroid.tree")
+    assert classifier_in("small.tree") == classifier_in("hypothyroid.tree")
     assert "small.names exists" in c45py("select -f hypothyroid --write small").err
     assert "small.test would stay" in c45py("select -f vote --write small --force").err
     assert c45py("select -f small --write small --force").status == 2

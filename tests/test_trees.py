@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import load, reference, saved, write
-from synthetic import write_application
+from support.synthetic import write_application
 
 from c45py.learn.learner import learn
-from c45py.learn.settings import Settings
+from c45py.learn.parameters import C50Parameters
 from c45py.learn.trees import TreeLearner
 from c45py.models.tree import NODE
 
@@ -25,7 +25,8 @@ def test_the_root_cut_is_the_best_by_brute_force(seed, workers):
     n, n_classes = int(rng.choice([60, 700, 4000])), int(rng.choice([2, 3, 7]))
     x = np.round(rng.normal(size=n), rng.choice([1, 3]))
     labels = rng.integers(n_classes, size=n)
-    labels[(x > rng.normal(0, 0.4)) & (rng.random(n) < 0.9)] = 0
+    is_sorted = rng.random(n) < 0.8  # so that the sides differ in class, and a test must pay
+    labels[is_sorted] = (x > rng.normal(0, 0.4))[is_sorted]
     weights = rng.uniform(0.3, 2, n).astype(np.float32) if seed % 2 else np.ones(n, np.float32)
     rows = (f"{value},c{label}\n" for value, label in zip(x, labels, strict=True))
     classes = ",".join(f"c{label}" for label in range(n_classes))
@@ -36,13 +37,11 @@ def test_the_root_cut_is_the_best_by_brute_force(seed, workers):
         least = max(2, min(25, 0.1 * weights.sum() / n_classes))
         return sum(map(information, sides)) if min(map(sum, sides)) >= least else np.inf
 
-    learner = TreeLearner(load().data.view(), Settings(), workers)
+    learner = TreeLearner(load().data.view(), C50Parameters(), workers)
     learner.policy["purity"] = 1
     root = learner.grow(weights).arrays(NODE)[0][0]
-    if root["n_children"]:
-        assert bits(root["threshold"]) == pytest.approx(min(map(bits, np.unique(x))), rel=1e-6)
-    else:  # the subtree saved no errors
-        assert np.bincount(labels, weights).argmax() == 0
+    assert root["n_children"]
+    assert bits(root["threshold"]) == pytest.approx(min(map(bits, np.unique(x))), rel=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -93,7 +92,7 @@ def reference_scores(tree, dataset, row, node=0, fraction=1.0):
 def test_predictions_follow_every_branch_of_an_unknown(seed, workers):
     write_application(Path("t"), seed, cases=200, unknown=0.2, not_applicable=0.1)
     view = load().data.view()
-    tree = learn(view, Settings(), workers).classifier
+    tree = learn(view, C50Parameters(), workers).classifier
     labels, confidences = tree.predict(view, workers)
     expected = np.array([reference_scores(tree, view.dataset, row) for row in view.rows])
     assert confidences == pytest.approx(expected.max(axis=1), abs=1e-5)

@@ -7,10 +7,18 @@ import click
 
 from c45py.cli import options
 from c45py.cli.console import warn
+from c45py.cli.loading import input_paths, read_stem, working
 from c45py.cli.outputs import check_outputs, write_outputs
-from c45py.cli.recipe import check_options, make_recipe
-from c45py.cli.session import input_paths, read_stem, working
+from c45py.cli.parameters import check_options, make_pipeline
 from c45py.errors import InputError
+from c45py.learn.parameters import LEARNERS, C50Parameters
+from c45py.parameters import SEEDS
+from c45py.select.parameters import SELECTORS
+lazy from c45py.evaluate.comparison import compare as run
+lazy from c45py.io.application import TestFile
+lazy from c45py.report import comparison
+lazy from c45py.report.html.comparison_page import comparison_page
+lazy from c45py.report.json_document import dump
 
 EPILOG = """\b
 Example:
@@ -46,15 +54,15 @@ Example:
 )
 @options.option(
     "--learner",
-    type=click.Choice(options.LEARNERS),
+    type=click.Choice(LEARNERS),
     multiple=True,
-    default=options.LEARNERS[:1],
+    default=[C50Parameters.name],
     show_default=True,
     help="A learner. May be repeated.",
 )
 @options.option(
     "--select",
-    type=click.Choice(options.SELECTORS),
+    type=click.Choice(SELECTORS),
     multiple=True,
     help="A selector to compare with no selection. May be repeated.",
 )
@@ -75,13 +83,11 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
     if given["csv"] and given["json"]:
         raise click.UsageError("choose one of --csv and --json.")
 
-    from c45py.data.application import TestFile
-    from c45py.evaluate.comparison import compare as run
-    from c45py.report import comparison
-
     check_outputs([given["output"], given["html"]], [p for s in stems for p in input_paths(s)])
-    recipes = [make_recipe(given, name, method) for name in learners for method in ["", *selectors]]
-    seed = recipes[0].search.seed
+    pipelines = [
+        make_pipeline(given, name, method) for name in learners for method in ["", *selectors]
+    ]
+    seed = (given["seed"] or 0) % SEEDS
     with working(given["threads"]) as workers:
         # Everything is read first, so that a bad file does not waste a long run.
         applications = [read_stem(stem, given, workers, TestFile.POOLED) for stem in stems]
@@ -90,10 +96,10 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
         jobs = [
             (a, _count(s, a.stem, len(a.data))) for a, s in zip(applications, sizes, strict=True)
         ]
-        outcomes = [outcome for job in jobs for outcome in run(*job, recipes, runs, seed, workers)]
+        outcomes = [
+            outcome for job in jobs for outcome in run(*job, pipelines, runs, seed, workers)
+        ]
     if given["json"]:
-        from c45py.report.json_report import dump
-
         results = [comparison.outcome_record(outcome) for outcome in outcomes]
         tallies = comparison.tally_records(outcomes)
         report = dump(
@@ -105,8 +111,6 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
         report = "".join(comparison.comparison_text(outcomes, runs, seed))
     files = {}
     if given["html"]:
-        from c45py.report.html.comparison_page import comparison_page
-
         lines = [f"{runs} random splits, seed {seed}", *options.echoed_options(context, "seed")]
         files[given["html"]] = comparison_page(outcomes, lines)
     write_outputs(files, report, given["output"])

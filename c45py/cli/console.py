@@ -4,10 +4,11 @@ import contextlib
 import sys
 import threading
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from c45py.workers import Progress
+lazy from rich import progress
+lazy from rich.console import Console
+
+lazy from c45py.workers import Progress
 
 QUIET_SECONDS = 0.4  # quick runs show nothing, and are spared importing rich
 
@@ -37,9 +38,6 @@ class _Bar:
                 self._draw_until_finished()
 
     def _draw_until_finished(self) -> None:
-        from rich import progress
-        from rich.console import Console
-
         columns = (
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(),
@@ -60,7 +58,7 @@ class _Bar:
 
 
 @contextlib.contextmanager
-def progress_bar(wanted: bool) -> Iterator["Progress"]:
+def progress_bar(wanted: bool) -> Iterator[Progress]:
     bar = _Bar()
     if not (wanted and sys.stderr and sys.stderr.isatty()):
         yield bar.update

@@ -1,18 +1,22 @@
 """c45py export: write a saved classifier in a form that other programs use."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from c45py.cli import options
 from c45py.cli.console import warn
+from c45py.cli.loading import input_paths
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.saved_model import load_chosen, model_options
-from c45py.cli.session import input_paths
-
-if TYPE_CHECKING:
-    from c45py.models.loading import Model
+lazy from c45py.export.dot import dot_graph
+lazy from c45py.export.model_json import model_json
+lazy from c45py.export.python_module import python_module
+lazy from c45py.export.rule_table import rule_table
+lazy from c45py.export.sql.query import sql_query
+lazy from c45py.kinds.table import kind_of
+lazy from c45py.models.model import Model
 
 TARGETS_OF_OPTIONS = {"table": ("sql",), "strict": ("sql", "python")}
 NAME_PART = r'"(?:[^"]|"")+"|[^."][^.]*'
@@ -50,7 +54,7 @@ def _name_parts(context: click.Context, parameter: click.Parameter, name: str) -
 @options.output_option
 @options.help_options
 @click.pass_context
-def export(context: click.Context, /, stem: str, target: str, **given: Any) -> None:
+def export(context: click.Context, /, stem: str | None, target: str, **given: Any) -> None:
     """Write the saved classifier as SQL, Python, DOT, JSON or CSV.
 
     The SQL and the Python predict what `c45py predict` does, and need nothing of c45py.
@@ -63,23 +67,14 @@ def export(context: click.Context, /, stem: str, target: str, **given: Any) -> N
     write_outputs({}, _exported(model, target, given), given["output"])
 
 
-def _exported(model: "Model", target: str, given: dict[str, Any]) -> str:
+def _exported(model: Model, target: str, given: dict[str, Any]) -> str:
+    kind = kind_of(model.classifier)
     if target == "sql":
-        from c45py.report.export.sql.query import sql_query
-
-        return sql_query(model, given["table"], given["strict"], warn)
+        return sql_query(model, kind, given["table"], given["strict"], warn)
     if target == "python":
-        from c45py.report.export.python_module import python_module
-
-        return python_module(model, given["strict"])
+        return python_module(model, kind, given["strict"])
     if target == "dot":
-        from c45py.report.export.drawing import dot_graph
-
-        return dot_graph(model)
+        return dot_graph(model, kind)
     if target == "csv":
-        from c45py.report.export.rule_table import rule_table
-
-        return rule_table(model)
-    from c45py.report.export.model_json import model_json
-
-    return model_json(model)
+        return rule_table(model, kind)
+    return model_json(model, kind)

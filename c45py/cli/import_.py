@@ -10,6 +10,10 @@ from c45py.cli import options
 from c45py.cli.console import warn
 from c45py.cli.outputs import check_outputs, check_replaceable, write_outputs
 from c45py.errors import counted
+lazy from c45py.data.schema import Conventions
+lazy from c45py.io.tables.importing import Request, import_table
+lazy from c45py.kinds.table import saved_models
+lazy from c45py.report.plain_tables import aligned
 
 TYPES = ("continuous", "discrete", "date", "time", "timestamp", "label", "ignore")
 MARKS = {"point": ".", "comma": ","}
@@ -59,10 +63,6 @@ def import_(table: str, stem: str | None, **given: Any) -> None:
     if any(low >= high for low, high in pairwise(cuts)):
         raise click.UsageError("--cuts must be in increasing order.")
 
-    from c45py.data.importing import Request, import_table
-    from c45py.data.schema import Conventions
-    from c45py.report.columns import aligned
-
     stem = stem or os.path.splitext(table)[0]
     made = [stem + suffix for suffix in (".names", ".data", ".test")[: 3 if given["test"] else 2]]
     check_outputs(made, [table])
@@ -82,3 +82,5 @@ def import_(table: str, stem: str | None, **given: Any) -> None:
         None,
         application=True,
     )
+    if older := saved_models(stem):
+        warn(f"{' and '.join(older)} came from earlier data; build again with c45py -f {stem}")

@@ -1,28 +1,54 @@
 """Every option, declared once for the parser, the help, the man page and the report."""
 
 import math
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
 from c45py import __version__
+from c45py.learn.parameters import LEARNERS, C50Parameters, FuzzyParameters
+from c45py.parameters import Parameters, Range
+from c45py.select.parameters import SELECTORS, MRMRParameters, RankParameters, SearchParameters
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+type Command = Callable[..., Any]
+type Decorator = Callable[[Any], Any]
 
 DEFAULT_TRIALS = 10
 BARE = 0  # the value of -u without a number
-LEARNERS = ("c5.0", "c4.5", "naive-bayes", "fuzzy-id3", "fuzzy-rough-id3")
-SELECTORS = ("cfs", "wrapper", "mrmr", "fuzzy-rough", "winnow")
 
 
 class Option(click.Option):
-    """`echo` makes the option's line in the report from its value, if it has such a line."""
+    """Refuses to be given twice with different values, where Click would keep the last.
+
+    `echo` makes the option's line in the report from its value, if it has such a line.
+    """
 
     def __init__(self, *names: Any, echo: str | Callable[[Any], str] = "", **settings: Any) -> None:
         super().__init__(*names, **settings)
         self.echo = echo
+
+    def add_to_parser(self, parser: Any, ctx: click.Context) -> None:
+        multiple, self.multiple = self.multiple, True  # so that the parser keeps every value
+        super().add_to_parser(parser, ctx)
+        self.multiple = multiple
+
+    def consume_value(
+        self, ctx: click.Context, opts: Mapping[str, Any]
+    ) -> tuple[Any, ParameterSource]:
+        consume = super().consume_value
+        if self.multiple or not isinstance(texts := opts.get(self.name), list):
+            return consume(ctx, opts)
+        given = [consume(ctx, {self.name: text}) for text in texts]
+        if len({self.type_cast_value(ctx, value) for value, _ in given}) > 1:
+            if self.secondary_opts:
+                raise click.UsageError(
+                    f"choose one of {self.opts[0]} and {self.secondary_opts[0]}."
+                )
+            values = " and ".join(dict.fromkeys(str(value) for value, _ in given))
+            raise click.UsageError(f"{self.opts[0]} is given as {values}; it takes one value.")
+        return given[0]
 
 
 class Number(click.FloatRange):
@@ -34,19 +60,40 @@ class Number(click.FloatRange):
 
 
 class Bands(click.IntRange):
+    def __init__(self) -> None:
+        allowed: Any = C50Parameters.allowed("bands")
+        super().__init__(allowed.least, allowed.most)
+
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         return value if value is BARE else super().convert(value, param, ctx)
 
 
-def option(*names: str, **settings: Any) -> Callable[[Command], Command]:
+def option(*names: str, **settings: Any) -> Decorator:
     return click.option(*names, cls=Option, **settings)
 
 
-def flag(*names: str, **settings: Any) -> Callable[[Command], Command]:
+def type_of(record: type[Parameters], name: str) -> click.ParamType[Any]:
+    """Takes what the record allows for one of its fields."""
+    allowed = record.allowed(name)
+    if isinstance(allowed, Range):
+        return (click.IntRange if allowed.is_whole else Number)(allowed.least, allowed.most)
+    return click.Choice(allowed)
+
+
+def parameter_option(record: type[Parameters], *names: str, **settings: Any) -> Decorator:
+    """For the record's field that has the option's long name."""
+    name = names[-1].removeprefix("--").replace("-", "_")
+    default = getattr(record, name)
+    return option(
+        *names, type=type_of(record, name), default=default, show_default=True, **settings
+    )
+
+
+def flag(*names: str, **settings: Any) -> Decorator:
     return option(*names, is_flag=True, **settings)
 
 
-def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def together(*decorators: Decorator) -> Decorator:
     def apply(command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -75,7 +122,7 @@ def echoed_options(context: click.Context, omit: str = "") -> list[str]:
     return [echo(value) if callable(echo) else echo.format(value) for echo, value in given if echo]
 
 
-def seed_option(description: str) -> Callable[[Command], Command]:
+def seed_option(description: str) -> Decorator:
     return option("-I", "--seed", type=int, metavar="SEED", echo="Random seed {}", help=description)
 
 
@@ -108,7 +155,7 @@ input_options = together(
 learner_option = option(
     "--learner",
     type=click.Choice(LEARNERS),
-    default=LEARNERS[0],
+    default=C50Parameters.name,
     show_default=True,
     echo="Learner {}",
     help="The kind of classifier to build.",
@@ -116,10 +163,11 @@ learner_option = option(
 
 sets_option = option(
     "--sets",
-    type=click.IntRange(2, 20),
+    type=type_of(FuzzyParameters, "sets"),
     metavar="N",
     echo="{} fuzzy sets",
-    help="Fuzzy sets for each numeric attribute; by default 3 for trees and 5 for ranking.",
+    help=f"Fuzzy sets for each numeric attribute; by default {FuzzyParameters.sets} for trees and"
+    f" {RankParameters.sets} for ranking.",
 )
 
 growth_options = together(
@@ -129,22 +177,18 @@ growth_options = together(
         echo="Tests on discrete attribute groups",
         help="Group the values of discrete attributes, instead of giving each a branch.",
     ),
-    option(
+    parameter_option(
+        C50Parameters,
         "-m",
         "--min-cases",
-        type=Number(1, 1_000_000),
-        default=2,
-        show_default=True,
         metavar="CASES",
         echo="Tests require 2 branches with >={:g} cases",
         help="Split only where two branches get this many cases.",
     ),
-    option(
+    parameter_option(
+        C50Parameters,
         "-c",
         "--confidence",
-        type=Number(0, 100),
-        default=25,
-        show_default=True,
         metavar="PERCENT",
         echo="Pruning confidence level {:g}%",
         help="Confidence level for pruning; lower prunes more.",
@@ -161,9 +205,9 @@ growth_options = together(
         help="For naive Bayes, cut numeric attributes into intervals instead of fitting curves.",
     ),
     sets_option,
-    option(
+    parameter_option(
+        FuzzyParameters,
         "--depth",
-        type=click.IntRange(min=1),
         metavar="N",
         echo="At most {} tests on a path",
         help="Limit the depth of a fuzzy tree.",
@@ -175,7 +219,7 @@ ensemble_options = together(
     option(
         "-b",
         "--boost",
-        type=click.IntRange(min=1),
+        type=type_of(C50Parameters, "trials"),
         is_flag=False,
         flag_value=DEFAULT_TRIALS,
         metavar="[TRIALS]",
@@ -185,7 +229,7 @@ ensemble_options = together(
     option(
         "-t",
         "--trials",
-        type=click.IntRange(min=1),
+        type=type_of(C50Parameters, "trials"),
         metavar="TRIALS",
         echo="{} boosting trials",
         help="Boost with this many trials.",
@@ -201,7 +245,7 @@ ensemble_options = together(
 utility_option = option(
     "-u",
     "--utility",
-    type=Bands(2, 10_000),
+    type=Bands(),
     is_flag=False,
     flag_value=BARE,
     metavar="[BANDS]",
@@ -232,19 +276,15 @@ separate_unknowns_option = flag(
 )
 
 search_options = together(
-    option(
+    parameter_option(
+        SearchParameters,
         "--search",
-        type=click.Choice(["best-first", "greedy"]),
-        default="best-first",
-        show_default=True,
         echo="Search {}",
         help="How CFS and the wrapper search the subsets.",
     ),
-    option(
+    parameter_option(
+        SearchParameters,
         "--direction",
-        type=click.Choice(["forward", "backward"]),
-        default="forward",
-        show_default=True,
         echo="Search {}",
         help="Add attributes, or remove them. For mRMR's second stage, forward exchanges them.",
     ),
@@ -254,11 +294,9 @@ search_options = together(
         help="Do not let CFS add attributes after its search.",
     ),
     separate_unknowns_option,
-    option(
+    parameter_option(
+        MRMRParameters,
         "--criterion",
-        type=click.Choice(["mid", "miq"]),
-        default="mid",
-        show_default=True,
         echo="mRMR criterion {}",
         help="Order mRMR's pool by relevance minus redundancy, or by their quotient.",
     ),
@@ -267,9 +305,9 @@ search_options = together(
         echo="Three states for numeric attributes",
         help="For mRMR, cut numeric attributes one standard deviation either side of the mean.",
     ),
-    option(
+    parameter_option(
+        MRMRParameters,
         "--keep",
-        type=click.IntRange(min=1),
         metavar="N",
         echo="Keep {} attributes",
         help="How many attributes enter mRMR's second stage; by default cross-validation decides.",

@@ -3,13 +3,18 @@
 import contextlib
 import errno
 import os
+import re
 import sys
 from collections.abc import Iterable, Sequence
+from typing import BinaryIO
 
 import click
 
-from c45py.cli.staging import StagedFile, blaming, place_together
+from c45py.cli.signals import signals_deferred
 from c45py.errors import InputError
+from c45py.io.atomic import PendingFile, blaming, place_together
+
+MOST_LINKS = 40  # as many as Linux follows
 
 
 def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
@@ -61,20 +66,20 @@ def write_outputs(
         contents[report_path] = pieces
     closed_pipe = None
     with contextlib.ExitStack() as cleanup:
-        staged = [StagedFile(path) for path in contents if not _is_stream(path)]
-        for file in staged:
+        pending = [PendingFile(path) for path in contents if not _is_stream(path)]
+        for file in pending:
             cleanup.callback(file.clean_up)
             file.write(contents.pop(file.path))
         try:
             for path, content in contents.items():
-                with blaming(path), open(path, "ab") as stream:
+                with blaming(path), _open_stream(path) as stream:
                     stream.writelines(content)
             for piece in pieces:
                 _print(piece)
         except BrokenPipeError as error:
             closed_pipe = error
-        if staged:
-            place_together(staged[0], staged[1:], belong_together=application)
+        if pending:
+            place_together(pending[0], pending[1:], application, signals_deferred)
     if closed_pipe:
         raise closed_pipe
 
@@ -92,4 +97,23 @@ def _print(content: bytes) -> None:
 def _is_stream(path: str) -> bool:
     """A device, pipe or descriptor, which must be written to rather than replaced."""
     is_special = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
-    return is_special or os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
+    return is_special or _descriptor(path) is not None or os.path.abspath(path).startswith("/proc/")
+
+
+def _open_stream(path: str) -> BinaryIO:
+    """Opening a descriptor's file again would lose its position, or be refused for a socket."""
+    descriptor = _descriptor(path)
+    return open(path, "ab") if descriptor is None else open(descriptor, "wb", closefd=False)
+
+
+def _descriptor(path: str) -> int | None:
+    """The one of this process that a path such as /dev/stdout stands for, if any."""
+    for _ in range(MOST_LINKS):
+        folder, name = os.path.split(path)
+        folder = os.path.realpath(folder)
+        if re.fullmatch(r"[0-9]{1,9}", name) and folder == os.path.realpath("/dev/fd"):
+            return int(name)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return None

@@ -1,35 +1,37 @@
 """How the commands that use a saved classifier choose it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from c45py.cli import options
 from c45py.cli.console import tell, warn
-
-if TYPE_CHECKING:
-    from c45py.models.loading import Model
+lazy from c45py.kinds.table import find_model, load_model
+lazy from c45py.models.model import Model
 
 model_options = options.together(
     options.option(
         "-f",
         "--filestem",
         "stem",
-        required=True,
         metavar="STEM",
-        help="Use STEM.names and the classifier last saved for STEM.",
+        help="Use the classifier last built for STEM, which must still fit STEM.names.",
     ),
     options.flag("-r", "--rules", help="Use the saved rules, even if a tree is newer."),
-    options.option("--model", metavar="FILE", help="Use the classifier in FILE."),
+    options.option(
+        "--model", metavar="FILE", help="Use the classifier in FILE, which needs no other file."
+    ),
 )
 
 
-def load_chosen(stem: str, given: dict[str, Any]) -> tuple["Model", str]:
+def load_chosen(stem: str | None, given: dict[str, Any]) -> tuple[Model, str]:
     """The model, and the path of its file."""
     if given["rules"] and given["model"]:
         raise click.UsageError("choose one of -r and --model.")
-
-    from c45py.models.loading import find_model, load_model
-
-    path = given["model"] or find_model(stem, given["rules"], lambda note: tell("note", note))
-    return load_model(stem, path, warn), path
+    if given["model"]:
+        path = given["model"]
+    elif stem:
+        path = find_model(stem, given["rules"], lambda note: tell("note", note))
+    else:
+        raise click.UsageError("name a classifier, with -f STEM or --model FILE.")
+    return load_model(path, stem, warn), path

@@ -6,10 +6,19 @@ from typing import Any
 import click
 
 from c45py.cli import options
+from c45py.cli.loading import input_paths, read_stem, working
 from c45py.cli.outputs import check_outputs, check_replaceable, write_outputs
-from c45py.cli.recipe import check_options, make_recipe
-from c45py.cli.session import input_paths, read_stem, working
+from c45py.cli.parameters import check_options, make_pipeline
 from c45py.errors import InputError
+from c45py.parameters import SEEDS
+from c45py.select.parameters import SELECTORS
+lazy from c45py.data.splits import sample
+lazy from c45py.io.application import TestFile
+lazy from c45py.io.names.rewriting import COPIED_SUFFIXES, limited_copy
+lazy from c45py.report import selection_text
+lazy from c45py.report.json_document import dump
+lazy from c45py.report.json_report import selection_record
+lazy from c45py.select.selection import select as choose
 
 
 @click.command(no_args_is_help=True)
@@ -18,7 +27,7 @@ from c45py.errors import InputError
 @options.option(
     "--method",
     "select",
-    type=click.Choice(options.SELECTORS),
+    type=click.Choice(SELECTORS),
     default="cfs",
     show_default=True,
     help="How to choose.",
@@ -42,12 +51,6 @@ def select(context: click.Context, /, stem: str, write: str | None, **given: Any
     if given["force"] and not write:
         raise click.UsageError("--force applies only with --write.")
 
-    from c45py.data.application import TestFile
-    from c45py.data.rewriting import COPIED_SUFFIXES, limited_copy
-    from c45py.evaluate.splits import sample
-    from c45py.report import selection_text
-    from c45py.select.selection import select as choose
-
     copies = [write + suffix for suffix in (".names", *COPIED_SUFFIXES)] if write else []
     check_outputs([*copies, given["output"]], input_paths(stem))
     made = [path for path in copies if os.path.exists(stem + os.path.splitext(path)[1])]
@@ -56,16 +59,15 @@ def select(context: click.Context, /, stem: str, write: str | None, **given: Any
     with working(given["threads"]) as workers:
         application = read_stem(stem, given, workers, TestFile.IGNORED)
         view = application.data.view()
-        recipe = make_recipe(given, given["learner"], given["select"])
+        learner, selector = make_pipeline(given, given["learner"], given["select"])
+        assert selector
         if given["sample"]:
-            view, _ = sample(view, given["sample"], recipe.search.seed)
+            view, _ = sample(view, given["sample"], (given["seed"] or 0) % SEEDS)
         if len(view.rows) < 2:
             raise InputError(f"{stem}.data gives fewer than 2 cases; use more, or a larger -S")
-        selection = choose(view, recipe.with_costs(view, application.costs), workers)
+        selection = choose(view, selector, learner, workers)
     files = limited_copy(stem, view.schema, selection.kept) if write else {}
     if given["json"]:
-        from c45py.report.json_report import dump, selection_record
-
         report = dump("selection", selection_record(selection, view.schema))
     else:
         report = "".join(selection_text.search_text(selection, view.schema)).lstrip("\n")

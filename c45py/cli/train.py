@@ -3,19 +3,24 @@
 import os
 import time
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from c45py.cli import options
 from c45py.cli.console import tell
+from c45py.cli.loading import input_paths, read_stem, working
 from c45py.cli.outputs import check_outputs, write_outputs
-from c45py.cli.recipe import check_options, make_recipe
-from c45py.cli.session import input_paths, read_stem, working
+from c45py.cli.parameters import check_options, make_pipeline
 from c45py.errors import InputError
-
-if TYPE_CHECKING:
-    from c45py.evaluate.experiment import Experiment, Plan
+from c45py.parameters import SEEDS
+lazy from c45py.evaluate.experiment import Experiment, Plan, run_experiment
+lazy from c45py.io.application import TestFile
+lazy from c45py.kinds.table import KINDS, model_file
+lazy from c45py.report.html.experiment_page import experiment_page
+lazy from c45py.report.json_report import json_report
+lazy from c45py.report.presenter import Presenter
+lazy from c45py.report.text import text_report
 
 DEFAULT_FOLDS = 10
 EPILOG = """\b
@@ -64,37 +69,27 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     _check_evaluation_options(stem, given)
     _check_html_cases(given)
 
-    # Imported only now, so that help and mistyped options do not wait for numpy.
-    from c45py.data.application import TestFile
-    from c45py.evaluate.experiment import run_experiment
-    from c45py.models.model_file import model_file, model_suffix
-
-    recipe, plan = make_recipe(given, given["learner"], method), _plan(given)
-    if plan.seed is not None:  # so that the seed in the report repeats the whole run
-        recipe = recipe._replace(search=recipe.search._replace(seed=plan.seed))
+    plan = _plan(given)
+    seed = given["seed"] if plan.seed is None else plan.seed  # so that the report's repeats the run
+    pipeline = make_pipeline(given | {"seed": seed}, given["learner"], method)
     test_file = TestFile.POOLED if plan.folds else TestFile.APART
-    suffix = model_suffix(given["learner"], recipe.settings.rules)
+    kind, suffix = KINDS[pipeline.learner.kind]
     model_path = None if plan.folds else given["model"] or stem + suffix
     files = {}
     with working(given["threads"]) as workers:
         test_file = TestFile.IGNORED if plan.sample_percent else test_file
         application = read_stem(stem, given, workers, test_file)
         check_outputs([model_path, given["output"], given["html"]], input_paths(stem))
-        experiment = run_experiment(application, recipe, plan, workers)
+        experiment = run_experiment(application, pipeline, plan, workers)
         if model_path:
-            files[model_path] = model_file(
-                experiment.fits[0].training.classifier,
-                application,
-                recipe.settings.learner,
-                (plan.sample_percent, plan.seed or 0) if plan.sample_percent else None,
-            )
+            files[model_path] = model_file(experiment.model())
         if given["html"]:
-            from c45py.report.html.experiment_page import experiment_page
-
             workers.progress("Making the page", 0, 1)
             lines = _option_lines(context, plan, omit="stem")  # its folders are private
-            files[given["html"]] = experiment_page(experiment, lines, given["html_cases"], workers)
-        report = _report(context, experiment, started)
+            files[given["html"]] = experiment_page(
+                experiment, kind, lines, given["html_cases"], workers
+            )
+        report = _report(context, experiment, kind, started)
 
     remarks = Counter(remark for fit in experiment.fits for remark in fit.training.remarks)
     for remark, count in remarks.items():
@@ -127,10 +122,7 @@ def _check_html_cases(given: dict[str, Any]) -> None:
         )
 
 
-def _plan(given: dict[str, Any]) -> "Plan":
-    from c45py.evaluate.experiment import Plan
-    from c45py.evaluate.splits import SEEDS
-
+def _plan(given: dict[str, Any]) -> Plan:
     folds = given["folds"] or (DEFAULT_FOLDS if given["repeats"] else None)
     if not (folds or given["sample"]):
         return Plan()
@@ -140,17 +132,15 @@ def _plan(given: dict[str, Any]) -> "Plan":
     return Plan(given["sample"], folds, given["repeats"], seed % SEEDS)
 
 
-def _report(context: click.Context, experiment: "Experiment", started: float) -> str | list[str]:
+def _report(
+    context: click.Context, experiment: Experiment, kind: Presenter, started: float
+) -> str | list[str]:
     if context.params["json"]:
-        from c45py.report.json_report import json_report
-
-        return json_report(experiment, options.given_options(context), started)
-    from c45py.report.text import text_report
-
-    return text_report(experiment, _option_lines(context, experiment.plan), started)
+        return json_report(experiment, kind, options.given_options(context), started)
+    return text_report(experiment, kind, _option_lines(context, experiment.plan), started)
 
 
-def _option_lines(context: click.Context, plan: "Plan", omit: str = "") -> list[str]:
+def _option_lines(context: click.Context, plan: Plan, omit: str = "") -> list[str]:
     lines = options.echoed_options(context, omit)
     if plan.seed is not None and context.params["seed"] is None:
         lines.append(f"Random seed {plan.seed}")

@@ -1,1 +1,1 @@
-"""Reading an application: the .names grammar, formulas, cases and costs."""
+"""Schemas, datasets, formulas and splits, in memory."""

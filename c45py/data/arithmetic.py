@@ -4,12 +4,13 @@ Every value is a double: texts are numbered, conditions are 1 or 0, NaN is unkno
 infinity is N/A.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 import numpy as np
 
 from c45py.arrays import Array, Doubles
+from c45py.data.columns import Column, column_of_meanings
 from c45py.data.schema import (
     FIRST_VALUE,
     LARGEST_NUMBER,
@@ -23,7 +24,20 @@ from c45py.data.schema import (
 SIGNIFICANT_DIGITS = 12
 
 
-def compute(schema: Schema, attribute: Attribute, columns: dict[int, Array], count: int) -> Array:
+def with_formulas(
+    schema: Schema, columns: dict[int, Column], count: int, wanted: Iterable[int]
+) -> dict[int, Column]:
+    columns = dict(columns)
+    for number in sorted(wanted):
+        if (attribute := schema.attributes[number]).formula:
+            inputs = {source: columns[source].meanings() for source in attribute.inputs}
+            columns[number] = column_of_meanings(
+                attribute, _compute(schema, attribute, inputs, count)
+            )
+    return columns
+
+
+def _compute(schema: Schema, attribute: Attribute, columns: dict[int, Array], count: int) -> Array:
     """A defined attribute's column, from the columns before it."""
     texts: dict[str, int] = {}
     numbered = {
@@ -104,7 +118,8 @@ def _divide(dividend: Doubles, divisor: Doubles) -> Doubles:
     for fewer in range(5, -1, -1):
         error = np.rint(dividend * 10**fewer) / 10**fewer - dividend
         decimals[np.abs(error) <= 2e-6 * np.abs(dividend)] = fewer
-    scale = _power_of_ten(decimals + np.ceil(np.log10(np.maximum(np.abs(divisor), 1))))
+    digits: Array = np.ceil(np.log10(np.abs(divisor).clip(min=1)))
+    scale = _power_of_ten(decimals + digits)
     scaled = dividend / divisor * scale
     # Which way a half goes, as in 27 / 0.4, is decided there by single-precision operands.
     single = dividend.astype(np.float32).astype(np.float64) / divisor.astype(np.float32) * scale

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.encoding import Encoder
-from c45py._kernels.sheets import sheet_of
-from c45py.arrays import Array, Doubles, Rows
-from c45py.data.schema import NOT_APPLICABLE_NUMBER, UNKNOWN_NUMBER, Attribute
+from c45py._kernels.parse.column_codes import Encoder
+from c45py._kernels.parse.parsed_block import block_of
+from c45py.arrays import Array, Doubles, Mask, Rows
+from c45py.data.schema import LARGEST_NUMBER, NOT_APPLICABLE_NUMBER, UNKNOWN_NUMBER, Attribute
+from c45py.errors import InputError, quoted
 
 NUMERIC = -1  # in place of a number of categories
 
@@ -16,11 +17,11 @@ class Column(NamedTuple):
     """The flags cover every row read, as C5.0's do, even those left out for want of a class."""
 
     codes: Array
-    values: "Doubles | None"  # of a numeric column: its distinct values, ascending
+    values: Doubles | None  # of a numeric column: its distinct values, ascending
     has_unknown: bool
     has_not_applicable: bool
 
-    def numbers(self, rows: "Rows | slice" = slice(None)) -> Doubles:
+    def numbers(self, rows: Rows | slice = slice(None)) -> Doubles:
         assert self.values is not None
         by_code = np.concatenate([[UNKNOWN_NUMBER, NOT_APPLICABLE_NUMBER], self.values])
         numbers: Doubles = by_code[self.codes[rows]]
@@ -32,10 +33,26 @@ class Column(NamedTuple):
 
 
 def encode(encoder: Encoder, columns: list[tuple[int, int]]) -> list[Column]:
-    """Each pair is a column of the sheets, among its kind, and its number of categories."""
+    """Each pair is a column of the parsed blocks, among its kind, and its number of categories."""
     return list(map(Column._make, encoder.encode(np.array(columns, np.int64))))
 
 
-def column_of(attribute: Attribute, meanings: Array) -> Column:
-    encoder = Encoder([sheet_of(np.ascontiguousarray(meanings, float), attribute.is_numeric)])
+def column_of(attribute: Attribute, values: Array, not_applicable: Mask | None = None) -> Column:
+    """From codes if the attribute is discrete. Otherwise from numbers, in which NaN is unknown."""
+    values = np.ascontiguousarray(values, float)
+    is_beyond = np.abs(values) > LARGEST_NUMBER
+    if not_applicable is not None:
+        values = np.where(not_applicable, NOT_APPLICABLE_NUMBER, values)
+        is_beyond &= ~not_applicable
+    if is_beyond.any():
+        raise InputError(
+            f"attribute {quoted(attribute.name)}: {values[is_beyond][0]} is beyond the limit of"
+            " 3.4e38; give a finite number, or leave it unknown"
+        )
+    encoder = Encoder([block_of(values, attribute.is_numeric)])
     return encode(encoder, [(0, NUMERIC if attribute.is_numeric else len(attribute.values))])[0]
+
+
+def column_of_meanings(attribute: Attribute, meanings: Array) -> Column:
+    """The inverse of `Column.meanings`, and only for c45py's own figures, in which N/A is -inf."""
+    return column_of(attribute, meanings, meanings == NOT_APPLICABLE_NUMBER)

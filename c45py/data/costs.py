@@ -1,62 +1,30 @@
-"""Reads a .costs file: entries of the form `predicted class, true class: cost`."""
+"""Misclassification costs: a matrix, by predicted class and then true class."""
+
+from collections.abc import Mapping
 
 import numpy as np
 
-from c45py._kernels.numerals import Notation, parse_numeral
-from c45py._kernels.tokens import Grammar, Scanner
 from c45py.arrays import Singles
-from c45py.data.fields import Field
-from c45py.data.schema import FIRST_VALUE, Attribute, Kind, Schema
-from c45py.data.text import Text
-from c45py.errors import MOST_SHOWN, InputError, quoted
 
 # Beyond these, products and ratios of costs leave single precision.
 LEAST_COST, GREATEST_COST = 1e-12, 1e12
 
+type Entries = Mapping[tuple[int, int], float]
 
-def parse_costs(text: Text, schema: Schema) -> "Singles | None":
-    """costs[predicted, true], or None if every error costs 1."""
-    entries: dict[tuple[int, int], float] = {}
-    classes = Field(0, Attribute("class", Kind.DISCRETE, schema.classes), True, 0)
-    scanner = Scanner(text.content, grammar=Grammar.DECLARATIONS)
-    problems: list[str] = []
-    while scanner.more() and len(problems) < MOST_SHOWN:
-        start = scanner.position
-        try:
-            predicted, truth, cost = _read_entry(scanner, classes)
-        except ValueError as error:
-            problems.append(f"{text.place(start)}: {error}")
-        else:
-            if predicted != truth:
-                entries[predicted, truth] = cost
-    if problems:
-        raise InputError(*problems)
-    listed = np.array(list(entries.values()), np.float32)
+
+def cost_matrix(entries: Entries, n_classes: int) -> Singles | None:
+    """None if every error costs 1, as those do that have no entry. Right answers are free."""
+    errors = {pair: cost for pair, cost in entries.items() if pair[0] != pair[1]}
+    listed = np.array(list(errors.values()), np.float32)
     if (listed == 1).all():
         return None
-    costs = np.ones((len(schema.classes),) * 2, np.float32)
+    costs = np.ones((n_classes, n_classes), np.float32)
     np.fill_diagonal(costs, 0)
-    costs[tuple(np.transpose(list(entries)))] = listed
+    costs[tuple(np.transpose(list(errors)))] = listed
     return costs
 
 
-def _read_entry(scanner: Scanner, classes: Field) -> tuple[int, int, float]:
-    tokens: list[str] = []
-    while len(tokens) < 3 and scanner.more():
-        tokens.append(scanner.next_token()[0])
-    if len(tokens) < 3:
-        raise ValueError(
-            f"{quoted(', '.join(tokens))} is not of the form `predicted class, true class: cost`"
-        )
-    numbers = []
-    for token in tokens[:2]:
-        if not (code := classes.meaning(token)):
-            raise ValueError(f"{quoted(token)} {classes.complaint(token)}")
-        numbers.append(int(code) - FIRST_VALUE)
-    cost = parse_numeral(tokens[2], Notation.NUMBER)
-    if cost is None or not (cost == 0 or LEAST_COST <= cost <= GREATEST_COST):
-        raise ValueError(
-            f"the cost {quoted(tokens[2])} must be 0 or a number from {LEAST_COST:g} to"
-            f" {GREATEST_COST:g}"
-        )
-    return numbers[0], numbers[1], cost
+def cost_entries(costs: Singles | None) -> Entries:
+    if costs is None:
+        return {}
+    return {(a, b): float(costs[a, b]) for a, b in np.argwhere(costs != 1).tolist() if a != b}

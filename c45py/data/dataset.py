@@ -7,20 +7,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.table import Table
-from c45py.arrays import Array, Labels, Mask, Rows
-from c45py.data.cases import Cases
+from c45py._kernels.core.dataset import NativeDataset
+from c45py.arrays import Array, Labels, Mask, Rows, Singles
 from c45py.data.columns import Column
 from c45py.data.schema import FIRST_VALUE, Schema
 from c45py.workers import Workers
 
 
+class Cases(NamedTuple):
+    """Columns by attribute number, with the class last if it is no attribute."""
+
+    schema: Schema  # with any values that `discrete N` attributes learnt
+    columns: dict[int, Column]
+    n_cases: int
+
+
 class Dataset:
     """The cases whose class is known. Nothing changes it, so threads and folds can share it."""
 
-    def __init__(self, cases: Cases, labelled: bool = True) -> None:
+    def __init__(self, cases: Cases, costs: Singles | None = None, labelled: bool = True) -> None:
         """Cases to be scored are not `labelled`: all are kept, as if of the first class."""
         self.schema = schema = cases.schema
+        self.costs = costs  # costs[predicted, true]
         labels = class_labels(cases) if labelled else np.zeros(cases.n_cases, np.int32)
         self.kept: Mask = labels >= 0  # by case read
         self.labels: Labels = labels[self.kept].astype(np.uint16)
@@ -35,21 +43,24 @@ class Dataset:
         return len(self.labels)
 
     @cached_property
-    def table(self) -> Table:
-        return Table(self)
+    def native(self) -> NativeDataset:
+        return NativeDataset(self)
 
-    def altered(self, columns: dict[int, Column], labels: Labels) -> "Dataset":
+    def __getstate__(self) -> dict[str, object]:
+        """Without the kernels' pointers, which a copy makes again."""
+        return {name: value for name, value in vars(self).items() if name != "native"}
+
+    def altered(self, columns: dict[int, Column], labels: Labels) -> Dataset:
         other = copy.copy(self)
         other.columns, other.labels = columns, labels
-        vars(other).pop("table", None)
         return other
 
-    def without(self, attribute: int) -> "Dataset":
+    def without(self, attribute: int) -> Dataset:
         """The same cases, with every value of one attribute unknown."""
         blank = self.columns[attribute]._replace(codes=np.zeros(len(self), np.uint8))
         return self.altered(self.columns | {attribute: blank}, self.labels)
 
-    def view(self) -> "View":
+    def view(self) -> View:
         return View(self, np.arange(len(self), dtype=np.uint32), self.schema.testable)
 
 
@@ -65,13 +76,17 @@ class View(NamedTuple):
         return self.dataset.schema
 
     @property
+    def costs(self) -> Singles | None:
+        return self.dataset.costs
+
+    @property
     def labels(self) -> Labels:
         return self.dataset.labels.take(self.rows)
 
     def codes(self, attribute: int) -> Array:
         return self.dataset.columns[attribute].codes.take(self.rows)
 
-    def take(self, places: Array) -> "View":
+    def take(self, places: Array) -> View:
         """Some of these cases, by position or by mask."""
         return self._replace(rows=self.rows[places])
 

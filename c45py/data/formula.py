@@ -1,11 +1,11 @@
-"""Parses the formula of a defined attribute into postfix steps, checking its types."""
+"""Parses the formula of a defined attribute into postfix instructions, checking its types."""
 
 import re
 from collections.abc import Callable, Sequence
 from enum import Enum
 
-from c45py._kernels.numerals import Notation, parse_numeral
-from c45py.data.schema import Attribute, Kind, Step
+from c45py._kernels.parse.numerals import Notation, parse_numeral
+from c45py.data.schema import Attribute, Instruction, Kind
 from c45py.errors import did_you_mean, quoted
 
 DEEPEST_NESTING = 50
@@ -53,9 +53,8 @@ def parse_formula(name: str, source: str, scope: Scope, warn: Callable[[str], No
         raise parser.error("expected an operator, or a period at the end of the line")
     if result is _Type.TEXT:
         raise FormulaError('the result must be a number or a condition, such as `x = "value"`')
-    if result is _Type.LOGICAL:
-        return Attribute(name, Kind.DISCRETE, ("t", "f"), formula=tuple(parser.steps))
-    return Attribute(name, Kind.CONTINUOUS, formula=tuple(parser.steps))
+    kind, values = (Kind.DISCRETE, ("t", "f")) if result is _Type.LOGICAL else (Kind.CONTINUOUS, ())
+    return Attribute(name, kind, values, formula=tuple(parser.program), source=source)
 
 
 class _FormulaParser:
@@ -68,7 +67,7 @@ class _FormulaParser:
         self.numbers = scope.numbers
         self.name_lengths = scope.name_lengths
         self.warn = warn
-        self.steps: list[Step] = []
+        self.program: list[Instruction] = []
         self.depth = 0
         self.last_type = _Type.NUMBER
 
@@ -90,7 +89,7 @@ class _FormulaParser:
         for operand in operands:
             if operand is not needs:
                 raise FormulaError(f"`{operation}` needs {needs.value}, not {operand.value}")
-        self.steps.append(Step(operation))
+        self.program.append(Instruction(operation))
 
     def chain(
         self, first: _Type, operand: Callable[[], _Type], needs: _Type, *operators: str
@@ -112,16 +111,16 @@ class _FormulaParser:
         right = self.sum()
         operator = operator.replace("!=", "<>")
         if left is right is _Type.TEXT:
-            self.warn_of_stray_value(*self.steps[-2:])
+            self.warn_of_stray_value(*self.program[-2:])
         self.apply(operator, left if operator in ("=", "<>") else _Type.NUMBER, left, right)
         return _Type.LOGICAL
 
-    def warn_of_stray_value(self, *operands: Step) -> None:
-        named = {step.operation: step.operand for step in operands}
+    def warn_of_stray_value(self, *operands: Instruction) -> None:
+        named = {each.operation: each.operand for each in operands}
         number, text = named.get("attribute"), named.get("text")
         if isinstance(number, int) and isinstance(text, str):
             attribute = self.earlier[number]
-            if not attribute.room and text not in attribute.values:
+            if not attribute.most_values and text not in attribute.values:
                 self.warn(
                     f"attribute {quoted(attribute.name)} never equals {quoted(text)}"
                     + did_you_mean(text, attribute.values)
@@ -151,7 +150,7 @@ class _FormulaParser:
         if end < 0:
             raise self.error("the closing quote is missing")
         text, self.position = self.source[self.position : end], end + 1
-        self.steps.append(Step("N/A") if text == "N/A" else Step("text", text))
+        self.program.append(Instruction("N/A") if text == "N/A" else Instruction("text", text))
         return _Type.TEXT
 
     def attribute(self) -> _Type | None:
@@ -159,7 +158,7 @@ class _FormulaParser:
             name = self.source[self.position : self.position + length]
             if name in self.numbers:
                 self.position += len(name)
-                self.steps.append(Step("attribute", self.numbers[name]))
+                self.program.append(Instruction("attribute", self.numbers[name]))
                 return _Type.NUMBER if self.earlier[self.numbers[name]].is_numeric else _Type.TEXT
         return None
 
@@ -170,10 +169,10 @@ class _FormulaParser:
                 if value is None:
                     raise self.error(f"this is not a valid {notation.name.lower()}")
                 self.position = match.end()
-                self.steps.append(Step("number", value))
+                self.program.append(Instruction("number", value))
                 return _Type.NUMBER
         if special := self.take("?", "N/A"):
-            self.steps.append(Step(special))
+            self.program.append(Instruction(special))
             return self.last_type
         return None
 

@@ -34,7 +34,7 @@ NUMERIC_KINDS = (Kind.CONTINUOUS, Kind.DATE, Kind.TIME, Kind.TIMESTAMP)
 DISCARDED_KINDS = (Kind.IGNORE, Kind.LABEL)
 
 
-class Step(NamedTuple):
+class Instruction(NamedTuple):
     """One instruction of a formula in postfix order: an operand, or an operator on the stack."""
 
     operation: str
@@ -46,8 +46,9 @@ class Attribute(NamedTuple):
     kind: Kind
     values: tuple[str, ...] = ()
     ordered: bool = False
-    room: int = 0  # the N of `discrete N`, whose values are those met in training
-    formula: tuple[Step, ...] = ()
+    most_values: int = 0  # the N of `discrete N`, whose values are those met in training
+    formula: tuple[Instruction, ...] = ()
+    source: str = ""  # of the formula
 
     @property
     def is_numeric(self) -> bool:
@@ -63,7 +64,7 @@ class Attribute(NamedTuple):
     @property
     def inputs(self) -> list[int]:
         """The attributes that its formula names."""
-        return [int(step.operand or 0) for step in self.formula if step.operation == "attribute"]
+        return [int(each.operand or 0) for each in self.formula if each.operation == "attribute"]
 
 
 class Listing(NamedTuple):
@@ -124,7 +125,7 @@ class Schema(NamedTuple):
         return tuple(
             number
             for number, attribute in enumerate(self.attributes)
-            if (attribute.is_numeric or attribute.room or len(attribute.values) > 1)
+            if (attribute.is_numeric or attribute.most_values or len(attribute.values) > 1)
             and attribute.name != "case weight"
             and number != self.target
             and self.allows(number)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.drawing import draws
-from c45py.arrays import Doubles
-from c45py.data.application import Application
+from c45py.arrays import Doubles, Mask
+from c45py.data.splits import random_subsets
 from c45py.evaluate.scoring import evaluate
-from c45py.select.selection import Recipe, fit
+from c45py.io.application import Application
+from c45py.select.selection import Pipeline, fit
 from c45py.workers import Workers
 
 SIGNIFICANCE = 0.05
@@ -44,49 +44,47 @@ class Outcome(NamedTuple):
 def compare(
     application: Application,
     n_training: int,
-    recipes: Sequence[Recipe],
+    pipelines: Sequence[Pipeline],
     runs: int,
     seed: int,
     workers: Workers,
 ) -> list[Outcome]:
-    """Each learner's recipe without selection must come before its others."""
+    """Each learner's pipeline without selection must come before its others."""
     view = application.data.view()
-    keys = draws(seed, runs * len(view.rows)).reshape(runs, -1)
+    splits = random_subsets(len(view.rows), n_training, seed, runs)
 
-    def run(number: int, team: Workers) -> list[tuple[float, int, int, float]]:
-        chosen = np.zeros(len(view.rows), bool)
-        chosen[np.argsort(keys[number])[:n_training]] = True
+    def run(chosen: Mask, threads: Workers) -> list[tuple[float, int, int, float]]:
         training, test, figures = view.take(chosen), view.take(~chosen), []
-        for recipe in recipes:
+        for pipeline in pipelines:
             started = time.perf_counter()
-            selection, trained = fit(training, recipe.with_costs(training, application.costs), team)
+            selection, trained = fit(training, pipeline, threads)
             seconds = time.perf_counter() - started
-            errors = evaluate(trained.classifier, test, None, team).score.errors
+            errors = evaluate(trained.classifier, test, threads).score.errors
             kept = len(selection.kept if selection else view.attributes)
             figures.append((1 - errors / len(test.rows), kept, trained.classifier.size, seconds))
         return figures
 
-    by_recipe = np.array(workers.share(run, range(runs), application.stem)).transpose(1, 2, 0)
+    by_pipeline = np.array(workers.share(run, list(splits), application.stem)).transpose(1, 2, 0)
     overlap = (len(view.rows) - n_training) / n_training
-    outcomes, baseline = [], by_recipe[0, 0]
-    for (settings, search), (accuracies, kept, sizes, seconds) in zip(
-        recipes, by_recipe, strict=True
+    outcomes, baseline = [], by_pipeline[0, 0]
+    for (learner, selector), (accuracies, kept, sizes, seconds) in zip(
+        pipelines, by_pipeline, strict=True
     ):
-        baseline = baseline if search.method else accuracies
+        baseline = baseline if selector else accuracies
         differences = accuracies - baseline
         outcomes.append(
             Outcome(
                 application.stem,
                 n_training,
-                settings.learner,
-                search.method or "none",
+                learner.name,
+                selector.name if selector else "none",
                 float(accuracies.mean()),
                 float(accuracies.std(ddof=1)),
                 float(kept.mean()),
                 float(sizes.mean()),
                 float(seconds.mean()),
-                t_test(differences, 0) if search.method else None,
-                t_test(differences, overlap) if search.method else None,
+                t_test(differences, 0) if selector else None,
+                t_test(differences, overlap) if selector else None,
             )
         )
     return outcomes

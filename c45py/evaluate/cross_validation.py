@@ -9,9 +9,9 @@ import numpy as np
 
 from c45py.arrays import Array
 from c45py.data.dataset import View
+from c45py.data.splits import c50_folds
 from c45py.evaluate.scoring import Evaluation, evaluate
-from c45py.evaluate.splits import deal_folds
-from c45py.select.selection import Fit, Recipe, fit
+from c45py.select.selection import Fit, Pipeline, fit
 from c45py.workers import Workers
 
 
@@ -54,15 +54,15 @@ class Repeats(NamedTuple):
 
 
 def cross_validate(
-    view: View, recipe: Recipe, n_folds: int, seed: int, workers: Workers, stage: str = "Folds"
+    view: View, pipeline: Pipeline, n_folds: int, seed: int, workers: Workers, stage: str = "Folds"
 ) -> CrossValidation:
     count = min(n_folds, len(view.rows))
-    dealt = deal_folds(view, count, seed)
+    fold_of = c50_folds(view.labels, count, seed)
 
-    def run(number: int, team: Workers) -> Fold:
-        fitted = fit(view.take(dealt != number), recipe, team)
-        classifier, costs = fitted.training.classifier, recipe.settings.costs.matrix
-        return Fold(fitted, evaluate(classifier, view.take(dealt == number), costs, team))
+    def run(number: int, threads: Workers) -> Fold:
+        fitted = fit(view.take(fold_of != number), pipeline, threads)
+        held_out = view.take(fold_of == number)
+        return Fold(fitted, evaluate(fitted.training.classifier, held_out, threads))
 
     folds = workers.share(run, range(count), stage)
     rows = [
@@ -78,12 +78,12 @@ def cross_validate(
 
 
 def repeat(
-    view: View, recipe: Recipe, n_folds: int, seed: int, count: int, workers: Workers
+    view: View, pipeline: Pipeline, n_folds: int, seed: int, count: int, workers: Workers
 ) -> Repeats:
     means = []
     for number in range(count):
         stage = f"Repeat {number + 1} of {count}"
-        last = cross_validate(view, recipe, n_folds, seed + number, workers, stage)
+        last = cross_validate(view, pipeline, n_folds, seed + number, workers, stage)
         means.append(last.summary.mean)
     unit = last.folds[0].evaluation.unit
     return Repeats(count, unit, summarise(means) if count > 1 else last.summary)

@@ -1,14 +1,16 @@
 """One run of the main command: which cases train, which test, and what came of it."""
 
+import datetime
 from typing import NamedTuple
 
-from c45py.data.application import Application
 from c45py.data.dataset import View
+from c45py.data.splits import sample
 from c45py.errors import InputError, counted
 from c45py.evaluate.cross_validation import CrossValidation, Repeats, cross_validate, repeat
 from c45py.evaluate.holdout import Holdout, train_and_test
-from c45py.evaluate.splits import sample
-from c45py.select.selection import Fit, Recipe
+from c45py.io.application import Application
+from c45py.models.model import Model, Provenance
+from c45py.select.selection import Fit, Pipeline
 from c45py.workers import Workers
 
 
@@ -21,6 +23,7 @@ class Plan(NamedTuple):
 
 class Experiment(NamedTuple):
     application: Application
+    pipeline: Pipeline
     plan: Plan
     n_cases: int  # taken from the .data file
     result: Holdout | CrossValidation | Repeats
@@ -33,9 +36,23 @@ class Experiment(NamedTuple):
             return [fold.fit for fold in self.result.folds]
         return [self.result.fit] if isinstance(self.result, Holdout) else []
 
+    def model(self) -> Model:
+        """Of a run without folds."""
+        (fit,), (learner, selector) = self.fits, self.pipeline
+        application, plan = self.application, self.plan
+        provenance = Provenance(
+            datetime.datetime.now(datetime.UTC),
+            learner.record(),
+            selector.record() if selector else None,
+            (plan.sample_percent, plan.seed or 0) if plan.sample_percent else None,
+            application.data_digest,
+            application.ignores_costs,
+        )
+        return Model(fit.training.classifier, application.schema, application.costs, provenance)
+
 
 def run_experiment(
-    application: Application, recipe: Recipe, plan: Plan, workers: Workers
+    application: Application, pipeline: Pipeline, plan: Plan, workers: Workers
 ) -> Experiment:
     view = application.data.view()
     test = application.test.view() if application.test else None
@@ -47,13 +64,12 @@ def run_experiment(
             f"{application.stem}.data gives {counted(len(view.rows), 'case')} to learn from, but"
             f" it takes at least {needed}; use more cases, or a larger -S"
         )
-    recipe = recipe.with_costs(view, application.costs)
     result: Holdout | CrossValidation | Repeats
     if plan.folds and plan.repeats:
-        result = repeat(view, recipe, plan.folds, seed, plan.repeats, workers)
+        result = repeat(view, pipeline, plan.folds, seed, plan.repeats, workers)
     elif plan.folds:
-        result = cross_validate(view, recipe, plan.folds, seed, workers)
+        result = cross_validate(view, pipeline, plan.folds, seed, workers)
     else:
-        result = train_and_test(view, test, recipe, workers)
+        result = train_and_test(view, test, pipeline, workers)
     n_cases = len(view.rows) - (application.n_pooled or 0)
-    return Experiment(application, plan, n_cases, result, view, test)
+    return Experiment(application, pipeline, plan, n_cases, result, view, test)

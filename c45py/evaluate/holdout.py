@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from c45py.data.dataset import View
 from c45py.evaluate.scoring import Evaluation, evaluate
-from c45py.select.selection import Fit, Recipe, fit
+from c45py.select.selection import Fit, Pipeline, fit
 from c45py.workers import Workers
 
 
@@ -14,13 +14,12 @@ class Holdout(NamedTuple):
     on_test: Evaluation | None
 
 
-def train_and_test(view: View, test: View | None, recipe: Recipe, workers: Workers) -> Holdout:
-    fitted = fit(view, recipe, workers)
+def train_and_test(view: View, test: View | None, pipeline: Pipeline, workers: Workers) -> Holdout:
+    fitted = fit(view, pipeline, workers)
     workers.progress("Evaluating", 0, 1)
-    classifier, settings = fitted.training.classifier, recipe.settings
-    costs, bands = settings.costs.matrix, settings.bands
+    classifier, bands = fitted.training.classifier, pipeline.learner.utility_bands
     return Holdout(
         fitted,
-        evaluate(classifier, view, costs, workers, bands=bands, with_usage=True),
-        evaluate(classifier, test, costs, workers, bands=bands) if test else None,
+        evaluate(classifier, view, workers, bands=bands, with_usage=True),
+        evaluate(classifier, test, workers, bands=bands) if test else None,
     )

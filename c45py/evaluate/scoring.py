@@ -1,11 +1,13 @@
 """How a classifier does on some cases. Cases count equally here, whatever their weights."""
 
+__lazy_modules__ = ["c45py.models.ruleset"]
+
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from c45py.arrays import Array, Labels, Singles
+from c45py.arrays import Array, Labels
 from c45py.data.dataset import View
 from c45py.data.schema import UNKNOWN
 from c45py.models.classifier import Classifier, Consultations, Predictions
@@ -36,13 +38,12 @@ class Evaluation(NamedTuple):
 def evaluate(
     classifier: Classifier,
     view: View,
-    costs: "Singles | None",
     workers: Workers,
     *,
-    bands: int = 0,
+    bands: int | None = None,
     with_usage: bool = False,
 ) -> Evaluation:
-    truth, n_classes = view.labels, len(view.schema.classes)
+    truth, n_classes, costs = view.labels, len(view.schema.classes), view.costs
     consulted = Consultations(view) if with_usage else None
     trials: list[Score] = []
 

@@ -6,7 +6,9 @@ from c45py.arrays import Array, Doubles, Labels, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE, UNKNOWN
 from c45py.learn.discretising import mdl_cuts
-from c45py.learn.settings import Settings, Trial
+from c45py.learn.parameters import BayesParameters
+from c45py.learn.training import Trial
+from c45py.learn.weights import Costs
 from c45py.models.bayes import Frequencies, NaiveBayes, Normal, interval_codes
 from c45py.workers import Workers
 
@@ -14,34 +16,35 @@ DEFAULT_STEP = 0.01
 
 
 class BayesLearner:
-    def __init__(self, view: View, settings: Settings, workers: Workers) -> None:
-        self.view, self.settings, self.workers = view, settings, workers
+    def __init__(self, view: View, parameters: BayesParameters, workers: Workers) -> None:
+        self.view, self.parameters, self.workers = view, parameters, workers
+        self.costs = Costs(view.costs)  # they act only on decisions
         self.labels = view.labels
         self.n_classes = len(view.schema.classes)
         self.remarks: list[str] = []
 
     def build(self, trial: Trial) -> NaiveBayes:
-        weights, costs = trial.weights, self.settings.costs
+        weights = trial.weights
         factors = self.workers.map(
             lambda number: self.factor(number, weights), self.view.attributes
         )
         if not factors and trial.number == 0:
             self.remarks.append("no attribute is available, so every case gets the same class")
         class_weights = np.bincount(self.labels, weights, self.n_classes).astype(float)
-        return NaiveBayes(class_weights, tuple(factors), costs.matrix)
+        return NaiveBayes(class_weights, tuple(factors), self.costs.matrix)
 
     def factor(self, number: int, weights: Singles) -> Frequencies | Normal:
         view, attribute, cuts = self.view, self.view.schema.attributes[number], None
         if not attribute.is_numeric:
             codes, n_values = view.codes(number), len(attribute.values)
-        elif self.settings.discretise:
+        elif self.parameters.discretise:
             cuts = mdl_cuts(view, number, self.labels, weights)
             codes, n_values = interval_codes(view, number, cuts), len(cuts) + 1
         else:
             return self._normal(number, weights)
         counts = count_by_class(codes, FIRST_VALUE + n_values, self.labels, self.n_classes, weights)
         counts[UNKNOWN] = 0
-        return Frequencies(number, counts, cuts, attribute.room > 0)
+        return Frequencies(number, counts, cuts, attribute.most_values > 0)
 
     def _normal(self, number: int, weights: Singles) -> Normal:
         values, codes = self.view.dataset.columns[number].values, self.view.codes(number)

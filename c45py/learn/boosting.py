@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from c45py._kernels.ballots import Votes
+from c45py._kernels.predict.boosting import Votes
 from c45py.arrays import Mask, Singles
 from c45py.data.dataset import View
 from c45py.errors import counted
-from c45py.learn.settings import EarlyStop, Settings, Training, Trial
-from c45py.learn.weights import initial_weights, total_weight
+from c45py.learn.training import EarlyStop, Training, Trial
+from c45py.learn.weights import Costs, initial_weights, total_weight
 from c45py.models.classifier import Classifier
 from c45py.models.ensemble import Ensemble
 from c45py.workers import Workers
@@ -17,17 +17,17 @@ from c45py.workers import Workers
 LEAST_WEIGHT = np.float32(0.001)
 CASES_AT_ONCE = 1 << 15  # so that the double-precision steps stay in the cache
 FEWEST_MEMBERS = 3
-FEWEST_CASES_TO_REST = 4002
+FEWEST_CASES_TO_THIN = 4002
 
 
 def boost(
-    view: View, settings: Settings, build: Callable[[Trial], Classifier], workers: Workers
+    view: View, n_trials: int, costs: Costs, build: Callable[[Trial], Classifier], workers: Workers
 ) -> Training:
-    labels, n_trials = view.labels, settings.trials
-    trial = Trial(0, initial_weights(view, settings.costs))
+    labels = view.labels
+    trial = Trial(0, initial_weights(view, costs))
     votes = Votes(len(labels), len(view.schema.classes))
     active = np.ones(len(labels), bool)
-    easy_weight = min(1.0, settings.costs.least_factor)  # of a case that is always right
+    easy_weight = min(1.0, costs.least_factor)  # of a case that is always right
     built: list[Classifier] = []
     for number in range(n_trials):
         workers.progress("Boosting", number, n_trials)
@@ -49,10 +49,10 @@ def boost(
             return _stop_early(built, number, "found nothing more to test")
         weights, easing = _reweight(trial.weights, right, wrong, wrong_weight)
         easy_weight *= easing
-        resting = None
-        if len(labels) >= FEWEST_CASES_TO_REST and easy_weight <= 0.2:
-            resting = weights <= np.float64(easy_weight + 0.001)
-        trial = Trial(number + 1, weights, resting)
+        easy = None
+        if len(labels) >= FEWEST_CASES_TO_THIN and easy_weight <= 0.2:
+            easy = weights <= np.float64(easy_weight + 0.001)
+        trial = Trial(number + 1, weights, easy)
     return Training(Ensemble(tuple(built)), tuple(built), boosted=True)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from c45py._kernels.discretising import find_cuts
+from c45py._kernels.select.discretising import find_cuts
 from c45py.arrays import Labels, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE
@@ -12,7 +12,7 @@ def mdl_cuts(view: View, attribute: int, labels: Labels, weights: Singles) -> tu
     """`labels` are the view's, passed in because callers have many attributes to cut."""
     values = view.dataset.columns[attribute].values
     assert values is not None
-    gaps = find_cuts(view.dataset.table, attribute, view.rows, labels, weights)
+    gaps = find_cuts(view.dataset.native, attribute, view.rows, labels, weights)
     return tuple(midpoint(values[a - FIRST_VALUE], values[b - FIRST_VALUE]) for a, b in gaps)
 
 

@@ -6,13 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from c45py._kernels.builder import TreeBuilder
-from c45py._kernels.fold_trees import FoldTrees
-from c45py._kernels.layout import Layout
+from c45py._kernels.tree.builder import TreeBuilder
+from c45py._kernels.tree.fold_trees import FoldTrees
+from c45py._kernels.tree.packed_rows import PackedRows
 from c45py.arrays import Array, Labels, Rows, Singles
 from c45py.data.dataset import View
+from c45py.learn.parameters import C45Parameters
 from c45py.learn.policy import growth_policy
-from c45py.learn.settings import Settings
+from c45py.learn.weights import Costs
 from c45py.models.tree import NODE, Tree
 from c45py.workers import Workers
 
@@ -20,11 +21,13 @@ from c45py.workers import Workers
 class FoldLearner:
     """Cross-validates C4.5's trees on many subsets of attributes, with little Python for each."""
 
-    def __init__(self, view: View, settings: Settings, weights: Singles, folds: Array) -> None:
+    def __init__(
+        self, view: View, parameters: C45Parameters, weights: Singles, folds: Array
+    ) -> None:
         self.view, self.weights, self.folds = view, weights, folds.astype(np.intp)
         self.n_folds = int(folds.max()) + 1
         self.total_weight = weights.sum(dtype=np.float64)
-        self.policy = growth_policy(view.take(folds[0] != 0), settings)
+        self.policy = growth_policy(view.take(folds[0] != 0), parameters, Costs())
         self.threads = threading.local()
 
     def _merged(self, attributes: tuple[int, ...]) -> tuple[Rows, Array]:
@@ -38,9 +41,9 @@ class FoldLearner:
     def predictions(self, attributes: tuple[int, ...], workers: Workers) -> Iterator[Labels]:
         """Each case's class when it is held out, for one repeat after another."""
         rows, groups = self._merged(attributes)
-        layout = Layout(self.view.dataset.table, attributes, workers)
+        packed_rows = PackedRows(self.view.dataset.native, attributes, workers)
         builder, shape = (
-            TreeBuilder(layout, self.policy, self.total_weight),
+            TreeBuilder(packed_rows, self.policy, self.total_weight),
             (self.n_folds, len(rows)),
         )
         if not hasattr(self.threads, "trees"):

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.fuzzy_growth import FuzzyGrower
+from c45py._kernels.fuzzy.growth import FuzzyGrower
 from c45py.arrays import Array, Doubles, Mask
 from c45py.data.dataset import View
 from c45py.data.schema import NOT_APPLICABLE
 from c45py.learn.fuzzy_sets import MEMBER, fuzzify, whole_members
-from c45py.learn.settings import Settings, Trial
+from c45py.learn.parameters import FuzzyParameters
+from c45py.learn.training import Trial
+from c45py.learn.weights import Costs
 from c45py.models.fuzzy import FuzzyTree
 from c45py.models.tree import NODE, NodeKind
 from c45py.workers import Workers
@@ -38,15 +40,16 @@ class _Frontier(NamedTuple):
 
 
 class FuzzyLearner:
-    def __init__(self, view: View, settings: Settings, workers: Workers) -> None:
-        self.view, self.settings, self.workers = view, settings, workers
-        self.sets = fuzzify(view, settings.fuzzy_sets, workers)
+    def __init__(self, view: View, parameters: FuzzyParameters, workers: Workers) -> None:
+        self.view, self.parameters, self.workers = view, parameters, workers
+        self.costs = Costs(view.costs)  # they act only on decisions
+        self.sets = fuzzify(view, parameters.sets, workers)
         self.n_classes = len(view.schema.classes)
         self.remarks: list[str] = []
 
     def build(self, trial: Trial) -> FuzzyTree:
         sets, weights, workers = self.sets, trial.weights, self.workers
-        rough = self.settings.learner == "fuzzy-rough-id3"
+        rough = self.parameters.is_rough
         grower = FuzzyGrower(
             sets.positions, sets.n_sets, weights, self.n_classes, rough, workers.stop
         )
@@ -60,7 +63,7 @@ class FuzzyLearner:
             if not is_open.any():
                 break
             workers.progress(f"Growing level {len(levels)}", 0, 1)
-            last = len(levels) == self.settings.depth
+            last = len(levels) == self.parameters.depth
             chosen, masses, shares, opens, frontier = self._split(grower, frontier, last)
             level.chosen[is_open] = np.maximum(chosen, 0)
             level.n_children[is_open] = self._n_children(chosen)
@@ -74,7 +77,8 @@ class FuzzyLearner:
         return tree
 
     def _n_children(self, chosen: Array) -> Array:
-        return np.append(self.sets.n_sets - NOT_APPLICABLE, 0)[chosen]
+        counts: Array = np.concat([self.sets.n_sets - NOT_APPLICABLE, [0]])[chosen]  # -1 is none
+        return counts
 
     def _split(
         self, grower: FuzzyGrower, frontier: _Frontier, last: bool
@@ -94,7 +98,7 @@ class FuzzyLearner:
         firsts = np.concatenate([[0], n_children.cumsum()])
         shares, masses = np.empty(firsts[-1]), np.zeros((firsts[-1], self.n_classes))
 
-        def divide(places: Array, out: "Array | None") -> None:
+        def divide(places: Array, out: Array | None) -> None:
             def divide_part(part: tuple[int, int]) -> None:
                 nodes, own = slice(*part), slice(firsts[part[0]], firsts[part[1]])
                 children = shares[own], masses[own], places[own]
@@ -124,9 +128,7 @@ class FuzzyLearner:
         nodes["label"] = np.where(nodes["weight"] > 0, labels, labels[nodes["parent"]])
         places = sorted(set(chosen[tests].tolist()))
         peaks = {self.view.attributes[p]: found for p in places if (found := self.sets.peaks[p])}
-        return FuzzyTree(
-            nodes, masses, shares, peaks, self.settings.rules, self.settings.costs.matrix
-        )
+        return FuzzyTree(nodes, masses, shares, peaks, self.parameters.rules, self.costs.matrix)
 
 
 def _majority(masses: Doubles) -> Array:

@@ -10,7 +10,7 @@ from c45py.data.schema import FIRST_VALUE
 from c45py.models.fuzzy import Peaks, positions
 from c45py.workers import Workers
 
-# Mirrors Member in csrc/fuzzy_measures.pxd.
+# Mirrors Member in csrc/fuzzy/measures.pxd.
 MEMBER = np.dtype([("degree", np.float64), ("case", np.uint32), ("label", np.uint32)])
 
 

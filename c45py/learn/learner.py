@@ -1,49 +1,54 @@
-"""The one way in to learning: a view and settings give a classifier."""
+"""The one way in to learning: a view and parameters give a classifier."""
 
-from collections.abc import Callable
+__lazy_modules__ = ["c45py.learn.bayes", "c45py.learn.fuzzy", "c45py.learn.rules"]
+
 from typing import Protocol
 
 from c45py.data.dataset import View
+from c45py.learn.bayes import BayesLearner
 from c45py.learn.boosting import boost
-from c45py.learn.settings import Settings, Training, Trial
+from c45py.learn.fuzzy import FuzzyLearner
+from c45py.learn.parameters import (
+    BayesParameters,
+    C45Parameters,
+    C50Parameters,
+    FuzzyParameters,
+    LearnerParameters,
+)
+from c45py.learn.rules import RuleLearner
+from c45py.learn.training import Training, Trial
+from c45py.learn.trees import TreeLearner
 from c45py.learn.weights import Costs, initial_weights
 from c45py.models.classifier import Classifier
 from c45py.workers import Workers
 
 
 class Learner(Protocol):
+    costs: Costs
     remarks: list[str]
 
     def build(self, trial: Trial) -> Classifier: ...
 
 
-def learn(view: View, settings: Settings, workers: Workers) -> Training:
+def learn(view: View, parameters: LearnerParameters, workers: Workers) -> Training:
     workers.progress("Building the classifier", 0, 1)
-    if settings.learner not in ("c5.0", "c4.5"):  # for the others, costs act only on decisions
-        settings = settings._replace(costs=Costs(settings.costs.matrix))
-    learner = _learner_class(settings)(view, settings, workers)
-    if settings.trials > 1:
-        training = boost(view, settings, learner.build, workers)
+    learner = _learner(view, parameters, workers)
+    if parameters.trials > 1:
+        training = boost(view, parameters.trials, learner.costs, learner.build, workers)
     else:
-        classifier = learner.build(Trial(0, initial_weights(view, settings.costs)))
+        classifier = learner.build(Trial(0, initial_weights(view, learner.costs)))
         training = Training(classifier, (classifier,))
     return training._replace(remarks=(*learner.remarks, *training.remarks))
 
 
-def _learner_class(settings: Settings) -> Callable[[View, Settings, Workers], Learner]:
-    """Each is imported when it is needed, since start-up is most of a small run."""
-    if settings.learner == "naive-bayes":
-        from c45py.learn.bayes import BayesLearner
-
-        return BayesLearner
-    if settings.learner.startswith("fuzzy"):
-        from c45py.learn.fuzzy import FuzzyLearner
-
-        return FuzzyLearner
-    if settings.rules:
-        from c45py.learn.rules import RuleLearner
-
-        return RuleLearner
-    from c45py.learn.trees import TreeLearner
-
-    return TreeLearner
+def _learner(view: View, parameters: LearnerParameters, workers: Workers) -> Learner:
+    match parameters:
+        case C50Parameters(rules=True):
+            return RuleLearner(view, parameters, workers)
+        case C50Parameters() | C45Parameters():
+            return TreeLearner(view, parameters, workers)
+        case BayesParameters():
+            return BayesLearner(view, parameters, workers)
+        case FuzzyParameters():
+            return FuzzyLearner(view, parameters, workers)
+    raise TypeError(f"no learner takes {parameters!r}")

@@ -1,12 +1,16 @@
-"""Turns settings into the constants that the tree kernels follow (Policy in csrc/problem.pxd)."""
+"""The constants that the tree kernels follow (Policy in csrc/tree/problem.pxd)."""
+
+__lazy_modules__ = ["statistics"]
 
 import math
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 from c45py.data.dataset import View
-from c45py.learn.settings import Settings
+from c45py.learn.parameters import TreeParameters
+from c45py.learn.weights import Costs
 
 single = np.float32
 
@@ -17,14 +21,14 @@ DEVIATES = np.array([4, 3.09, 2.58, 2.33, 1.65, 1.28, 0.84, 0.25, 0], single)
 FEW_VALUES = 5
 
 
-def growth_policy(view: View, settings: Settings) -> dict[str, Any]:
-    level = single(settings.confidence) / single(100)
-    deviate = _exact_deviate(level) if settings.release_8 else _interpolated_deviate(level)
+def growth_policy(view: View, parameters: TreeParameters, costs: Costs) -> dict[str, Any]:
+    level = single(parameters.confidence) / single(100)
+    deviate = _exact_deviate(level) if parameters.release_8 else _interpolated_deviate(level)
     # With more cases per class, a test must beat the cost of naming it rather than the mean gain.
     plenty = float(single((len(view.rows) // len(view.schema.classes) - 500) / 500).clip(0, 1))
-    factors, release_8 = settings.costs.class_factors, settings.release_8
+    factors, release_8 = costs.class_factors, parameters.release_8
     return {
-        "min_cases": least_cases(settings),
+        "min_cases": least_cases(parameters, costs),
         "confidence": max(level, 1e-6),
         "deviate_squared": deviate * deviate,
         "mean_gain_factor": 1 - plenty,
@@ -34,7 +38,7 @@ def growth_policy(view: View, settings: Settings) -> dict[str, Any]:
         "least_branch": 1e-6 if release_8 else 0.05,
         "many_values": math.inf if _all_many_valued(view, len(view.rows)) else 0.3 * len(view.rows),
         "release_8": release_8,
-        "subsets": settings.subsets,
+        "subsets": parameters.subsets,
         "regrow": not release_8,
         "cost_weighted": factors is not None,
         "class_factors": [1, 1] if factors is None else factors.tolist(),
@@ -49,18 +53,16 @@ def _interpolated_deviate(level: np.float32) -> np.float32:
 
 def _exact_deviate(level: np.float32) -> np.float32:
     """As in J48, the one implementation of C4.5 that can be freely run and compared."""
-    from statistics import NormalDist
-
     return single(-NormalDist().inv_cdf(min(max(float(level), 1e-6), 0.5)))
 
 
-def least_cases(settings: Settings) -> float:
-    return float(single(settings.min_cases) * single(settings.costs.least_factor))
+def least_cases(parameters: TreeParameters, costs: Costs) -> float:
+    return float(single(parameters.min_cases) * single(costs.least_factor))
 
 
-def many_valued(view: View, settings: Settings) -> set[int]:
+def many_valued(view: View, parameters: TreeParameters) -> set[int]:
     """Discrete attributes with so many values, for these cases, that testing them is rote."""
-    if settings.subsets or settings.release_8 or _all_many_valued(view, len(view.dataset), 1):
+    if parameters.subsets or parameters.release_8 or _all_many_valued(view, len(view.dataset), 1):
         return set()
     counts = {number: len(view.schema.attributes[number].values) for number in view.attributes}
     return {a for a, n in counts.items() if n > FEW_VALUES and n + 1 >= 0.3 * len(view.rows)}

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.conditions import Conditions
-from c45py._kernels.covers import Covers
-from c45py._kernels.generalising import Evidence, Generaliser
-from c45py._kernels.walking import depth_first, sum_paths
+from c45py._kernels.core.tree_walks import depth_first, sum_paths
+from c45py._kernels.rules.conditions import Conditions
+from c45py._kernels.rules.covers import Covers
+from c45py._kernels.rules.generalising import Generaliser, RulePaths
 from c45py.arrays import Array, Doubles, Singles
 from c45py.data.dataset import Dataset
 from c45py.learn.code_lengths import CodeLengths
@@ -23,7 +23,7 @@ PARTS_PER_THREAD = 8
 LEAST_LIFT = 0.95
 
 
-class Lesson(NamedTuple):
+class RuleCases(NamedTuple):
     """The training cases as the rule kernels need them."""
 
     cases: Dataset
@@ -45,11 +45,11 @@ class Pool(NamedTuple):
     covers: Covers
 
 
-def make_pool(tree: Tree, lesson: Lesson, lengths: CodeLengths, workers: Workers) -> Pool:
-    paths, labels, spans, words = _generalise_paths(tree, lesson, lengths, workers)
-    cases, weights, factors = lesson.cases, lesson.weights, lesson.class_factors
+def make_pool(tree: Tree, training: RuleCases, lengths: CodeLengths, workers: Workers) -> Pool:
+    paths, labels, spans, words = _generalise_paths(tree, training, lengths, workers)
+    cases, weights, factors = training.cases, training.weights, training.class_factors
     covers = Covers(*spans, *words)
-    totals = _weigh(covers, labels, lesson, workers)
+    totals = _weigh(covers, labels, training, workers)
     class_weights = np.bincount(cases.labels, weights, len(factors))
     prior = ((class_weights / len(cases)).astype(np.float32) / factors)[labels]
     cover, correct = stored_counts(totals.T)
@@ -72,11 +72,11 @@ def make_pool(tree: Tree, lesson: Lesson, lengths: CodeLengths, workers: Workers
     )
 
 
-def _weigh(covers: Covers, labels: Array, lesson: Lesson, workers: Workers) -> Array:
+def _weigh(covers: Covers, labels: Array, training: RuleCases, workers: Workers) -> Array:
     """Each rule's plain weight of cases covered, and of those in its class."""
-    truth, weights, factors = lesson.cases.labels, lesson.weights, lesson.class_factors
+    truth, weights, factors = training.cases.labels, training.weights, training.class_factors
     if (weights == 1).all() and (factors == 1).all():
-        return covers.count(labels, lesson.class_sets)
+        return covers.count(labels, training.class_sets)
     totals, plain = np.empty((len(labels), 2)), weights / factors[truth]
     workers.map(
         lambda part: covers.weigh(*part, labels, truth, plain, weights, totals),
@@ -92,7 +92,7 @@ def trim_value_sets(pool: Pool, cases: Dataset) -> Pool:
     def trimmed(rule: int, condition: Condition) -> Condition:
         if len(condition.codes) < 2:
             return condition
-        codes = pool.covers.codes_met(rule, cases.table, condition.attribute, condition.codes)
+        codes = pool.covers.codes_met(rule, cases.native, condition.attribute, condition.codes)
         return condition._replace(codes=codes)
 
     rules = enumerate(pool.conditions)
@@ -100,7 +100,7 @@ def trim_value_sets(pool: Pool, cases: Dataset) -> Pool:
 
 
 def _generalise_paths(
-    tree: Tree, lesson: Lesson, lengths: CodeLengths, workers: Workers
+    tree: Tree, training: RuleCases, lengths: CodeLengths, workers: Workers
 ) -> tuple[list[tuple[Condition, ...]], Array, tuple[Array, Array], tuple[Array, Array]]:
     """The rules' conditions and classes, and the spans and words of their covers."""
     nodes = tree.nodes
@@ -109,15 +109,15 @@ def _generalise_paths(
     order = depth_first(nodes, children_first=True)[:-1]
     candidates = order[(reachable & (nodes["weight"] >= 1))[order]]
     conditions, node_conditions = _branch_conditions(tree, reachable)
-    evidence = Evidence(
-        Conditions(conditions, lesson.cases.table),
+    paths = RulePaths(
+        Conditions(conditions, training.cases.native),
         np.array([lengths.of_condition(condition) for condition in conditions], np.float32),
         np.stack([nodes["parent"], depths, node_conditions, nodes["label"]], axis=1),
-        lesson,
+        training,
         workers,
     )
     parts = workers.map(
-        lambda part: Generaliser(evidence).run(candidates[slice(*part)], workers.stop),
+        lambda part: Generaliser(paths).run(candidates[slice(*part)], workers.stop),
         workers.split(len(candidates), PARTS_PER_THREAD),
     )
     rules = [rule for found, _, _ in parts for rule in found]

@@ -4,19 +4,20 @@ import math
 
 import numpy as np
 
-from c45py._kernels.builder import TreeBuilder
-from c45py._kernels.global_pruning import GlobalPruner
-from c45py._kernels.heap import release_freed_memory
-from c45py._kernels.layout import Layout
-from c45py._kernels.tidying import Grouping, tidy
+from c45py._kernels.core.heap import release_freed_memory
+from c45py._kernels.tree.builder import TreeBuilder
+from c45py._kernels.tree.global_pruning import GlobalPruner
+from c45py._kernels.tree.leaf_merging import Grouping, tidy
+from c45py._kernels.tree.packed_rows import PackedRows
 from c45py.arrays import Mask, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE
 from c45py.errors import quoted
+from c45py.learn.parameters import C50Parameters, TreeParameters
 from c45py.learn.policy import growth_policy, least_cases, many_valued
-from c45py.learn.settings import Settings, Trial
-from c45py.learn.softening import with_soft_thresholds
-from c45py.learn.weights import Costs, total_weight
+from c45py.learn.soft_thresholds import with_soft_thresholds
+from c45py.learn.training import Trial
+from c45py.learn.weights import Costs, total_weight, weighting_costs
 from c45py.models.counts import LARGE, stored_counts
 from c45py.models.tree import NODE, NodeKind, Tree
 from c45py.workers import Workers
@@ -25,56 +26,60 @@ from c45py.workers import Workers
 class TreeLearner:
     """Builds one tree for each trial. The first sets a limit on the size of the others."""
 
-    def __init__(self, view: View, settings: Settings, workers: Workers) -> None:
-        if not settings.subsets:  # whose work grows with the square of the values
+    def __init__(
+        self, view: View, parameters: TreeParameters, workers: Workers, costs: Costs | None = None
+    ) -> None:
+        """`costs` are for a view that is part of the training cases, and shares their factors."""
+        if not parameters.subsets:  # whose work grows with the square of the values
             workers = workers.for_cells(len(view.rows) * len(view.attributes))
-        self.view, self.settings, self.workers = view, settings, workers
-        self.banned = many_valued(view, settings)
+        self.view, self.parameters, self.workers = view, parameters, workers
+        self.costs = costs or weighting_costs(view)
+        self.banned = many_valued(view, parameters)
         self.usable = [number for number in view.attributes if number not in self.banned]
-        self.layout = Layout(view.dataset.table, self.usable, workers)
-        self.policy = growth_policy(view, settings)
+        self.packed_rows = PackedRows(view.dataset.native, self.usable, workers)
+        self.policy = growth_policy(view, parameters, self.costs)
         self.remarks: list[str] = []
 
     def build(self, trial: Trial) -> Tree:
-        view, settings, weights = self.view, self.settings, trial.weights
-        builder = self.grow(weights, trial.resting)
+        view, parameters, weights = self.view, self.parameters, trial.weights
+        builder = self.grow(weights, trial.easy)
         grew = builder.has_tests
         tree = self.prune(builder, weights)
         del builder
         release_freed_memory(2 * tree.frequencies.nbytes)
-        if tree.costs is None and settings.global_pruning and not settings.release_8:
+        if tree.costs is None and parameters.global_pruning and not parameters.release_8:
             self._prune_globally(tree, weights)
         tree = _tidied(tree, view, self._grouping(trial.number))
         _snap_thresholds(tree, view)
         if trial.number == 0:
-            grouped = settings.subsets or settings.rules
+            grouped = parameters.subsets or parameters.rules
             leaves = tree.size if grouped else _count_values_at_leaves(tree)
             self.policy |= {"regrow": False, "leaves_per_case": 1.1 * leaves / len(view.rows)}
             if tree.is_trivial:
                 self.remarks.append(f"the tree is a single leaf: {self._why_a_leaf(tree, grew)}")
-        if settings.soft_thresholds and not settings.rules:
-            return with_soft_thresholds(tree, view, weights, settings.costs, self.workers)
+        if parameters.soft_thresholds and not parameters.rules:
+            return with_soft_thresholds(tree, view, weights, self.costs, self.workers)
         return tree
 
-    def grow(self, weights: Singles, resting: "Mask | None" = None) -> TreeBuilder:
-        builder = TreeBuilder(self.layout, self.policy, weights.sum(dtype=np.float64))
-        growing = weights if resting is None else np.where(resting, 0, weights)
+    def grow(self, weights: Singles, easy: Mask | None = None) -> TreeBuilder:
+        builder = TreeBuilder(self.packed_rows, self.policy, weights.sum(dtype=np.float64))
+        growing = weights if easy is None else np.where(easy, 0, weights)
         builder.grow(self.view.rows, growing, self.workers)
         return builder
 
     def prune(self, builder: TreeBuilder, weights: Singles) -> Tree:
         builder.prune(self.view.rows, weights, self.workers)
-        tree = Tree(*builder.arrays(NODE), self.settings.costs.matrix)
+        tree = Tree(*builder.arrays(NODE), self.costs.matrix)
         if tree.nodes["weight"][0] >= LARGE:
             tree = tree._replace(large_counts=builder.full_frequencies())
         if tree.costs is not None:
-            _label_by_cost(tree, self.settings.costs)
-        return tree._replace(cut_off=0) if self.settings.release_8 else tree
+            _label_by_cost(tree, self.costs)
+        return tree._replace(cut_off=0) if self.parameters.release_8 else tree
 
     def _grouping(self, trial: int) -> Grouping:
-        if self.settings.subsets or self.settings.release_8:
+        if self.parameters.subsets or self.parameters.release_8:
             return Grouping.NO_GROUPING
-        return Grouping.EMPTY_LEAVES if trial or self.settings.rules else Grouping.SAME_CLASS
+        return Grouping.EMPTY_LEAVES if trial or self.parameters.rules else Grouping.SAME_CLASS
 
     def _prune_globally(self, tree: Tree, weights: Singles) -> None:
         """Spend up to one standard error of the training errors on a smaller tree."""
@@ -96,8 +101,10 @@ class TreeLearner:
             return "pruning found no test worth keeping (a higher -c prunes less)"
         if weights.max() >= 0.999 * weights.sum():
             return f"99.9% of the cases are of class {name} (a .costs file can favour rare classes)"
-        if weights.sum() < 2 * least_cases(self.settings):
-            return f"a test needs two branches of {self.settings.min_cases:g} cases (-m lowers it)"
+        if weights.sum() < 2 * least_cases(self.parameters, self.costs):
+            return (
+                f"a test needs two branches of {self.parameters.min_cases:g} cases (-m lowers it)"
+            )
         if self.banned:
             name = quoted(self.view.schema.attributes[min(self.banned)].name)
             return f"no test helps, and {name} has too many values for so few cases (-s allows it)"
@@ -107,10 +114,10 @@ class TreeLearner:
 
 
 def probe_tree(
-    view: View, weights: Singles, settings: Settings, workers: Workers
+    view: View, weights: Singles, parameters: C50Parameters, costs: Costs, workers: Workers
 ) -> tuple[Tree, list[int]]:
     """The eager tree with which winnowing explores, and what it tested before pruning."""
-    learner = TreeLearner(view, settings._replace(learner="c5.0"), workers)
+    learner = TreeLearner(view, parameters, workers, costs)
     least = max(learner.policy["min_cases"] / 2, 2)
     learner.policy |= {"min_cases": least, "mean_gain_factor": 0, "coding_cost_factor": 0}
     builder = learner.grow(weights)
@@ -119,7 +126,7 @@ def probe_tree(
 
 
 def _tidied(tree: Tree, view: View, grouping: Grouping) -> Tree:
-    nodes, frequencies, routes, places = tidy(tree, view.dataset.table, grouping)
+    nodes, frequencies, routes, places = tidy(tree, view.dataset.native, grouping)
     counts = None
     if tree.large_counts is not None:
         sums = np.zeros(frequencies.shape)

@@ -9,16 +9,18 @@ from c45py.data.dataset import View
 
 
 class Costs(NamedTuple):
-    matrix: "Singles | None" = None  # matrix[predicted, true]
+    matrix: Singles | None = None  # matrix[predicted, true]
     # With two classes, costs also steer growth: each class's cases are weighted by a factor.
-    class_factors: "Singles | None" = None
+    class_factors: Singles | None = None
 
     @property
     def least_factor(self) -> float:
         return 1.0 if self.class_factors is None else float(self.class_factors.min())
 
 
-def costs_for(view: View, matrix: "Singles | None") -> Costs:
+def weighting_costs(view: View) -> Costs:
+    """The factors depend on the classes' shares, so they come from the cases being learnt."""
+    matrix = view.costs
     # A zero cost would erase a class, so then costs only choose the leaves' classes.
     if matrix is None or len(matrix) != 2 or not (matrix[0, 1] and matrix[1, 0]):
         return Costs(matrix)
@@ -43,7 +45,7 @@ def total_weight(weights: Singles, cases: Mask) -> float:
     return float((weights * cases).sum(dtype=np.float64))
 
 
-def _given_weights(view: View) -> "Doubles | None":
+def _given_weights(view: View) -> Doubles | None:
     attribute = view.schema.case_weight
     if attribute is None:
         return None

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.bayes import log_normal_masses
+from c45py._kernels.predict.bayes import log_normal_masses
 from c45py.arrays import Array, Doubles, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
@@ -72,11 +72,15 @@ class Normal(NamedTuple):
 class NaiveBayes(NamedTuple):
     class_weights: Doubles
     factors: tuple[Frequencies | Normal, ...]
-    costs: "Singles | None" = None
+    costs: Singles | None = None
 
     @property
     def size(self) -> int:
         return len(self.factors)
+
+    @property
+    def kind(self) -> str:
+        return "naive-bayes"
 
     @property
     def unit(self) -> str:

@@ -36,6 +36,10 @@ class Consultations:
 
 class Classifier(Protocol):
     @property
+    def kind(self) -> str:
+        """Its name in the table of kinds. A boosted classifier has that of its members."""
+
+    @property
     def size(self) -> int:
         """The number of its units."""
 

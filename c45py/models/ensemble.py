@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.ballots import Votes
+from c45py._kernels.predict.boosting import Votes
 from c45py.arrays import Doubles
 from c45py.data.dataset import View
 from c45py.models.classifier import Classifier, Consultations, Predictions, normalised
@@ -18,6 +18,10 @@ class Ensemble(NamedTuple):
     @property
     def size(self) -> int:
         return sum(member.size for member in self.members)
+
+    @property
+    def kind(self) -> str:
+        return self.members[0].kind
 
     @property
     def unit(self) -> str:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.fuzzy_classifying import fuzzy_scores
-from c45py._kernels.walking import depth_first
+from c45py._kernels.core.tree_walks import depth_first
+from c45py._kernels.fuzzy.prediction import fuzzy_scores
 from c45py.arrays import Array, Doubles, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, Schema
@@ -47,11 +47,15 @@ class FuzzyTree(NamedTuple):
     shares: Doubles  # by node
     peaks: dict[int, Peaks]  # of the numeric attributes tested
     as_rules: bool = False
-    costs: "Singles | None" = None
+    costs: Singles | None = None
 
     @property
     def size(self) -> int:
         return int(np.count_nonzero((self.nodes["n_children"] == 0) & (self.nodes["weight"] > 0)))
+
+    @property
+    def kind(self) -> str:
+        return "fuzzy-rules" if self.as_rules else "fuzzy-tree"
 
     @property
     def unit(self) -> str:
@@ -99,7 +103,7 @@ class FuzzyTree(NamedTuple):
     def tested_attributes(self) -> list[int]:
         return sorted(set(self.nodes["attribute"][self.nodes["n_children"] > 0].tolist()))
 
-    def _scores(self, view: View, workers: Workers, consulted: "Array | None") -> Doubles:
+    def _scores(self, view: View, workers: Workers, consulted: Array | None) -> Doubles:
         tested = self.tested_attributes
         places = np.zeros(len(view.schema.attributes), np.int32)
         places[tested] = range(len(tested))

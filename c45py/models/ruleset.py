@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.conditions import Conditions
-from c45py._kernels.voting import vote
+from c45py._kernels.predict.rulesets import vote
+from c45py._kernels.rules.conditions import Conditions
 from c45py.arrays import Array, Doubles
 from c45py.data.dataset import View
 from c45py.models.classifier import Consultations, Predictions, normalised
@@ -24,7 +24,7 @@ class Rule(NamedTuple):
     vote: int  # its confidence in thousandths
 
 
-def vote_of(cover: "Array | float", correct: "Array | float") -> Array:
+def vote_of(cover: Array | float, correct: Array | float) -> Array:
     """Laplace's estimate of a rule's accuracy, in thousandths."""
     votes: Array = np.floor(
         1000 * (np.asarray(correct, float) + 1) / (np.asarray(cover, float) + 2) + 0.5
@@ -39,6 +39,10 @@ class Ruleset(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.rules)
+
+    @property
+    def kind(self) -> str:
+        return "rules"
 
     @property
     def unit(self) -> str:
@@ -80,7 +84,7 @@ class Ruleset(NamedTuple):
         view: View,
         workers: Workers,
         consulted: Consultations | None,
-        totals: "Array | None",
+        totals: Array | None,
     ) -> Predictions:
         # The most specific rule gives the confidence, so it goes last.
         rules = sorted(rules, key=lambda rule: (-rule.cover, rule.vote))
@@ -91,7 +95,7 @@ class Ruleset(NamedTuple):
         rows = [(rule.label, rule.vote, *span) for rule, span in zip(rules, spans, strict=True)]
         table = np.array(rows, np.int32).reshape(-1, 4)
         gathered = view.gather({condition.attribute for condition in distinct}, workers)
-        conditions = Conditions(distinct, gathered.table)
+        conditions = Conditions(distinct, gathered.native)
         labels = np.empty(len(view.rows), np.uint16)
         confidences = np.empty(len(view.rows), np.float32)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from c45py._kernels.bayes import decide
+from c45py._kernels.predict.bayes import decide
 from c45py.arrays import Doubles, Singles
 from c45py.models.classifier import Predictions, normalised
 from c45py.workers import Workers
@@ -15,7 +15,7 @@ def from_logs(scores: Doubles) -> Doubles:
 
 
 def predict_from_scores(
-    log_scores: Callable[[slice], Doubles], count: int, costs: "Singles | None", workers: Workers
+    log_scores: Callable[[slice], Doubles], count: int, costs: Singles | None, workers: Workers
 ) -> Predictions:
     """The likeliest class or, with costs, the cheapest. Its probability is the confidence."""
     labels, confidences = np.empty(count, np.uint16), np.empty(count, np.float32)

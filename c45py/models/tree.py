@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.classifying import TreeClassifier
-from c45py._kernels.walking import sum_leaves
+from c45py._kernels.core.tree_walks import sum_leaves
+from c45py._kernels.predict.trees import TreeClassifier
 from c45py.arrays import Array, Doubles, Mask, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import NOT_APPLICABLE
@@ -24,7 +24,7 @@ class NodeKind(IntEnum):
     GROUPS = 3
 
 
-# Mirrors FlatNode in csrc/flat.pxd.
+# Mirrors FlatNode in csrc/core/flat_tree.pxd.
 NODE = np.dtype(
     [
         ("threshold", np.float64),
@@ -44,10 +44,14 @@ class Tree(NamedTuple):
     nodes: Array  # breadth first, so that a node's children are adjacent
     frequencies: Singles  # training weight by node and class
     routes: Array  # for each test on groups, the branch of every code; negative for none
-    costs: "Singles | None" = None
-    soft_bounds: "Doubles | None" = None  # each node's lower bound, middle and upper bound
+    costs: Singles | None = None
+    soft_bounds: Doubles | None = None  # each node's lower bound, middle and upper bound
     cut_off: float = 0.01  # smaller fractions of a case go no further at a threshold
-    large_counts: "Doubles | None" = None  # the frequencies in full, if they may reach LARGE
+    large_counts: Doubles | None = None  # the frequencies in full, if they may reach LARGE
+
+    @property
+    def kind(self) -> str:
+        return "tree"
 
     @property
     def unit(self) -> str:
@@ -130,7 +134,7 @@ class Tree(NamedTuple):
 
     def locate(self, view: View, workers: Workers) -> Array:
         """The last node that each case reaches whole: a leaf, or a test that divides it."""
-        classifier = TreeClassifier(self, view.dataset.table)
+        classifier = TreeClassifier(self, view.dataset.native)
         nodes = np.empty(len(view.rows), np.int32)
         workers.map_ranges(lambda a, b: classifier.locate(view.rows[a:b], nodes[a:b]), len(nodes))
         return nodes
@@ -138,7 +142,7 @@ class Tree(NamedTuple):
     def predict(
         self, view: View, workers: Workers, consulted: Consultations | None = None
     ) -> Predictions:
-        classifier = TreeClassifier(self, view.dataset.table)
+        classifier = TreeClassifier(self, view.dataset.native)
         labels = np.empty(len(view.rows), np.uint16)
         confidences = np.empty(len(view.rows), np.float32)
 
@@ -151,7 +155,7 @@ class Tree(NamedTuple):
         return Predictions(labels, confidences)
 
     def probabilities(self, view: View, workers: Workers) -> Doubles:
-        classifier = TreeClassifier(self, view.dataset.table)
+        classifier = TreeClassifier(self, view.dataset.native)
         scores = np.zeros((len(view.rows), self.frequencies.shape[1]))
         workers.map_ranges(lambda a, b: classifier.score(view.rows[a:b], scores[a:b]), len(scores))
         return normalised(scores + np.finfo(float).tiny)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from c45py.data.schema import Kind, Schema
 from c45py.data.values import spell_value
 from c45py.models.bayes import NaiveBayes, Normal
-from c45py.models.bayes_record import value_names
-from c45py.report.columns import aligned
+from c45py.models.files.bayes_record import value_names
+from c45py.report.plain_tables import aligned
 
 
-def bayes_text(model: NaiveBayes, schema: Schema) -> Iterator[str]:
+def bayes_text(model: NaiveBayes, schema: Schema, trial: int | None) -> Iterator[str]:
     blank = [""] * len(schema.classes)
     rows = [["", *schema.classes], ["prior", *(f"{prior:.3f}" for prior in model.priors)]]
     for factor in model.factors:

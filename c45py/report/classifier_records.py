@@ -1,16 +1,12 @@
-"""Classifiers as plain data, for JSON. A tree is a flat list, since its depth has no limit."""
+"""Trees and rules as plain data, for JSON. A tree is a flat list, since its depth has no limit."""
 
 import math
-from typing import Any
 
 from c45py.data.schema import Attribute, Schema
-from c45py.models.classifier import Classifier
-from c45py.models.json_models import model_record
 from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
 from c45py.report.conditions import condition_record, value_record
-
-Record = dict[str, Any]
+from c45py.report.presenter import Record
 
 
 def rounded(single: float) -> float:
@@ -18,16 +14,8 @@ def rounded(single: float) -> float:
     return float(single if single % 1 == 0 else f"{single:.7g}")
 
 
-def classifier_record(classifier: Classifier, schema: Schema) -> Record:
-    if isinstance(classifier, Ruleset):
-        return _ruleset(classifier, schema)
-    if isinstance(classifier, Tree):
-        return _tree(classifier, schema)
-    return model_record(classifier, schema)
-
-
 def formula_record(attribute: Attribute, schema: Schema) -> list[tuple[str, float | str | None]]:
-    """Its steps in postfix order, with attributes by name."""
+    """Its instructions in postfix order, with attributes by name."""
     names = (schema.attributes[number].name for number in attribute.inputs)
     return [
         (operation, next(names) if operation == "attribute" else operand)
@@ -35,7 +23,7 @@ def formula_record(attribute: Attribute, schema: Schema) -> list[tuple[str, floa
     ]
 
 
-def _ruleset(ruleset: Ruleset, schema: Schema) -> Record:
+def ruleset_record(ruleset: Ruleset, schema: Schema) -> Record:
     rules = [
         {
             "conditions": [condition_record(condition, schema) for condition in rule.conditions],
@@ -48,10 +36,10 @@ def _ruleset(ruleset: Ruleset, schema: Schema) -> Record:
         for rule in ruleset.rules
     ]
     default = schema.classes[ruleset.default_class]
-    return {"type": "rules", "size": ruleset.size, "default_class": default, "rules": rules}
+    return {"type": ruleset.kind, "size": ruleset.size, "default_class": default, "rules": rules}
 
 
-def _tree(tree: Tree, schema: Schema) -> Record:
+def tree_record(tree: Tree, schema: Schema) -> Record:
     columns = zip(
         tree.nodes[["parent", "label", "n_children"]].tolist(),
         tree.weights.tolist(),
@@ -78,4 +66,4 @@ def _tree(tree: Tree, schema: Schema) -> Record:
             record["soft"] = [
                 value_record(schema, condition.attribute, v) for v in (low, middle, high)
             ]
-    return {"type": "tree", "size": tree.size, "nodes": nodes}
+    return {"type": tree.kind, "size": tree.size, "nodes": nodes}

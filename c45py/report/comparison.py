@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from c45py.evaluate.comparison import Outcome, Test
-from c45py.report.columns import aligned, defused
+from c45py.report.plain_tables import aligned, defused
 
 MARKS = {1: "+", 0: " ", -1: "-"}
 MEASURES: dict[str, Callable[[Outcome], str]] = {

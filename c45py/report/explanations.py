@@ -1,6 +1,5 @@
 """Why a classifier gave each case its class."""
 
-from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -15,15 +14,15 @@ from c45py.models.fuzzy import Clause, FuzzyTree, positions
 from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
 from c45py.report.conditions import condition_text
+from c45py.report.presenter import Explainer, Presenter
 from c45py.workers import Workers
 
-Explainer = Callable[[View, Labels, Workers], list[str]]
 MOST_ATTRIBUTES = 3
 
 
-def explainer(classifier: Classifier, schema: Schema) -> Explainer:
+def explainer(classifier: Classifier, schema: Schema, kind: Presenter) -> Explainer:
     members = members_of(classifier)
-    parts = [_explainer(member, schema) for member in members]
+    parts = [kind.explainer(member, schema) for member in members]
 
     def explain(view: View, predicted: Labels, workers: Workers) -> list[str]:
         columns = [part(view, predicted, workers) for part in parts]
@@ -35,18 +34,19 @@ def explainer(classifier: Classifier, schema: Schema) -> Explainer:
     return explain
 
 
-def _explainer(member: Classifier, schema: Schema) -> Explainer:
-    if isinstance(member, Tree):
-        return _path_explainer(member, schema)
-    if isinstance(member, Ruleset):
-        return lambda view, *_: _rules_fired(member, view)
-    if isinstance(member, NaiveBayes):
-        return lambda view, predicted, _: _strongest_evidence(member, view, predicted)
-    assert isinstance(member, FuzzyTree)
-    return lambda view, *_: _strongest_path(member, view)
+def rules_explainer(ruleset: Ruleset, schema: Schema) -> Explainer:
+    return lambda view, *_: _rules_fired(ruleset, view)
 
 
-def _path_explainer(tree: Tree, schema: Schema) -> Explainer:
+def bayes_explainer(model: NaiveBayes, schema: Schema) -> Explainer:
+    return lambda view, predicted, _: _strongest_evidence(model, view, predicted)
+
+
+def fuzzy_explainer(tree: FuzzyTree, schema: Schema) -> Explainer:
+    return lambda view, *_: _strongest_path(tree, view)
+
+
+def tree_explainer(tree: Tree, schema: Schema) -> Explainer:
     conditions = dict(tree.branches())
     nodes = tree.nodes[["parent", "attribute", "n_children", "label"]].tolist()
 

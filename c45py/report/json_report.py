@@ -1,10 +1,8 @@
 """The report as JSON. docs/json.md describes every key."""
 
-import json
 import time
 from collections.abc import Mapping
 
-from c45py import __version__
 from c45py.arrays import Array
 from c45py.data.schema import Schema
 from c45py.evaluate.agreement import class_figures, kappa
@@ -13,26 +11,25 @@ from c45py.evaluate.experiment import Experiment
 from c45py.evaluate.holdout import Holdout
 from c45py.evaluate.scoring import Evaluation, Score
 from c45py.models.ensemble import members_of
-from c45py.report.classifier_records import Record, classifier_record, rounded
+from c45py.report.classifier_records import rounded
+from c45py.report.json_document import dump
+from c45py.report.presenter import Presenter, Record
 from c45py.select.selection import Fit, Selection
 
-VERSION = 1
 
-
-def dump(kind: str, record: Record) -> str:
-    envelope = {"format": f"c45py-{kind}", "version": VERSION, "c45py": __version__}
-    return json.dumps(envelope | record, allow_nan=False) + "\n"
-
-
-def json_report(experiment: Experiment, options: Mapping[str, object], started: float) -> str:
+def json_report(
+    experiment: Experiment, kind: Presenter, options: Mapping[str, object], started: float
+) -> str:
     result, schema = experiment.result, experiment.application.schema
     record: Record = {"options": options, "seed": experiment.plan.seed, "input": _input(experiment)}
     if isinstance(result, Holdout):
-        record |= _fit(result.fit, schema)
+        record |= _fit(result.fit, schema, kind)
         record["training"] = _evaluation(result.on_training, schema)
         record["test"] = _evaluation(result.on_test, schema) if result.on_test else None
     elif isinstance(result, CrossValidation):
-        folds = [_fit(fit, schema) | {"test": _evaluation(e, schema)} for fit, e in result.folds]
+        folds = [
+            _fit(fit, schema, kind) | {"test": _evaluation(e, schema)} for fit, e in result.folds
+        ]
         kept = [
             {"attribute": schema.attributes[a].name, "folds": n} for a, n in result.kept.items()
         ]
@@ -91,7 +88,7 @@ def selection_record(selection: Selection, schema: Schema) -> Record:
     return record
 
 
-def _fit(fit: Fit, schema: Schema) -> Record:
+def _fit(fit: Fit, schema: Schema, kind: Presenter) -> Record:
     training, stop = fit.training, fit.training.early_stop
     boosting = {
         "trials_kept": len(members_of(training.classifier)),
@@ -100,7 +97,7 @@ def _fit(fit: Fit, schema: Schema) -> Record:
     }
     return {
         "selection": selection_record(fit.selection, schema) if fit.selection else None,
-        "classifiers": [classifier_record(classifier, schema) for classifier in training.built],
+        "classifiers": [kind.record(classifier, schema) for classifier in training.built],
         "boosting": boosting if training.boosted else None,
         "remarks": training.remarks,
     }

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.scored_rows import join_rows
+from c45py._kernels.format.scored_rows import join_rows
 from c45py.arrays import Array, Doubles
 from c45py.models.classifier import Predictions
-from c45py.report.columns import csv_cell
+from c45py.report.plain_tables import csv_cell
 
 STEPS = 10_000  # confidences have four decimals
 
@@ -19,11 +19,11 @@ class Scored(NamedTuple):
     names: list[str] | None
     given: Array
     predictions: Predictions
-    probabilities: "Doubles | None"
+    probabilities: Doubles | None
     explanations: list[str] | None
 
 
-class Layout:
+class CsvFormat:
     """CSV. A row is a start, a middle and a confidence that many rows share, and an end."""
 
     def __init__(self, classes: Sequence[str]) -> None:
@@ -75,7 +75,7 @@ class Layout:
                 [None] * count if scored.probabilities is None else _rounded(scored.probabilities)
             )
             reasons: Iterable[str | None] = scored.explanations or repeat(None)
-            ends = list(map(self.end, shares, reasons))
+            ends = list(map(self.end, shares, reasons, strict=False))
         if not self._confidences:
             ending = self.end(None, None) if ends is None else ""
             self._confidences = _encoded(
@@ -93,7 +93,7 @@ class Layout:
         ).decode()
 
 
-class JsonLines(Layout):
+class JsonLinesFormat(CsvFormat):
     def heading(self, named: bool, probabilities: bool, explanations: bool) -> str:
         return ""
 
@@ -115,7 +115,7 @@ class JsonLines(Layout):
         )
 
 
-class SampleLayout(Layout):
+class SampleFormat(CsvFormat):
     def heading(self, named: bool, probabilities: bool, explanations: bool) -> str:
         return f"Case\t\tGiven\t\tPredicted\n {'ID' if named else 'No'}\t\tClass\t\tClass\n\n"
 
@@ -145,4 +145,4 @@ def _rounded(probabilities: Doubles) -> list[list[float]]:
     return rows
 
 
-LAYOUTS = {"csv": Layout, "jsonl": JsonLines, "sample": SampleLayout}
+FORMATS = {"csv": CsvFormat, "jsonl": JsonLinesFormat, "sample": SampleFormat}

@@ -6,7 +6,7 @@ import numpy as np
 
 from c45py.data.schema import Schema
 from c45py.errors import counted
-from c45py.report.columns import aligned
+from c45py.report.plain_tables import aligned
 from c45py.select.selection import Selection
 
 BAR_WIDTH = 30

@@ -11,33 +11,31 @@ from c45py.evaluate.cross_validation import CrossValidation
 from c45py.evaluate.experiment import Experiment
 from c45py.evaluate.holdout import Holdout
 from c45py.evaluate.scoring import Evaluation
-from c45py.models.classifier import Classifier
-from c45py.models.ruleset import Ruleset
-from c45py.models.tree import Tree
-from c45py.report.rules_text import rules_text
+from c45py.report.presenter import Presenter
 from c45py.report.selection_text import kept_in_folds_text, selection_text
 from c45py.report.summaries import fold_table, repeat_table
 from c45py.report.tables import band_table, confusion_table, error_table, usage_table
-from c45py.report.tree_text import tree_text
 from c45py.select.selection import Fit
 
 LARGE_PIECE = 1 << 16
 CLASSLESS = "*** ignoring cases with bad or unknown class\n"
 
 
-def text_report(experiment: Experiment, options: Sequence[str], started: float) -> list[str]:
+def text_report(
+    experiment: Experiment, kind: Presenter, options: Sequence[str], started: float
+) -> list[str]:
     """In pieces. `options` has a line for each option given; `started` is from time.monotonic."""
     result, schema = experiment.result, experiment.application.schema
     parts = [*_heading(options), *_input_summary(experiment)]
     if isinstance(result, Holdout):
-        parts += [*_fit(result.fit, schema), "\n"]
+        parts += [*_fit(result.fit, schema, kind), "\n"]
         parts += _evaluation("training", result.on_training, schema)
         if result.on_test:
             test = experiment.application.test
             parts += ["\n", CLASSLESS if test and test.n_classless else ""]
             parts += _evaluation("test", result.on_test, schema)
     elif isinstance(result, CrossValidation):
-        parts += _cross_validation(result, schema)
+        parts += _cross_validation(result, schema, kind)
     else:
         parts += repeat_table(result)
     parts.append(f"\n\nTime: {time.monotonic() - started:.1f} secs\n")
@@ -72,14 +70,14 @@ def _input_summary(experiment: Experiment) -> Iterator[str]:
         yield from (f"    {name}\n" for name in schema.listed_names)
 
 
-def _fit(fit: Fit, schema: Schema) -> Iterator[str]:
+def _fit(fit: Fit, schema: Schema, kind: Presenter) -> Iterator[str]:
     if fit.selection:
         yield from selection_text(fit.selection, schema)
     training = fit.training
     for number, classifier in enumerate(training.built):
         if training.boosted:
             yield f"\n-----  Trial {number}:  -----\n"
-        yield from _classifier(classifier, schema, number if training.boosted else None)
+        yield from kind.text(classifier, schema, number if training.boosted else None)
     if stop := training.early_stop:
         yield (
             f"\n*** boosting reduced to {counted(stop.n_kept, 'trial')} since last classifier"
@@ -87,23 +85,6 @@ def _fit(fit: Fit, schema: Schema) -> Iterator[str]:
         )
         if stop.abandoned:
             yield "\n*** boosting abandoned (too few classifiers)\n"
-
-
-def _classifier(classifier: Classifier, schema: Schema, trial: int | None) -> Iterator[str]:
-    if isinstance(classifier, Ruleset):
-        yield from rules_text(classifier, schema, trial)
-    elif isinstance(classifier, Tree):
-        yield tree_text(classifier, schema)
-    else:  # imported only when needed, since start-up is most of a small run
-        from c45py.models.bayes import NaiveBayes
-        from c45py.models.fuzzy import FuzzyTree
-        from c45py.report.bayes_text import bayes_text
-        from c45py.report.fuzzy_text import fuzzy_text
-
-        if isinstance(classifier, NaiveBayes):
-            yield from bayes_text(classifier, schema)
-        elif isinstance(classifier, FuzzyTree):
-            yield from fuzzy_text(classifier, schema, trial)
 
 
 def _evaluation(cases: str, evaluation: Evaluation, schema: Schema) -> Iterator[str]:
@@ -114,12 +95,12 @@ def _evaluation(cases: str, evaluation: Evaluation, schema: Schema) -> Iterator[
     yield from band_table(evaluation)
 
 
-def _cross_validation(result: CrossValidation, schema: Schema) -> Iterator[str]:
+def _cross_validation(result: CrossValidation, schema: Schema, kind: Presenter) -> Iterator[str]:
     if result.reduced:
         yield "\n*** folds reduced to number of cases\n"
     for number, (fit, evaluation) in enumerate(result.folds, 1):
         yield f"\n\n[ Fold {number} ]\n"
-        yield from _fit(fit, schema)
+        yield from _fit(fit, schema, kind)
         yield f"\nEvaluation on hold-out data ({evaluation.n_cases} cases):\n"
         yield from error_table(evaluation)
     yield "\n\n[ Summary ]\n\n"

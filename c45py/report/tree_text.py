@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from c45py._kernels.tree_text import TreeTextWriter
+from c45py._kernels.format.tree_text import TreeTextWriter
 from c45py.data.schema import Kind, Schema
 from c45py.data.values import spell_value
 from c45py.models.counts import tenths
@@ -12,7 +12,7 @@ from c45py.models.tree import Tree
 THRESHOLD_WIDTHS = {Kind.CONTINUOUS: 4, Kind.TIME: 8, Kind.DATE: 10, Kind.TIMESTAMP: 19}
 
 
-def tree_text(tree: Tree, schema: Schema) -> str:
+def tree_text(tree: Tree, schema: Schema, trial: int | None) -> list[str]:
     branches = {}
     for node, attribute, threshold in tree.thresholds():
         width = THRESHOLD_WIDTHS[schema.attributes[attribute].kind]
@@ -29,4 +29,4 @@ def tree_text(tree: Tree, schema: Schema) -> str:
     errors = tree.subtree_errors() if tree.costs is None else tree.own_errors()
     shown = np.column_stack([tenths(tree.weights), tenths(errors)])
     body = TreeTextWriter(tree, schema, str.encode, branches).write(ordered, errors, shown)
-    return "\nDecision tree:\n" + body.decode()
+    return ["\nDecision tree:\n", body.decode()]

@@ -3,24 +3,30 @@ class well and each other badly."""
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
 from c45py.arrays import Doubles
 from c45py.data.dataset import View
-from c45py.learn.settings import Settings
+from c45py.learn.parameters import LearnerParameters
+from c45py.select.contingency import Association, ContingencyTables
+from c45py.select.parameters import CFSParameters
 from c45py.select.search import Change, Subset, search_subsets
-from c45py.select.selection import Search, Selection, selection_of
-from c45py.select.tables import Association, Tables
+from c45py.select.selection import Selection, selection_of
 from c45py.workers import Workers
 
 ROWS_KEPT = 64
 
 
-def cfs(view: View, settings: Settings, search: Search, workers: Workers) -> Selection:
-    merit = _Merit(Tables(view, workers, spread_unknowns=not search.separate_unknowns))
-    found = search_subsets(len(view.attributes), merit.scores, search)
-    added = merit.locally_predictive(found.subset) if search.locally_predictive else []
+def cfs(
+    view: View, parameters: CFSParameters, learner: LearnerParameters, workers: Workers
+) -> Selection:
+    merit = _Merit(
+        ContingencyTables(view, workers, spread_unknowns=not parameters.separate_unknowns)
+    )
+    found = search_subsets(len(view.attributes), merit.scores, parameters)
+    added = merit.locally_predictive(found.subset) if parameters.locally_predictive else []
     return selection_of("cfs", view, found.subset, found.score, found.path, added)
 
 
@@ -32,7 +38,7 @@ def _uncertainty(association: Association) -> Doubles:
     return np.where(ratios < 1e-6, 0, ratios)
 
 
-def _correlations(tables: Tables, position: int) -> Doubles:
+def _correlations(tables: ContingencyTables, position: int) -> Doubles:
     row = _uncertainty(tables.with_attribute(position))
     row[row == 0] = 1  # as in Weka; otherwise constant attributes would look independent
     row[position] = 0
@@ -42,7 +48,7 @@ def _correlations(tables: Tables, position: int) -> Doubles:
 class _Merit:
     """Keeps each attribute's total correlation with one subset, and never the whole matrix."""
 
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: ContingencyTables) -> None:
         self.relevance = _uncertainty(tables.with_class())
         self.correlations = lru_cache(ROWS_KEPT)(partial(_correlations, tables))
         self.subset: Subset = frozenset()
@@ -52,7 +58,8 @@ class _Merit:
         for position in subset ^ self.subset:
             self.redundancy += self.correlations(position) * (1 if position in subset else -1)
         self.subset, members = subset, sorted(subset)
-        relevance, redundancy = self.relevance[members].sum(), self.redundancy[members].sum()
+        relevance: Any = self.relevance[members].sum()
+        redundancy: Any = self.redundancy[members].sum()
         moved = np.fromiter((position for change in changes for position in change), np.intp)
         signs = np.where(np.isin(moved, members), -1, 1)
         sizes = np.full(len(changes), len(members))

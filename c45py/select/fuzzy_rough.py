@@ -3,15 +3,16 @@ they set the classes as far apart as all the attributes do."""
 
 import numpy as np
 
-from c45py._kernels.discernibility import separations
+from c45py._kernels.select.discernibility import separations
 from c45py.arrays import Array, Doubles
 from c45py.data.dataset import View
 from c45py.data.schema import UNKNOWN
 from c45py.errors import InputError
-from c45py.learn.settings import Settings
+from c45py.learn.parameters import LearnerParameters
 from c45py.learn.weights import Costs, initial_weights
-from c45py.select.selection import PathStep, Search, Selection, selection_of
-from c45py.select.tables import Tables
+from c45py.select.contingency import ContingencyTables
+from c45py.select.parameters import QuickReductParameters
+from c45py.select.selection import PathStep, Selection, selection_of
 from c45py.workers import Workers
 
 MOST_CASES = 50_000  # the time grows with their square
@@ -19,7 +20,9 @@ CASES_PER_JOB = 64
 TIE = 1e-9
 
 
-def fuzzy_rough(view: View, settings: Settings, search: Search, workers: Workers) -> Selection:
+def fuzzy_rough(
+    view: View, parameters: QuickReductParameters, learner: LearnerParameters, workers: Workers
+) -> Selection:
     if len(view.rows) > MOST_CASES:
         raise InputError(
             f"fuzzy-rough selection compares every pair of cases, and {len(view.rows)} are more"
@@ -29,7 +32,9 @@ def fuzzy_rough(view: View, settings: Settings, search: Search, workers: Workers
     table = np.stack([_scaled(view, number) for number in view.attributes], axis=1)
     labels, weights = view.labels, initial_weights(view, Costs()).astype(float)
     weights /= weights.sum()
-    gains = Tables(view, workers, spread_unknowns=True).with_class().information.round(12)
+    gains = (
+        ContingencyTables(view, workers, spread_unknowns=True).with_class().information.round(12)
+    )
     nothing = np.zeros((len(labels), 1))
     unsettled = np.arange(len(labels))
 

@@ -4,21 +4,27 @@ mutual information orders a pool of attributes, and the learner then chooses amo
 import numpy as np
 
 from c45py.data.dataset import View
-from c45py.learn.settings import Settings
-from c45py.select.judges import inner_folds, judge_for
+from c45py.data.splits import stratified_folds
+from c45py.learn.parameters import LearnerParameters
+from c45py.select.contingency import ContingencyTables
+from c45py.select.parameters import MRMRParameters
 from c45py.select.search import Change, Subset, climb
-from c45py.select.selection import Search, Selection, selection_of
-from c45py.select.tables import Tables
+from c45py.select.selection import Selection, selection_of
+from c45py.select.subset_scoring import scorer_for
 from c45py.workers import Workers
 
 POOL = 50
 FOLDS = 10
 
 
-def mrmr(view: View, settings: Settings, search: Search, workers: Workers) -> Selection:
-    order = mrmr_order(view, max(POOL, search.keep or 0), search, workers)
+def mrmr(
+    view: View, parameters: MRMRParameters, learner: LearnerParameters, workers: Workers
+) -> Selection:
+    order = mrmr_order(view, max(POOL, parameters.keep or 0), parameters, workers)
     pool = view._replace(attributes=tuple(view.attributes[position] for position in order))
-    judge = judge_for(pool, settings, inner_folds(view, FOLDS, search.seed), workers)
+    scorer = scorer_for(
+        pool, learner, stratified_folds(view.labels, FOLDS, parameters.seed), workers
+    )
 
     def exchanges(subset: Subset) -> list[Change]:
         others = [position for position in range(len(order)) if position not in subset]
@@ -27,21 +33,27 @@ def mrmr(view: View, settings: Settings, search: Search, workers: Workers) -> Se
     def deletions(subset: Subset) -> list[Change]:
         return [frozenset([member]) for member in sorted(subset) if len(subset) > 1]
 
-    size = min(search.keep or 0, len(order))
+    size = min(parameters.keep or 0, len(order))
     if not size:
-        prefixes = [judge.scores(frozenset(range(n)), [frozenset([n])]) for n in range(len(order))]
+        prefixes = [scorer.scores(frozenset(range(n)), [frozenset([n])]) for n in range(len(order))]
         size = 1 + int(np.argmax(prefixes))
-    moves = deletions if search.backward else exchanges
+    moves = deletions if parameters.is_backward else exchanges
     found = climb(
-        frozenset(range(size)), moves, judge.scores, on_level=search.backward, most_moves=size
+        frozenset(range(size)),
+        moves,
+        scorer.scores,
+        on_level=parameters.is_backward,
+        most_moves=size,
     )
     selection = selection_of("mrmr", pool, *found)
     return selection._replace(n_offered=len(view.attributes), order=pool.attributes)
 
 
-def mrmr_order(view: View, length: int, search: Search, workers: Workers) -> list[int]:
+def mrmr_order(view: View, length: int, parameters: MRMRParameters, workers: Workers) -> list[int]:
     """Positions in the view. Each pick costs one table per attribute."""
-    tables = Tables(view, workers, spread_unknowns=False, three_states=search.three_states)
+    tables = ContingencyTables(
+        view, workers, spread_unknowns=False, three_states=parameters.three_states
+    )
     relevance = tables.with_class().information
     redundancy = np.zeros(len(relevance))
     order: list[int] = []
@@ -49,7 +61,7 @@ def mrmr_order(view: View, length: int, search: Search, workers: Workers) -> lis
         if order:
             redundancy += tables.with_attribute(order[-1]).information
         mean = redundancy / max(1, len(order))
-        scores = relevance / (mean + 0.01) if search.quotient else relevance - mean
+        scores = relevance / (mean + 0.01) if parameters.criterion == "miq" else relevance - mean
         # Constants would otherwise beat useful attributes, having no redundancy.
         scores = np.where(relevance < 1e-12, -np.finfo(float).max, np.round(scores, 12))
         scores[order] = -np.inf

@@ -4,19 +4,18 @@ from collections.abc import Callable
 
 import numpy as np
 
-from c45py._kernels.drawing import draws
-from c45py._kernels.fuzzy_measures import significance
-from c45py._kernels.one_rule import bucket_classes
-from c45py._kernels.relief import weigh_attributes
+from c45py._kernels.fuzzy.measures import significance
+from c45py._kernels.select.one_rule import bucket_classes
+from c45py._kernels.select.relief import weigh_attributes
 from c45py.arrays import Array, Doubles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE, UNKNOWN
+from c45py.data.splits import random_subsets, stratified_folds
 from c45py.learn.bayes import count_by_class
 from c45py.learn.fuzzy_sets import fuzzify, whole_members
 from c45py.learn.weights import Costs, initial_weights
-from c45py.select.judges import inner_folds
-from c45py.select.selection import Search
-from c45py.select.tables import Tables
+from c45py.select.contingency import ContingencyTables
+from c45py.select.parameters import RankParameters
 from c45py.workers import Workers
 
 ONE_RULE_FOLDS = 10
@@ -24,32 +23,32 @@ MOST_RELIEF_CASES = 5000  # each is compared with every case
 RELIEF_CASES_PER_JOB = 64
 
 
-def rank(view: View, method: str, search: Search, workers: Workers) -> dict[int, float]:
+def rank(view: View, parameters: RankParameters, workers: Workers) -> dict[int, float]:
     """Scores by attribute number, the best first."""
     if not view.attributes:
         return {}
-    keys = np.atleast_2d(RANKERS[method](view, search, workers)).round(12)
+    keys = np.atleast_2d(RANKERS[parameters.method](view, parameters, workers)).round(12)
     return {view.attributes[place]: float(keys[0, place]) for place in np.lexsort(-keys[::-1])}
 
 
-def _tables(view: View, search: Search, workers: Workers) -> Tables:
-    return Tables(view, workers, spread_unknowns=not search.separate_unknowns)
+def _tables(view: View, parameters: RankParameters, workers: Workers) -> ContingencyTables:
+    return ContingencyTables(view, workers, spread_unknowns=not parameters.separate_unknowns)
 
 
-def _gain(view: View, search: Search, workers: Workers) -> Doubles:
-    return _tables(view, search, workers).with_class().information
+def _gain(view: View, parameters: RankParameters, workers: Workers) -> Doubles:
+    return _tables(view, parameters, workers).with_class().information
 
 
-def _gain_ratio(view: View, search: Search, workers: Workers) -> Doubles:
-    gain, entropy, _ = _tables(view, search, workers).with_class()
+def _gain_ratio(view: View, parameters: RankParameters, workers: Workers) -> Doubles:
+    gain, entropy, _ = _tables(view, parameters, workers).with_class()
     return np.where(entropy > 1e-9, gain / np.maximum(entropy, 1e-9), 0)
 
 
-def _chi_squared(view: View, search: Search, workers: Workers) -> Doubles:
-    return _tables(view, search, workers).chi_squared()
+def _chi_squared(view: View, parameters: RankParameters, workers: Workers) -> Doubles:
+    return _tables(view, parameters, workers).chi_squared()
 
 
-def _relief(view: View, search: Search, workers: Workers) -> Doubles:
+def _relief(view: View, parameters: RankParameters, workers: Workers) -> Doubles:
     values = np.empty((len(view.attributes), len(view.rows)), np.float32)
     unknowns = np.full(len(view.attributes), -1, np.float32)
     for position, number in enumerate(view.attributes):
@@ -65,7 +64,7 @@ def _relief(view: View, search: Search, workers: Workers) -> Doubles:
             unknowns[position] = 1 - 1 / max(1, len(attribute.values) + column.has_not_applicable)
     labels, weights = view.labels, initial_weights(view, Costs())
     priors = np.bincount(labels, weights, len(view.schema.classes)) / weights.sum(dtype=float)
-    queries = np.sort(np.argsort(draws(search.seed, len(labels)))[:MOST_RELIEF_CASES])
+    queries = np.flatnonzero(random_subsets(len(labels), MOST_RELIEF_CASES, parameters.seed)[0])
     # The jobs do not depend on the threads, so neither does the order of the sums.
     sums = workers.share(
         lambda part, _: weigh_attributes(
@@ -78,8 +77,8 @@ def _relief(view: View, search: Search, workers: Workers) -> Doubles:
     return scores
 
 
-def _fuzzy_rough(view: View, search: Search, workers: Workers) -> Doubles:
-    sets, weights = fuzzify(view, search.fuzzy_sets, workers), initial_weights(view, Costs())
+def _fuzzy_rough(view: View, parameters: RankParameters, workers: Workers) -> Doubles:
+    sets, weights = fuzzify(view, parameters.sets, workers), initial_weights(view, Costs())
     members, n_classes = whole_members(view, weights > 0), len(view.schema.classes)
     found = workers.map(
         lambda column: significance(members, weights, n_classes, *column),
@@ -89,9 +88,12 @@ def _fuzzy_rough(view: View, search: Search, workers: Workers) -> Doubles:
     return np.stack([dependencies.round(9), gains])  # it is often 0 for every attribute
 
 
-def _one_rule(view: View, search: Search, workers: Workers) -> Doubles:
+def _one_rule(view: View, parameters: RankParameters, workers: Workers) -> Doubles:
     labels, weights = view.labels, initial_weights(view, Costs())
-    folds, n_classes = inner_folds(view, ONE_RULE_FOLDS, search.seed)[0], len(view.schema.classes)
+    folds, n_classes = (
+        stratified_folds(view.labels, ONE_RULE_FOLDS, parameters.seed)[0],
+        len(view.schema.classes),
+    )
 
     def accuracy(number: int) -> float:
         codes, values = view.codes(number), view.dataset.columns[number].values
@@ -112,7 +114,7 @@ def _one_rule(view: View, search: Search, workers: Workers) -> Doubles:
     return np.array(workers.map(accuracy, view.attributes))
 
 
-def _rule(counts: Doubles, values: "Doubles | None") -> Array:
+def _rule(counts: Doubles, values: Doubles | None) -> Array:
     """The class for each code. One that training never met gets its bucket's, or the majority."""
     met: Array = counts.sum(axis=1) > 0
     classes: Array = np.where(met, counts.argmax(axis=1), counts.sum(axis=0).argmax())
@@ -123,7 +125,7 @@ def _rule(counts: Doubles, values: "Doubles | None") -> Array:
     return classes
 
 
-RANKERS: dict[str, Callable[[View, Search, Workers], Doubles]] = {
+RANKERS: dict[str, Callable[[View, RankParameters, Workers], Doubles]] = {
     "gain": _gain,
     "gain-ratio": _gain_ratio,
     "chi2": _chi_squared,

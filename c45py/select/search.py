@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from c45py.arrays import Doubles
-from c45py.select.selection import PathStep, Search
+from c45py.select.parameters import SearchParameters
+from c45py.select.selection import PathStep
 
 PATIENCE = 5  # the length of the queue, and the expansions allowed without progress
 LEAST_GAIN = 1e-5
@@ -23,17 +24,17 @@ class Found(NamedTuple):
     path: list[PathStep]  # each subset that was in its turn the best
 
 
-def search_subsets(size: int, score: Scorer, search: Search) -> Found:
+def search_subsets(size: int, score: Scorer, parameters: SearchParameters) -> Found:
     """Search among the subsets of range(size)."""
     singles = [frozenset([member]) for member in range(size)]
-    start = frozenset(range(size) if search.backward else ())
+    start = frozenset(range(size) if parameters.is_backward else ())
 
     def moves(subset: Subset) -> list[Change]:
-        return [singles[m] for m in range(size) if (m in subset) == search.backward]
+        return [singles[m] for m in range(size) if (m in subset) == parameters.is_backward]
 
-    if search.greedy:
-        return climb(start, moves, score, on_level=search.backward)
-    return _best_first(start, moves, score, search.backward)
+    if parameters.search == "greedy":
+        return climb(start, moves, score, on_level=parameters.is_backward)
+    return _best_first(start, moves, score, parameters.is_backward)
 
 
 def climb(

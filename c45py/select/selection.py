@@ -4,27 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
-from c45py.arrays import Singles
 from c45py.data.dataset import View
 from c45py.learn.learner import learn
-from c45py.learn.settings import Settings, Training
-from c45py.learn.weights import costs_for
+from c45py.learn.parameters import LearnerParameters
+from c45py.learn.training import Training
+from c45py.select.parameters import SelectorParameters
 from c45py.workers import Workers
-
-
-class Search(NamedTuple):
-    """The choices that shape a selection."""
-
-    method: str = ""  # none
-    greedy: bool = False
-    backward: bool = False
-    locally_predictive: bool = True
-    separate_unknowns: bool = False
-    quotient: bool = False
-    three_states: bool = False
-    keep: int | None = None
-    fuzzy_sets: int = 5  # for ranking
-    seed: int = 0
 
 
 class PathStep(NamedTuple):
@@ -44,15 +29,9 @@ class Selection(NamedTuple):
     order: tuple[int, ...] = ()  # mRMR's pool
 
 
-Selector = Callable[[View, Settings, Search, Workers], Selection]
-
-
-class Recipe(NamedTuple):
-    settings: Settings
-    search: Search = Search()
-
-    def with_costs(self, view: View, matrix: "Singles | None") -> "Recipe":
-        return self._replace(settings=self.settings._replace(costs=costs_for(view, matrix)))
+class Pipeline(NamedTuple):
+    learner: LearnerParameters
+    selector: SelectorParameters | None = None
 
 
 class Fit(NamedTuple):
@@ -80,18 +59,21 @@ def selection_of(
     )
 
 
-def select(view: View, recipe: Recipe, workers: Workers) -> Selection:
-    method = recipe.search.method
+def select(
+    view: View, selector: SelectorParameters, learner: LearnerParameters, workers: Workers
+) -> Selection:
+    """Some selectors ask how well the learner does."""
     if len(view.rows) < 2 or not view.attributes:  # nothing to compare
-        return Selection(method, view.attributes, len(view.attributes))
+        return Selection(selector.name, view.attributes, len(view.attributes))
     workers.progress("Choosing attributes", 0, 1)
-    name = method.replace("-", "_")  # of both its module and its function
-    selector: Selector = getattr(import_module(f"c45py.select.{name}"), name)
-    return selector(view, recipe.settings, recipe.search, workers)
+    name = selector.name.replace("-", "_")  # of both its module and its function
+    choose: Callable[..., Selection] = getattr(import_module(f"c45py.select.{name}"), name)
+    return choose(view, selector, learner, workers)
 
 
-def fit(view: View, recipe: Recipe, workers: Workers) -> Fit:
-    selection = select(view, recipe, workers) if recipe.search.method else None
+def fit(view: View, pipeline: Pipeline, workers: Workers) -> Fit:
+    learner, selector = pipeline
+    selection = select(view, selector, learner, workers) if selector else None
     if selection:
         view = view._replace(attributes=selection.kept)
-    return Fit(selection, learn(view, recipe.settings, workers))
+    return Fit(selection, learn(view, learner, workers))

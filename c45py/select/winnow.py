@@ -2,20 +2,29 @@
 
 import numpy as np
 
-from c45py.arrays import Array, Labels
+from c45py.arrays import Labels
 from c45py.data.dataset import View
-from c45py.learn.settings import Settings
+from c45py.data.splits import alternate_halves
+from c45py.learn.parameters import C50Parameters, LearnerParameters
 from c45py.learn.trees import probe_tree
-from c45py.learn.weights import initial_weights
+from c45py.learn.weights import initial_weights, weighting_costs
 from c45py.models.classifier import Consultations
-from c45py.select.selection import Search, Selection
+from c45py.select.parameters import WinnowParameters
+from c45py.select.selection import Selection
 from c45py.workers import Workers
 
+PROBE_OPTIONS = ("min_cases", "confidence", "subsets")
 
-def winnow(view: View, settings: Settings, search: Search, workers: Workers) -> Selection:
-    building, checking = _halves(view.labels)
-    weights = initial_weights(view, settings.costs)[building]
-    check, costs = view.take(checking), settings.costs.matrix
+
+def winnow(
+    view: View, parameters: WinnowParameters, learner: LearnerParameters, workers: Workers
+) -> Selection:
+    building, checking = alternate_halves(view.labels)
+    # The probe is C5.0's tree whatever the learner, but takes any options that they share.
+    shared = {name: getattr(learner, name) for name in PROBE_OPTIONS if hasattr(learner, name)}
+    probe, weighting = C50Parameters(**shared), weighting_costs(view)
+    weights = initial_weights(view, weighting)[building]
+    check, costs = view.take(checking), view.costs
     truth = check.labels
 
     def loss(predicted: Labels) -> float:
@@ -23,7 +32,7 @@ def winnow(view: View, settings: Settings, search: Search, workers: Workers) -> 
             return float(np.count_nonzero(predicted != truth))
         return float(costs[predicted, truth].cumsum()[-1])  # in order, as C5.0 rounds it
 
-    tree, grown = probe_tree(view.take(building), weights, settings, workers)
+    tree, grown = probe_tree(view.take(building), weights, probe, weighting, workers)
     consulted = Consultations(check)
     predicted = tree.predict(check, workers, consulted).labels
     base = loss(predicted)
@@ -42,18 +51,8 @@ def winnow(view: View, settings: Settings, search: Search, workers: Workers) -> 
     if harmful:
         others = tuple(attribute for attribute in view.attributes if attribute not in harmful)
         second = view.take(building)._replace(attributes=others)
-        tree, _ = probe_tree(second, weights, settings, workers)
+        tree, _ = probe_tree(second, weights, probe, weighting, workers)
         if loss(tree.predict(check, workers).labels) <= base:
             importances = {a: value for a, value in importances.items() if a not in harmful}
     ranked = dict(sorted(importances.items(), key=lambda item: -item[1]))
     return Selection("winnow", tuple(sorted(importances)), len(view.attributes), ranked)
-
-
-def _halves(labels: Labels) -> tuple[Array, Array]:
-    """Alternate cases of each class."""
-    by_class = np.argsort(labels, kind="stable")
-    class_starts = np.searchsorted(labels[by_class], labels[by_class])
-    is_even = np.empty(len(labels), bool)
-    is_even[by_class] = (np.arange(len(labels)) - class_starts) % 2
-    order = np.concatenate([np.flatnonzero(~is_even), np.flatnonzero(is_even)[::-1]])
-    return order[: len(labels) // 2], order[len(labels) // 2 :]

@@ -6,19 +6,19 @@ from itertools import chain
 import numpy as np
 
 from c45py.arrays import Array
-from c45py.data.blocks import blocks, opening
-from c45py.data.cases import BLOCK_BYTES
 from c45py.data.dataset import Dataset, View
-from c45py.data.dialect import detect_dialect
-from c45py.data.fields import fields_of
-from c45py.data.parsing import ParsedFile
 from c45py.data.schema import FIRST_VALUE, Kind, Schema
-from c45py.data.stretches import stretches
 from c45py.data.values import spell_value
 from c45py.errors import InputError
 from c45py.evaluate.experiment import Experiment
-from c45py.report.classifier_records import Record
+from c45py.io.cases.blocks import blocks, opening
+from c45py.io.cases.dialect import detect_dialect
+from c45py.io.cases.fields import fields_of
+from c45py.io.cases.parsing import ParsedFile
+from c45py.io.cases.reader import BLOCK_BYTES
+from c45py.io.chunks import chunks
 from c45py.report.html.packing import packed
+from c45py.report.presenter import Record
 from c45py.workers import Workers
 
 MOST_COLUMNS = 100  # with more attributes, only those tested are worth their room
@@ -89,7 +89,7 @@ def _read_labels(path: str, dataset: Dataset, label: int, workers: Workers) -> l
         return blanks
     for field in fields:
         field.names_cases = field.number == label
-    texts = stretches(path, BLOCK_BYTES)
+    texts = chunks(path, BLOCK_BYTES)
     first = opening(texts)
     dialect = detect_dialect(first, fields, lambda already_given: None)
     if not any(field.names_cases for field in dialect.fields):  # its header lacks the column

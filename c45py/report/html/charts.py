@@ -8,8 +8,7 @@ from c45py.data.schema import Schema
 from c45py.data.values import spell_value
 from c45py.evaluate.cross_validation import Summary
 from c45py.evaluate.scoring import Evaluation, Score
-from c45py.models.classifier import Classifier
-from c45py.models.fuzzy import FuzzyTree, set_names
+from c45py.models.fuzzy import Peaks, set_names
 
 MOST_INTERVALS = 5
 
@@ -84,13 +83,14 @@ class FuzzySet(NamedTuple):
     place: float  # from 0 at the first peak to 1 at the last
 
 
-def fuzzy_sets(classifiers: Iterable[Classifier], schema: Schema) -> dict[str, list[FuzzySet]]:
+def fuzzy_sets(
+    by_trial: Iterable[Mapping[int, Peaks]], schema: Schema
+) -> dict[str, list[FuzzySet]]:
     """By the name of the attribute. Boosting's trials share their sets."""
-    trees = (each for each in classifiers if isinstance(each, FuzzyTree))
     drawn = {}
-    for number, peaks in sorted({item for tree in trees for item in tree.peaks.items()}):
+    for number, peaks in sorted({item for each in by_trial for item in each.items()}):
         words = (spell_value(schema, number, peak, approximate=True) for peak in peaks)
         places = map(Axis(list(peaks)).place, peaks)
-        sets = map(FuzzySet, set_names(len(peaks)), words, places)
+        sets = map(FuzzySet, set_names(len(peaks)), words, places, strict=True)
         drawn[schema.attributes[number].name] = list(sets)
     return drawn

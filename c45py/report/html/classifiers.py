@@ -12,29 +12,22 @@ from c45py.arrays import Array, Mask
 from c45py.data.schema import NOT_APPLICABLE, Kind, Schema
 from c45py.data.values import spell_value
 from c45py.models.bayes import NaiveBayes, Normal
-from c45py.models.bayes_record import value_names
-from c45py.models.classifier import Classifier
 from c45py.models.conditions import Condition
 from c45py.models.counts import tenths
+from c45py.models.files.bayes_record import value_names
 from c45py.models.fuzzy import FuzzyTree
 from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
-from c45py.report.classifier_records import Record, rounded
+from c45py.report.classifier_records import rounded
 from c45py.report.conditions import condition_text
 from c45py.report.html.packing import packed
+from c45py.report.presenter import Record
 
 LEAST_SHOWN = 0.01  # of weight on a branch for N/A, as in the text report
 
 
-def classifier_columns(classifier: Classifier, schema: Schema) -> Record:
-    if isinstance(classifier, Tree):
-        return _tree(classifier, _branch_words(classifier, schema), classifier.occupied_leaves)
-    if isinstance(classifier, Ruleset):
-        return _rules(classifier, schema)
-    if isinstance(classifier, FuzzyTree):
-        return _fuzzy(classifier, schema)
-    assert isinstance(classifier, NaiveBayes)
-    return _bayes(classifier, schema)
+def tree_columns(tree: Tree, schema: Schema) -> Record:
+    return _tree(tree, _branch_words(tree, schema), tree.occupied_leaves)
 
 
 def distinct_conditions(ruleset: Ruleset) -> list[Condition]:
@@ -85,7 +78,7 @@ def _soft_words(condition: Condition, bounds: tuple[float, float, float], schema
     return f"{text} (soft from {' to '.join(ends)})"
 
 
-def _rules(ruleset: Ruleset, schema: Schema) -> Record:
+def rules_columns(ruleset: Ruleset, schema: Schema) -> Record:
     numbers = {condition: n for n, condition in enumerate(distinct_conditions(ruleset))}
     rules = ruleset.rules
     errors = [rule.cover - rule.correct if rule.correct < rule.cover - 0.1 else 0 for rule in rules]
@@ -102,7 +95,7 @@ def _rules(ruleset: Ruleset, schema: Schema) -> Record:
     }
 
 
-def _fuzzy(tree: FuzzyTree, schema: Schema) -> Record:
+def fuzzy_columns(tree: FuzzyTree, schema: Schema) -> Record:
     nodes, words = tree.nodes, [""] * len(tree.nodes)
     masses, parents = nodes["weight"].astype(float), nodes["parent"].tolist()
     occupied = (nodes["n_children"] == 0) & (masses > 0)
@@ -133,7 +126,7 @@ def _thousandths(shares: Array) -> list[float]:
     return [round(share, 3) for share in shares.tolist()]
 
 
-def _bayes(model: NaiveBayes, schema: Schema) -> Record:
+def bayes_columns(model: NaiveBayes, schema: Schema) -> Record:
     """A row is an attribute, a title, and for each class a probability or some words."""
     rows: list[tuple[str, str, list[float] | list[str]]]
     rows = [("All cases", "prior", _thousandths(model.priors))]

@@ -7,16 +7,13 @@ from c45py.evaluate.cross_validation import CrossValidation, Repeats
 from c45py.evaluate.experiment import Experiment
 from c45py.evaluate.holdout import Holdout
 from c45py.models.ensemble import members_of
-from c45py.models.fuzzy import FuzzyTree
-from c45py.report.classifier_records import Record
 from c45py.report.html import charts
 from c45py.report.html.cases import case_columns
-from c45py.report.html.classifiers import classifier_columns
 from c45py.report.html.confusion import confusion_figures
 from c45py.report.html.headline import headline
-from c45py.report.html.memberships import memberships
 from c45py.report.html.rendering import render
 from c45py.report.json_report import selection_record
+from c45py.report.presenter import Presenter, Record
 from c45py.report.selection_text import TITLES
 from c45py.workers import Workers
 
@@ -25,7 +22,11 @@ SCRIPTS = ("widgets.js", "cases.js", "tree.js", "rules.js", "bayes.js", "start.j
 
 
 def experiment_page(
-    experiment: Experiment, options: Sequence[str], with_cases: bool, workers: Workers
+    experiment: Experiment,
+    kind: Presenter,
+    options: Sequence[str],
+    with_cases: bool,
+    workers: Workers,
 ) -> bytes:
     """`options` has a line for each option given."""
     result, application = experiment.result, experiment.application
@@ -37,8 +38,8 @@ def experiment_page(
         "result": result,
     }
     if isinstance(result, Holdout):
-        values |= _holdout(result, experiment)
-        data = _script_data(experiment, with_cases, workers)
+        values |= _holdout(result, experiment, kind)
+        data = _script_data(experiment, kind, with_cases, workers)
         return render("holdout.html", SCRIPTS, data=data, **values)
     folded = result if isinstance(result, CrossValidation) else None
     return render(
@@ -53,30 +54,32 @@ def experiment_page(
     )
 
 
-def _holdout(result: Holdout, experiment: Experiment) -> Record:
+def _holdout(result: Holdout, experiment: Experiment, kind: Presenter) -> Record:
     schema, (selection, training) = experiment.application.schema, result.fit
     both = {"training": result.on_training, "test": result.on_test}
     evaluations = {name: each for name, each in both.items() if each and each.n_cases}
     return {
+        "kind": kind.title(training.built[0]),
         "training": training,
-        "is_fuzzy": isinstance(training.built[0], FuzzyTree),
         "n_trials": len(members_of(training.classifier)),
         "confusions": {name: confusion_figures(e.confusion) for name, e in evaluations.items()},
         "trials": charts.trial_chart(evaluations),
         "bands": charts.band_chart(evaluations),
-        "fuzzy_sets": charts.fuzzy_sets(training.built, schema),
+        "fuzzy_sets": charts.fuzzy_sets(map(kind.fuzzy_peaks, training.built), schema),
         "selection": selection and selection_record(selection, schema),
         "selector": selection and TITLES.get(selection.method, "winnowing"),
     }
 
 
-def _script_data(experiment: Experiment, with_cases: bool, workers: Workers) -> Record:
+def _script_data(
+    experiment: Experiment, kind: Presenter, with_cases: bool, workers: Workers
+) -> Record:
     schema, built = experiment.application.schema, experiment.fits[0].training.built
     return {
         "classes": schema.classes,
         "classifiers": [
-            classifier_columns(classifier, schema)
-            | {"memberships": memberships(classifier) if with_cases else None}
+            kind.page_columns(classifier, schema)
+            | {"memberships": kind.memberships(classifier) if with_cases else None}
             for classifier in built
         ],
         "cases": case_columns(experiment, workers) if with_cases else None,

@@ -1,4 +1,4 @@
-"""How much of a case takes each step.
+"""How much of a case takes each branch, or meets each condition, by its number.
 
 With these the page finds the cases of any leaf or rule when it is clicked. Lists made in advance
 would grow with the trials, with the overlap of rules, and with every case that is divided.
@@ -7,7 +7,6 @@ would grow with the trials, with the overlap of rules, and with every case that 
 from typing import NamedTuple
 
 from c45py.data.schema import FIRST_VALUE
-from c45py.models.classifier import Classifier
 from c45py.models.conditions import Condition
 from c45py.models.fuzzy import Clause, FuzzyTree
 from c45py.models.ruleset import Ruleset
@@ -25,21 +24,23 @@ class Membership(NamedTuple):
     degrees: tuple[float, ...] = ()
 
 
-def memberships(classifier: Classifier) -> dict[int, Membership]:
-    """By the number of the step."""
-    if isinstance(classifier, Ruleset):
-        return {n: _of_condition(c, 0) for n, c in enumerate(distinct_conditions(classifier))}
-    if isinstance(classifier, FuzzyTree):
-        return {node: _of_clause(path[-1], classifier) for node, path in classifier.paths() if path}
-    assert isinstance(classifier, Tree)
-    weights, parents = classifier.nodes["weight"].tolist(), classifier.nodes["parent"].tolist()
+def rules_memberships(ruleset: Ruleset) -> dict[int, Membership]:
+    return {n: _of_condition(c, 0) for n, c in enumerate(distinct_conditions(ruleset))}
+
+
+def fuzzy_memberships(tree: FuzzyTree) -> dict[int, Membership]:
+    return {node: _of_clause(path[-1], tree) for node, path in tree.paths() if path}
+
+
+def tree_memberships(tree: Tree) -> dict[int, Membership]:
+    weights, parents = tree.nodes["weight"].tolist(), tree.nodes["parent"].tolist()
     return {
         node: _of_condition(
             condition,
             weights[node] and round(weights[node] / weights[parents[node]], 6),
-            classifier.soft_threshold(parents[node]),
+            tree.soft_threshold(parents[node]),
         )
-        for node, condition in classifier.branches()
+        for node, condition in tree.branches()
     }
 
 

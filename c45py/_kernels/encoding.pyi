@@ -1,6 +1,0 @@
-from c45py._kernels.sheets import Sheet
-from c45py.arrays import Array, Doubles
-
-class Encoder:
-    def __init__(self, sheets: list[Sheet]) -> None: ...
-    def encode(self, columns: Array) -> list[tuple[Array, Doubles | None, bool, bool]]: ...

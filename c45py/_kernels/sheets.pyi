@@ -1,6 +1,0 @@
-from c45py.arrays import Doubles
-
-class Sheet:
-    def __len__(self) -> int: ...
-
-def sheet_of(meanings: Doubles, is_numeric: bool) -> Sheet: ...

@@ -1,7 +1,0 @@
-from c45py._kernels.classifying import TreeClassifier
-from c45py.arrays import Doubles, Rows, Singles
-from c45py.workers import Workers
-
-def soften(
-    tree: TreeClassifier, errors: Singles, rows: Rows, weights: Singles, workers: Workers
-) -> Doubles: ...

@@ -1,0 +1,78 @@
+"""From the options given to parameter records, refusing options that would mean nothing."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import click
+
+from c45py.cli.console import warn
+from c45py.cli.options import DEFAULT_TRIALS, is_given, spelling
+from c45py.learn.parameters import LEARNERS, C45Parameters, LearnerParameters
+from c45py.parameters import SEEDS, Parameters
+from c45py.select.parameters import SELECTORS
+lazy from c45py.select.selection import Pipeline
+
+# An option sets the field of its own name, but for these.
+FIELDS = {
+    "utility": "bands",
+    "no_global_pruning": "global_pruning",
+    "no_locally_predictive": "locally_predictive",
+}
+SELECTORS_THAT_LEARN = ("wrapper", "mrmr")
+
+
+def _takers(option: str, records: Mapping[str, type[Parameters]]) -> list[str]:
+    names = [name for name, r in records.items() if FIELDS.get(option, option) in r.field_names()]
+    # C4.5's own -t means something else, so that only -b boosts it.
+    return [name for name in names if (option, name) != ("trials", C45Parameters.name)]
+
+
+def check_options(
+    context: click.Context, learners: Sequence[str], selectors: Sequence[str], learns: bool = True
+) -> None:
+    """An option must apply to one of the learners or selectors in use."""
+    given = context.params
+    names = [name for name in given if is_given(context, name)]
+    for name in names:
+        if name == "seed" or (name == "utility" and not given[name]):  # they have other uses
+            continue
+        for records, chosen in ((LEARNERS, learners), (SELECTORS, selectors)):
+            if (takers := _takers(name, records)) and not set(takers) & set(chosen):
+                raise click.UsageError(
+                    f"{spelling(context, name)} does not apply to"
+                    f" {' or '.join(chosen) or 'a run without --select'};"
+                    f" it is for {', '.join(takers)}."
+                )
+    for name in names if not learns and selectors[0] not in SELECTORS_THAT_LEARN else ():
+        is_idle = name == "learner" or (name == "seed" and not given["sample"])
+        if is_idle or (_takers(name, LEARNERS) and selectors[0] != "winnow"):
+            raise click.UsageError(f"{spelling(context, name)} does not apply to {selectors[0]}.")
+    boost, trials = given.get("boost"), given.get("trials")
+    if boost and trials and boost not in (trials, DEFAULT_TRIALS):
+        raise click.UsageError(f"-b {boost} and -t {trials} ask for different numbers of trials.")
+    # C5.0 accepts these, so scripts may have them.
+    if given.get("utility") and (trials or boost or 1) > 1:
+        warn("-u orders each boosted ruleset, but there are no bands to report")
+    if given.get("soft_thresholds") and (given.get("rules") or given.get("utility")):
+        warn("-p has no effect on rules, whose thresholds are always hard")
+
+
+def make_record[Record: Parameters](record: type[Record], given: Mapping[str, Any]) -> Record:
+    """From those of the options that it has fields for. The others are for other records."""
+    values = {
+        FIELDS.get(name, name): not value if name.startswith("no_") else value
+        for name, value in given.items()
+    }
+    return record(**{n: values[n] for n in record.field_names() if values.get(n) is not None})
+
+
+def make_pipeline(given: Mapping[str, Any], learner: str, selector: str | None) -> Pipeline:
+    settled = {
+        **given,
+        "trials": given.get("trials") or given.get("boost"),
+        "rules": bool(given.get("rules") or given.get("utility")),
+        "utility": given.get("utility") or None,
+        "seed": (given["seed"] or 0) % SEEDS,
+    }
+    parameters: LearnerParameters = make_record(LEARNERS[learner], settled)
+    return Pipeline(parameters, make_record(SELECTORS[selector], settled) if selector else None)

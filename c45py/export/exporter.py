@@ -1,0 +1,54 @@
+"""What the exports need from a kind of classifier."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, Protocol
+
+from c45py import __version__
+from c45py.data.schema import Schema
+from c45py.errors import counted
+from c45py.export.outline import Outcome
+from c45py.export.sql.computed_columns import ComputedColumns
+from c45py.export.sql.syntax import Step
+from c45py.models.ensemble import members_of
+from c45py.models.model import Model
+from c45py.report.presenter import Record
+
+
+class Exporter(Protocol):
+    """A kind that has no such form raises InputError, saying what to use instead."""
+
+    def exported_record(self, member: Any, schema: Schema, /) -> Record:
+        """As plain data, with all that scoring needs."""
+
+    def listed_rules(self, member: Any, schema: Schema, /) -> Iterable[tuple[list[str], Outcome]]:
+        """The conditions, in words, and the outcome of each rule or leaf."""
+
+    def drawing(self, member: Any, schema: Schema, prefix: str, /) -> Iterable[str]:
+        """DOT statements, whose nodes' names start with the prefix."""
+
+    def sql_steps(self, model: Model, computed: ComputedColumns, /) -> Iterator[Step]:
+        """From the attributes' values to _decisions: each trial's class and confidence."""
+
+    def python_trials(self, model: Model, /) -> PythonTrials: ...
+
+
+class PythonTrials(NamedTuple):
+    runtime: str  # the name of the module that classifies
+    definition: Iterable[str]  # of TRIALS
+
+
+def needed_attributes(model: Model) -> tuple[list[int], list[int]]:
+    """Those that a case must give, and those to be computed, in order."""
+    attributes = model.schema.attributes
+    needed = sorted(model.schema.with_inputs(model.classifier.tested_attributes))
+    formulas = [number for number in needed if attributes[number].formula]
+    return [number for number in needed if not attributes[number].formula], formulas
+
+
+def title(model: Model) -> str:
+    classifier = model.classifier
+    noun = "ruleset" if classifier.unit == "rules" else "decision tree"
+    return (
+        f"Scores cases with {counted(len(members_of(classifier)), noun)}"
+        f" ({classifier.unit}: {classifier.size}). Exported by c45py {__version__}."
+    )

@@ -1,0 +1,40 @@
+"""The whole model as JSON. docs/export.md describes every key."""
+
+import datetime
+
+from c45py.data.schema import DAYS_BEFORE_ORDINALS, Attribute, Schema
+from c45py.export.exporter import Exporter
+from c45py.models.ensemble import members_of
+from c45py.models.model import Model
+from c45py.report.classifier_records import formula_record, rounded
+from c45py.report.json_document import dump
+from c45py.report.presenter import Record
+
+
+def model_json(model: Model, kind: Exporter) -> str:
+    classifier, schema, costs, _ = model
+    members, needed = members_of(classifier), schema.with_inputs(classifier.tested_attributes)
+    record = {
+        "classes": schema.classes,
+        "default_class": schema.classes[classifier.default_class],
+        "target": None if schema.target is None else schema.attributes[schema.target].name,
+        "class_thresholds": schema.class_thresholds,
+        "costs": None if costs is None else [list(map(rounded, row)) for row in costs.tolist()],
+        "epoch": datetime.date.fromordinal(schema.epoch_day - DAYS_BEFORE_ORDINALS).isoformat(),
+        "attributes": [
+            _attribute(attribute, schema) | {"needed": number in needed}
+            for number, attribute in enumerate(schema.attributes)
+        ],
+        "classifiers": [kind.exported_record(member, schema) for member in members],
+    }
+    return dump("export", record).replace("</", "<\\/")  # so that it can stand in a web page
+
+
+def _attribute(attribute: Attribute, schema: Schema) -> Record:
+    return {
+        "name": attribute.name,
+        "type": attribute.kind.value,
+        "values": attribute.values,
+        "ordered": attribute.ordered,
+        "formula": formula_record(attribute, schema) or None,
+    }

@@ -1,0 +1,99 @@
+"""A classifier as a Python module: its tables, and the parts of runtime/ that they need."""
+
+import inspect
+import re
+from collections.abc import Iterator
+from importlib.resources import files
+
+from c45py.data.schema import Attribute, Kind, Schema
+from c45py.export import runtime
+from c45py.export.exporter import Exporter, needed_attributes, title
+from c45py.io.cases import fields
+from c45py.models.ensemble import members_of
+from c45py.models.model import Model
+from c45py.report.classifier_records import formula_record
+
+HEADING = '''"""{title}
+
+    predicted, confidence = predict({{"attribute": value, ...}})
+
+It needs Python 3.11 or later, and nothing else. The classifier is at the end of this file.
+"""
+
+'''
+PREDICT = '''def predict(case: Mapping[str, object]) -> Prediction:
+    """The class of a case, which gives a value for each name in ATTRIBUTES, and the confidence.
+
+    None, NaN, "" and "?" are unknown. A bad number, date or time raises ValueError.
+    {unseen}
+    """
+    values = read_case(case, ATTRIBUTES, strict={strict})
+'''
+UNSEEN = {
+    False: "A missing name, or a category not seen before, is unknown and gives a warning.",
+    True: "So does a missing name, or a category not seen before.",
+}
+COMPUTE = """    for name, formula in FORMULAS.items():
+        values[name] = formula.compute(values)
+"""
+CLASSIFY = "    return Prediction(*TRIALS[0].classify(values, CLASSES))\n"
+VOTE = """    decisions = [trial.classify(values, CLASSES) for trial in TRIALS]
+    return Prediction(*vote(decisions, {default!r}, CLASSES))
+"""
+IMPORT = re.compile(r"^(?:import|from) \S+.*\n", re.MULTILINE)
+
+
+def python_module(model: Model, kind: Exporter, strict: bool) -> str:
+    trials, has_formulas = kind.python_trials(model), bool(needed_attributes(model)[1])
+    parts = ["basics", "values", *["formulas"] * has_formulas, trials.runtime]
+    predict = PREDICT.format(unseen=UNSEEN[strict], strict=strict) + COMPUTE * has_formulas
+    if len(members_of(model.classifier)) > 1:
+        parts.append("boosting")
+        predict += VOTE.format(default=model.schema.classes[model.classifier.default_class])
+    else:
+        predict += CLASSIFY
+    sections = [*_code(parts), predict, "".join([*_tables(model), *trials.definition])]
+    return HEADING.format(title=title(model)) + "\n\n\n".join(map(str.strip, sections)) + "\n"
+
+
+def _code(parts: list[str]) -> Iterator[str]:
+    """The modules as one, with what they borrow from the reader of case files."""
+    sources = [
+        (files(runtime) / f"{part}.py").read_text("utf-8").partition("\n")[2] for part in parts
+    ]
+    modules, names = {"import unicodedata\n"}, dict[str, set[str]]()
+    for line in IMPORT.findall("".join(sources)):
+        origin, _, imported = line.rstrip().partition(" import ")
+        if not imported:
+            modules.add(line)
+        elif "c45py" not in origin:
+            names.setdefault(origin, set()).update(imported.split(", "))
+    froms = [f"{origin} import {', '.join(sorted(names[origin]))}\n" for origin in sorted(names)]
+    constants = f'\n__all__ = ["predict"]\n\nWORDS_FOR_UNKNOWN = {fields.WORDS_FOR_UNKNOWN!r}'
+    yield "".join([*sorted(modules), *froms, constants])
+    yield from map(inspect.getsource, (fields.unquoted, fields.folded))
+    yield from (IMPORT.sub("", source) for source in sources)
+
+
+def _tables(model: Model) -> Iterator[str]:
+    schema, (columns, formulas) = model.schema, needed_attributes(model)
+    yield f"CLASSES = {schema.classes!r}\n\nATTRIBUTES = {{\n"
+    for attribute in (schema.attributes[number] for number in columns):
+        yield f"    {attribute.name!r}: {_reader(attribute, schema)},\n"
+    yield "}\n\n"
+    if formulas:
+        yield "FORMULAS = {\n"
+        for attribute in (schema.attributes[number] for number in formulas):
+            steps = formula_record(attribute, schema)
+            yield f"    {attribute.name!r}: Formula({steps!r}, {not attribute.is_numeric}),\n"
+        yield "}\n\n"
+
+
+def _reader(attribute: Attribute, schema: Schema) -> str:
+    if attribute.kind is Kind.DISCRETE:
+        arguments = [*map(repr, attribute.values), *["exact=True"] * bool(attribute.most_values)]
+        return f"Discrete({', '.join(arguments)})"
+    if attribute.kind is Kind.CONTINUOUS:
+        return "Number(',')" if schema.conventions.decimal_mark == "," else "Number()"
+    epoch = f"epoch={schema.epoch_day}" if attribute.kind is Kind.TIMESTAMP else ""
+    return f"{attribute.kind.value.title()}({epoch})"

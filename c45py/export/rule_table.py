@@ -1,0 +1,17 @@
+"""CSV with a row for each rule or leaf."""
+
+from c45py.export.exporter import Exporter
+from c45py.export.outline import figure
+from c45py.models.ensemble import members_of
+from c45py.models.model import Model
+from c45py.report.plain_tables import csv_cell
+
+
+def rule_table(model: Model, kind: Exporter) -> str:
+    schema, lines = model.schema, ["trial,rule,conditions,class,cover,errors,confidence,lift\n"]
+    for trial, member in enumerate(members_of(model.classifier)):
+        for number, (conditions, outcome) in enumerate(kind.listed_rules(member, schema), 1):
+            texts = (" and ".join(conditions) or "always", schema.classes[outcome.label])
+            figures = (figure(each, 4) for each in outcome[1:])
+            lines.append(f"{trial},{number},{','.join([*map(csv_cell, texts), *figures])}\n")
+    return "".join(lines)

@@ -1,0 +1,131 @@
+"""Formulas as columns, with the meanings that data/arithmetic.py gives their operations."""
+
+from typing import NamedTuple
+
+from c45py.data.arithmetic import ORDERINGS, SIGNIFICANT_DIGITS, UNARY
+from c45py.data.schema import LARGEST_NUMBER, Schema
+from c45py.export.sql.computed_columns import ComputedColumns
+from c45py.export.sql.syntax import NOT_APPLICABLE, double, single, string
+from c45py.export.sql.values import value_column
+
+NO_FRACTIONS = "4503599627370496e0"  # from 2^52 on, every double is whole
+
+
+def _rint(number: str) -> str:
+    """SQL's round takes halves away from zero, not to even."""
+    return (
+        f"CASE WHEN abs({number}) >= {NO_FRACTIONS} THEN {number}"
+        f" WHEN {number} < 0 THEN {number} - {NO_FRACTIONS} + {NO_FRACTIONS}"
+        f" ELSE {number} + {NO_FRACTIONS} - {NO_FRACTIONS} END"
+    )
+
+
+# Guarded, since DuckDB raises an error where the result should be unknown.
+OPERATIONS = {
+    "unary +": "{0}",
+    "unary -": "- {0}",
+    "sin": "sin({0})",
+    "cos": "cos({0})",
+    "tan": "tan({0})",
+    "log": "CASE WHEN {0} > 0 THEN ln({0}) END",
+    "exp": "CASE WHEN {0} < 100 THEN exp({0}) END",
+    "int": _rint("{0}"),
+    "+": "{0} + {1}",
+    "-": "{0} - {1}",
+    "*": "{0} * {1}",
+    "%": "mod({0}, nullif({1}, 0))",
+    "^": "CASE WHEN {0} = 0 THEN CASE WHEN {1} >= 0 THEN pow({0}, {1}) END"
+    " WHEN {0} < 0 AND {1} <> floor({1}) THEN NULL"
+    " WHEN {1} * log10(abs({0})) < 39 THEN pow({0}, {1}) END",
+}
+CONNECTIVES = {
+    "or": "CASE WHEN {0} = 1 OR {1} = 1 THEN 1 WHEN {0} = 0 AND {1} = 0 THEN 0 END",
+    "and": "CASE WHEN {0} = 0 OR {1} = 0 THEN 0 WHEN {0} = 1 AND {1} = 1 THEN 1 END",
+    "=": "CASE WHEN {0} IS NOT DISTINCT FROM {1} THEN 1 ELSE 0 END",
+    "<>": "CASE WHEN {0} IS NOT DISTINCT FROM {1} THEN 0 ELSE 1 END",
+}
+
+
+class _Operand(NamedTuple):
+    sql: str  # a column or a constant
+    is_text: bool = False
+
+    @property
+    def number(self) -> str:
+        return f"nullif({self.sql}, {NOT_APPLICABLE})"
+
+    def beside(self, other: _Operand) -> str:
+        return "'N/A'" if self.sql == NOT_APPLICABLE and other.is_text else self.sql
+
+
+def add_formula(computed: ComputedColumns, schema: Schema, number: int) -> None:
+    attribute, stack = schema.attributes[number], list[_Operand]()
+    for operation, operand in attribute.formula:
+        if operation == "attribute":
+            assert isinstance(operand, int)
+            is_text = not schema.attributes[operand].is_numeric
+            stack.append(_Operand(value_column(schema, operand), is_text))
+        elif isinstance(operand, str):
+            stack.append(_Operand(string(operand), is_text=True))
+        elif operand is not None:
+            stack.append(_Operand(f"CAST({double(operand)} AS DOUBLE)"))
+        elif operation in ("?", "N/A"):
+            stack.append(_Operand("NULL" if operation == "?" else NOT_APPLICABLE))
+        else:
+            count = 1 if operation in UNARY else 2
+            stack[-count:] = [_Operand(_operate(computed, operation, stack[-count:]))]
+    result = stack[0].sql
+    value = f"CAST({result} AS DOUBLE)"
+    if not attribute.is_numeric:
+        value = f"CASE {value} WHEN 1 THEN 't' WHEN 0 THEN 'f' END"
+    computed.add(value, result, name=value_column(schema, number))
+
+
+def _operate(computed: ComputedColumns, operation: str, operands: list[_Operand]) -> str:
+    inputs = [operand.sql for operand in operands]
+    if operation in CONNECTIVES:
+        left, right = operands
+        expression = CONNECTIVES[operation].format(left.beside(right), right.beside(left))
+        return computed.add(expression, *inputs)
+    numbers = [operand.number for operand in operands]
+    if operation in ORDERINGS:
+        return computed.add(f"CAST({numbers[0]} {operation} {numbers[1]} AS INTEGER)", *inputs)
+    if operation == "/":
+        return _tidy(computed, _divide(computed, *operands))
+    return _tidy(computed, computed.add(OPERATIONS[operation].format(*numbers), *inputs))
+
+
+def _divide(computed: ComputedColumns, left: _Operand, right: _Operand) -> str:
+    dividend = computed.add(left.number, left.sql)
+    divisor = computed.add(f"nullif({right.number}, 0)", right.sql)
+    decimals = "".join(
+        f"\n      WHEN abs(round({dividend} * 1e{n}) / 1e{n} - {dividend})"
+        f" <= 2e-6 * abs({dividend}) THEN {n}"
+        for n in range(6)
+    )
+    digits = f"CASE WHEN abs({divisor}) > 1 THEN ceil(log10(abs({divisor}))) ELSE 0 END"
+    scale = computed.add(f"pow(10, {digits} + CASE{decimals} ELSE 6 END)", dividend, divisor)
+    exact = f"{dividend} / {divisor} * {scale}"
+    rough = f"{single(dividend)} / {single(divisor)} * {scale}"
+    is_half = f"abs(abs({exact} - round({exact})) - 5e-1) < 1e-9 AND abs({rough} - {exact}) < 5e-1"
+    scaled = computed.add(
+        f"CASE WHEN {is_half} THEN {rough} ELSE {exact} END", dividend, divisor, scale
+    )
+    return computed.add(f"{_rint(scaled)} / {scale}", scaled, scale)
+
+
+def _tidy(computed: ComputedColumns, number: str) -> str:
+    magnitude = (
+        f"CASE WHEN abs({number}) < 1e-280 THEN -280"
+        f" WHEN abs({number}) <= {double(LARGEST_NUMBER)} THEN floor(log10(abs({number}))) END"
+    )
+    decimals = f"abs({SIGNIFICANT_DIGITS - 1} - {magnitude})"
+    # 10^23 is halfway between two doubles, and libraries' pow differs about it.
+    power = computed.add(f"CASE {decimals} WHEN 23 THEN 1e23 ELSE pow(10, {decimals}) END", number)
+    return computed.add(
+        f"CASE WHEN abs({number}) >= 1e{SIGNIFICANT_DIGITS - 1}"
+        f" THEN {_rint(f'{number} / {power}')} * {power}"
+        f"\n      ELSE {_rint(f'{number} * {power}')} / {power} END",
+        number,
+        power,
+    )

@@ -1,0 +1,125 @@
+"""Reads all the files of one stem."""
+
+import os
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.arrays import Singles
+from c45py.data.columns import Column, column_of_meanings
+from c45py.data.dataset import Cases, Dataset, class_labels
+from c45py.data.schema import Schema
+from c45py.errors import InputError, counted
+from c45py.io.cases.dialect import Dialect
+from c45py.io.cases.fields import fields_of
+from c45py.io.cases.reader import read_cases
+from c45py.io.costs import parse_costs
+from c45py.io.digests import FileDigest, FileHasher
+from c45py.io.names.grammar import parse_names
+from c45py.io.text import read_text
+from c45py.workers import Workers
+
+INPUT_SUFFIXES = (".names", ".data", ".test", ".costs", ".cases")
+
+
+class TestFile(Enum):
+    APART = auto()
+    POOLED = auto()  # with the training cases, for cross-validation
+    IGNORED = auto()
+
+
+class Application(NamedTuple):
+    stem: str
+    data: Dataset
+    test: Dataset | None
+    ignores_costs: bool
+    data_digest: FileDigest
+    n_pooled: int | None = None  # how many of `data` came from the test file
+
+    @property
+    def schema(self) -> Schema:
+        return self.data.schema
+
+    @property
+    def costs(self) -> Singles | None:
+        return self.data.costs
+
+
+def read_application(
+    stem: str,
+    workers: Workers,
+    warn: Callable[[str], None],
+    *,
+    lenient: bool = False,
+    use_costs: bool = True,
+    test_file: TestFile = TestFile.APART,
+) -> Application:
+    def read(suffix: str, schema: Schema, usual: Dialect | None = None) -> tuple[Cases, Dialect]:
+        path, training = stem + suffix, suffix == ".data"
+        workers.progress(f"Reading {path}", 0, 1)
+        learning = training or test_file is TestFile.POOLED
+        digest = hasher.update if training else None
+        cases, dialect = read_cases(
+            path,
+            schema,
+            workers,
+            warn,
+            lenient=lenient,
+            learn_values=learning,
+            usual=usual,
+            on_read=digest,
+        )
+        labels = class_labels(cases)
+        n_classless = int(np.count_nonzero(labels < 0))
+        if n_classless == len(labels):
+            which = "whose class is known" if n_classless else "in it"
+            advice = "" if training else "; remove the file if there are no test cases"
+            raise InputError(f"{path} has no cases {which}{advice}")
+        if n_classless:
+            warn(f"{path}: left out {counted(n_classless, 'case')} of unknown class")
+        return cases, dialect
+
+    _check_stem(stem)
+    schema = parse_names(read_text(stem + ".names"), warn)
+    costs = None
+    if use_costs and _is_present(stem, ".costs", warn):
+        costs = parse_costs(read_text(stem + ".costs"), schema)
+    has_test = test_file is not TestFile.IGNORED and _is_present(stem, ".test", warn)
+    hasher = FileHasher(stem + ".data")
+    first, usual = read(".data", schema)
+    second = read(".test", first.schema, usual)[0] if has_test else None
+    if second and test_file is TestFile.POOLED:
+        n_pooled = int(np.count_nonzero(class_labels(second) >= 0))
+        pooled = Dataset(_pooled(first, second, workers), costs)
+        return Application(stem, pooled, None, not use_costs, hasher.digest(), n_pooled)
+    test = Dataset(second, costs) if second else None
+    return Application(stem, Dataset(first, costs), test, not use_costs, hasher.digest())
+
+
+def _pooled(first: Cases, second: Cases, workers: Workers) -> Cases:
+    attributes = {field.number: field.attribute for field in fields_of(second.schema)}
+    attributes |= dict(enumerate(second.schema.attributes))
+
+    def join(number: int) -> tuple[int, Column]:
+        parts = [cases.columns[number].meanings() for cases in (first, second)]
+        return number, column_of_meanings(attributes[number], np.concatenate(parts))
+
+    columns = dict(workers.map(join, first.columns))
+    return Cases(second.schema, columns, first.n_cases + second.n_cases)
+
+
+def _is_present(stem: str, suffix: str, warn: Callable[[str], None]) -> bool:
+    if os.path.lexists(stem + suffix):
+        return True
+    for near_miss in (stem + suffix.upper(), stem + suffix + ".txt"):
+        if os.path.exists(near_miss):
+            warn(f"{near_miss} is not read; rename it to {stem + suffix} if it should be")
+    return False
+
+
+def _check_stem(stem: str) -> None:
+    bare, suffix = os.path.splitext(stem)
+    if suffix in INPUT_SUFFIXES and not os.path.exists(stem + ".names"):
+        raise InputError(f"there is no {stem}.names; give the stem without {suffix}: -f {bare}")

@@ -1,0 +1,1 @@
+"""Quinlan's files of cases."""

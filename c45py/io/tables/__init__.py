@@ -1,0 +1,1 @@
+"""Tables in other formats, which `import` turns into applications."""

@@ -1,0 +1,108 @@
+"""The parameters of each learner."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+from c45py.parameters import Parameters, real, whole
+
+
+@dataclass(frozen=True, kw_only=True)
+class LearnerParameters(Parameters):
+    trials: int = whole(1, least=1)  # more than one boosts
+
+    @property
+    def kind(self) -> str:
+        """Of the classifier that is built, or of its members if it is boosted."""
+        raise NotImplementedError
+
+    @property
+    def utility_bands(self) -> int | None:
+        return None
+
+    def simplest(self) -> Self:
+        """Without the extras that would only slow a selector's inner cross-validation."""
+        return replace(self, trials=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _PrunedTreeParameters(LearnerParameters):
+    min_cases: float = real(2, 1, 1_000_000)
+    confidence: float = real(25, 0, 100)  # percent
+
+
+@dataclass(frozen=True, kw_only=True)
+class C50Parameters(_PrunedTreeParameters):
+    name = "c5.0"
+    release_8: ClassVar[bool] = False
+
+    subsets: bool = False
+    global_pruning: bool = True
+    soft_thresholds: bool = False
+    rules: bool = False
+    bands: int | None = whole(None, 2, 10_000)  # if given, rules are ordered by utility
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.bands and not self.rules:
+            raise ValueError(f"{self.name}: bands are of rules, so rules must be True")
+
+    @property
+    def kind(self) -> str:
+        return "rules" if self.rules else "tree"
+
+    @property
+    def utility_bands(self) -> int | None:
+        return self.bands
+
+    def simplest(self) -> Self:
+        return replace(self, trials=1, rules=False, bands=None, soft_thresholds=False)
+
+
+class C45Parameters(_PrunedTreeParameters):
+    """Release 8, which was the last, and lacks the later options."""
+
+    name = "c4.5"
+    kind = "tree"
+    release_8 = True
+    subsets = global_pruning = soft_thresholds = rules = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class BayesParameters(LearnerParameters):
+    name = "naive-bayes"
+    kind = "naive-bayes"
+
+    discretise: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class FuzzyParameters(LearnerParameters):
+    name = "fuzzy-id3"
+    is_rough: ClassVar[bool] = False
+
+    sets: int = whole(3, 2, 20)
+    depth: int | None = whole(None, least=1)
+    rules: bool = False
+
+    @property
+    def kind(self) -> str:
+        return "fuzzy-rules" if self.rules else "fuzzy-tree"
+
+
+class FuzzyRoughParameters(FuzzyParameters):
+    name = "fuzzy-rough-id3"
+    is_rough = True
+
+
+type TreeParameters = C50Parameters | C45Parameters
+
+LEARNERS: dict[str, type[LearnerParameters]] = {
+    each.name: each
+    for each in (
+        C50Parameters,
+        C45Parameters,
+        BayesParameters,
+        FuzzyParameters,
+        FuzzyRoughParameters,
+    )
+}

@@ -1,0 +1,1 @@
+"""Saved models. docs/files.md describes the formats."""

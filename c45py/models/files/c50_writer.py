@@ -1,0 +1,130 @@
+"""Writes trees and rules in C5.0's format, so that its readers can use them too."""
+
+import io
+import json
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from c45py import __version__
+from c45py._kernels.core.tree_walks import depth_first
+from c45py._kernels.format.tree_file import TreeFileWriter
+from c45py.data.schema import Schema
+from c45py.data.values import spell_number
+from c45py.models.conditions import Condition
+from c45py.models.counts import LARGE
+from c45py.models.ensemble import members_of
+from c45py.models.files.description import FORMAT, built_text, description
+from c45py.models.files.fingerprint import checksum
+from c45py.models.model import Model
+from c45py.models.ruleset import Ruleset, vote_of
+from c45py.models.tree import Tree, summed_weights
+
+TRAILER = "c45py "  # starts a last line, which C5.0's readers never reach
+
+
+def tree_file(model: Model) -> bytes:
+    return _file(model, _tree_entry, _weight_corrections)
+
+
+def rules_file(model: Model) -> bytes:
+    return _file(model, _rules_entry, _vote_corrections)
+
+
+def _file(
+    model: Model, entry: Callable[[Any, Schema], bytes], corrections: Callable[[Any], list[int]]
+) -> bytes:
+    """C5.0's readers derive node weights and votes, which can put them a last digit out."""
+    schema, members, origin = model.schema, members_of(model.classifier), model.provenance
+    assert origin
+    title = f"c45py {__version__} format {FORMAT} {origin.learner['name']}"
+    # Readers take the epoch of timestamps from the last ten characters of this line.
+    lines = [f'id="{title} built {built_text(origin)} {schema.today}"']
+    if model.costs is not None:
+        lines.append('costs="1"')
+    if origin.sample:
+        lines.append(f'sample="{origin.sample[0] / 100:g}" init="{origin.sample[1]}"')
+    lines += [
+        f"att={_quote(attribute.name)} elts={','.join(map(_quote, attribute.values))}"
+        for attribute in schema.attributes
+        if attribute.most_values and attribute.values
+    ]
+    lines.append(f'entries="{len(members)}"\n')
+    saved = description(model) | {
+        "corrections": [found if any(found) else [] for found in map(corrections, members)]
+    }
+    trailer = TRAILER + json.dumps(saved, separators=(",", ":"))
+    content = io.BytesIO()  # which grows in place, and gives up its bytes without a copy
+    content.write("\n".join(lines).encode())
+    content.writelines(entry(member, schema) for member in members)
+    content.write(trailer.encode())
+    content.write(f" {checksum(content.getvalue())}\n".encode())
+    return content.getvalue()
+
+
+def _vote_corrections(ruleset: Ruleset) -> list[int]:
+    return [rule.vote - int(vote_of(rule.cover, rule.correct)) for rule in ruleset.rules]
+
+
+def _weight_corrections(tree: Tree) -> list[int]:
+    derived = summed_weights(tree.frequencies).view(np.int32)
+    found: list[int] = (tree.nodes["weight"].astype(np.float32).view(np.int32) - derived).tolist()
+    return found
+
+
+def _quote(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _single(number: float) -> str:
+    """With the fewest digits that give the same single-precision number back."""
+    return str(np.float32(number)).removesuffix(".0")
+
+
+def _count(weight: float) -> str:
+    return _single(weight) if weight < LARGE else f"{weight:.0f}"
+
+
+def _rules_entry(ruleset: Ruleset, schema: Schema) -> bytes:
+    return "".join(_ruleset_lines(ruleset, schema)).encode()
+
+
+def _tree_entry(tree: Tree, schema: Schema) -> bytes:
+    cuts = {}
+    for node, _, threshold in tree.thresholds():
+        fields = f' cut="{spell_number(threshold)}"'
+        if bounds := tree.soft_threshold(node):
+            low, middle, high = map(spell_number, bounds)
+            if bounds[0] <= float(short := _single(bounds[1])) <= bounds[2]:
+                middle = short
+            fields += f' low="{low}" mid="{middle}" high="{high}"'
+        cuts[node] = fields.encode()
+    writer = TreeFileWriter(tree, schema, lambda text: _quote(text).encode(), cuts)
+    order = depth_first(tree.nodes, children_first=False)
+    return writer.write(order, tree.frequencies, tree.large_counts)
+
+
+def _ruleset_lines(ruleset: Ruleset, schema: Schema) -> Iterator[str]:
+    yield f'rules="{ruleset.size}" default={_quote(schema.classes[ruleset.default_class])}\n'
+    condition_line = cache(partial(_condition_line, schema=schema))
+    for rule in ruleset.rules:
+        yield (
+            f'conds="{len(rule.conditions)}" cover="{_count(rule.cover)}"'
+            f' ok="{_count(rule.correct)}" lift="{rule.lift:g}"'
+            f" class={_quote(schema.classes[rule.label])}\n"
+        )
+        yield from map(condition_line, rule.conditions)
+
+
+def _condition_line(condition: Condition, schema: Schema) -> str:
+    attribute = schema.attributes[condition.attribute]
+    name = _quote(attribute.name)
+    values = ",".join(_quote(attribute.value(code)) for code in condition.codes)
+    if not values:
+        side = ">" if condition.above else "<"
+        return f'type="2" att={name} cut="{spell_number(condition.threshold)}" result="{side}"\n'
+    if len(condition.codes) > 1:
+        return f'type="3" att={name} elts={values}\n'
+    return f'type="{2 if attribute.is_numeric else 1}" att={name} val={values}\n'

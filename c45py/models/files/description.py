@@ -1,0 +1,63 @@
+"""What a file says of its model besides the classifier. It is the same in every kind of file."""
+
+import datetime
+import re
+from typing import Any
+
+from c45py.io.digests import FileDigest
+from c45py.models.files.fingerprint import fingerprint
+from c45py.models.files.schema_record import Record, costs_record, schema_record
+from c45py.models.model import Model, Provenance
+
+FORMAT = 2
+# Keys that are null until there is something for them to hold. A reader that cannot use one refuses
+# the model, since it would score differently without it.
+RESERVED = (
+    "readings",  # how each column of a table is read
+    "probabilities",  # how scores become probabilities
+    "summary",  # of the training data, for noticing drift
+)
+# It is near the start of a file, so that a stem's models can be put in order without reading them.
+BUILT = re.compile(rb'built"?:? "?(\d{4}-\d\d-\d\dT[\d:.]+\+00:00)')
+
+
+class NewerFormat(Exception):
+    pass
+
+
+def built_text(provenance: Provenance) -> str:
+    return provenance.built.astimezone(datetime.UTC).isoformat(timespec="microseconds")
+
+
+def description(model: Model) -> Record:
+    origin = model.provenance
+    assert origin
+    return {
+        "learner": origin.learner,
+        "selector": origin.selector,
+        "sample": origin.sample,
+        "data": origin.data and origin.data._asdict(),
+        "schema": schema_record(model.schema),
+        "costs": costs_record(model.costs),
+        "ignores_costs": origin.ignores_costs,
+        "fingerprint": fingerprint(model, origin.ignores_costs),
+    } | dict.fromkeys(RESERVED)
+
+
+def read_provenance(record: Record, built: str) -> Provenance:
+    if any(record[key] is not None for key in RESERVED):
+        raise NewerFormat
+    sample: Any = record["sample"] and tuple(record["sample"])
+    return Provenance(
+        datetime.datetime.fromisoformat(built),
+        record["learner"],
+        record["selector"],
+        sample,
+        FileDigest(**record["data"]) if record["data"] else None,
+        record["ignores_costs"],
+    )
+
+
+def check_format(version: int) -> None:
+    if version > FORMAT:
+        raise NewerFormat

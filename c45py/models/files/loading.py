@@ -1,0 +1,120 @@
+"""Reads a saved model, alone or beside its stem. Nothing in a model file is ever run."""
+
+import datetime
+import os
+from collections.abc import Callable
+
+import numpy as np
+
+from c45py.arrays import Singles
+from c45py.data.schema import Schema
+from c45py.errors import InputError
+from c45py.io.costs import parse_costs
+from c45py.io.names.grammar import parse_names
+from c45py.io.text import read_text
+from c45py.models.ensemble import Ensemble
+from c45py.models.files.c50_file import C50File
+from c45py.models.files.c50_reader import MOST_FIGURES, TooLarge
+from c45py.models.files.checks import texts
+from c45py.models.files.description import NewerFormat, read_provenance
+from c45py.models.files.fingerprint import IGNORED, check_costs, check_names, damaged
+from c45py.models.files.json_file import JsonFile, RecordReader
+from c45py.models.files.schema_record import read_costs, read_schema
+from c45py.models.model import Model
+
+MOST_BYTES = 4_000_000_000
+FAULTS = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+
+
+def read_model(
+    path: str, stem: str | None, read_member: RecordReader, warn: Callable[[str], None]
+) -> Model:
+    """With a stem, the model must still fit its .names, whose order of columns then applies."""
+    if os.path.isfile(path) and os.path.getsize(path) > MOST_BYTES:
+        raise _too_large(path, f"{MOST_BYTES} bytes")
+    content = read_text(path).content.replace(b"\r\n", b"\n")
+    try:
+        with np.errstate(all="ignore"):
+            is_json = content.startswith(b"{")
+            file = JsonFile(path, content, read_member) if is_json else C50File(path, content)
+            model = _model(file, path, stem, warn)
+    except NewerFormat:
+        raise InputError(f"{path} was saved by a newer c45py; upgrade, or build it again") from None
+    except TooLarge:
+        raise _too_large(path, f"{MOST_FIGURES} class counts and routes") from None
+    except StopIteration:
+        raise damaged(path, "it ends too soon") from None
+    except FAULTS as error:
+        detail = str(error) if type(error) is ValueError else "it is not laid out as a model is"
+        misfit = f", or does not fit {stem}.names" if stem else ""
+        raise InputError(
+            f"{path} is damaged{misfit}: {detail}; build the classifier again"
+        ) from None
+    data = model.provenance and model.provenance.data
+    if stem and data and data.has_changed(stem + ".data"):
+        warn(
+            f"{path} was built from other cases than those now in {stem}.data; build it again,"
+            " or use it on its own, with --model and no -f"
+        )
+    return model
+
+
+def _model(
+    file: C50File | JsonFile, path: str, stem: str | None, warn: Callable[[str], None]
+) -> Model:
+    date = max(datetime.date.fromisoformat(file.date), datetime.date(100, 1, 1))
+    provenance = read_provenance(file.saved, file.built) if file.saved and file.built else None
+    if file.saved and provenance and not (stem and os.path.lexists(stem + ".names")):
+        schema = read_schema(file.saved["schema"], date)
+        costs = read_costs(file.saved["costs"], len(schema.classes))
+    else:
+        stem = stem or _stem_beside(path)
+        schema = parse_names(read_text(stem + ".names"), warn)
+        costs = _checked_costs(file, schema, stem, path)
+        attributes = tuple(
+            a._replace(values=texts(file.values.get(a.name, []))) if a.most_values else a
+            for a in schema.attributes
+        )
+        schema = schema._replace(attributes=attributes, today=date)
+    members = file.members(schema, costs)
+    if len({member.kind for member in members}) != 1:
+        raise ValueError("its trials are missing, or of several kinds")
+    classifier = members[0] if len(members) == 1 else Ensemble(tuple(members))
+    return Model(classifier, schema, costs, provenance)
+
+
+def _stem_beside(path: str) -> str:
+    stem = os.path.splitext(path.removesuffix(".json"))[0]
+    if not os.path.lexists(stem + ".names"):
+        raise InputError(
+            f"{path} was saved by C5.0 or by c45py 0.2 or earlier, so it needs its .names file;"
+            " give its stem with -f, or build it again"
+        )
+    return stem
+
+
+def _checked_costs(
+    file: C50File | JsonFile, schema: Schema, stem: str, path: str
+) -> Singles | None:
+    def read() -> Singles | None:
+        is_present = os.path.lexists(stem + ".costs")
+        return parse_costs(read_text(stem + ".costs"), schema) if is_present else None
+
+    if file.saved is None:
+        costs = read() if file.needs_costs else None
+        if file.needs_costs and costs is None:
+            raise InputError(f"{path} was built with {stem}.costs; restore that file")
+        return costs
+    fingerprint = file.saved["fingerprint"]
+    check_names(fingerprint, schema, stem, path)
+    if fingerprint["costs"] == IGNORED:
+        return None
+    check_costs(fingerprint, costs := read(), stem, path)
+    return costs
+
+
+def _too_large(path: str, limit: str) -> InputError:
+    return InputError(
+        f"{path} has more than the limit of {limit};"
+        " build a smaller classifier, with fewer trials or a larger -m"
+    )

@@ -1,0 +1,1 @@
+"""What every kernel shares: memory, threads, the coded dataset and the flat tree."""

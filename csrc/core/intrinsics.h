@@ -1,0 +1,68 @@
+/* Compiler intrinsics that Cython cannot spell. */
+#ifndef C45PY_INTRINSICS_H
+#define C45PY_INTRINSICS_H
+
+#include <stdint.h>
+#include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#define add_atomically(place, amount) __atomic_add_fetch(place, amount, __ATOMIC_ACQ_REL)
+#define load_atomically(place) __atomic_load_n(place, __ATOMIC_RELAXED)
+#define store_atomically(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
+#define prefetch(address) __builtin_prefetch(address)
+#define trailing_zeros(word) __builtin_ctzll(word)
+#define leading_zeros(word) __builtin_clzll(word)
+#define count_bits(word) __builtin_popcountll(word)
+
+/* Only glibc keeps much of the memory that is freed. */
+#ifdef __GLIBC__
+#include <malloc.h>
+#define trim_heap() ((void)malloc_trim(0))
+#define limit_heap(block, spare) \
+    ((void)mallopt(M_MMAP_THRESHOLD, block), (void)mallopt(M_TRIM_THRESHOLD, spare))
+#else
+#define trim_heap() ((void)0)
+#define limit_heap(block, spare) ((void)0)
+#endif
+
+/* Four words that the bitwise operators treat as one. */
+typedef uint64_t Lanes __attribute__((vector_size(32), aligned(8), may_alias));
+#define any_bit(lanes) (((lanes)[0] | (lanes)[1] | (lanes)[2] | (lanes)[3]) != 0)
+
+/* The return type of a function that is also compiled for AVX2, to be chosen at load time. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define dispatched_void __attribute__((target_clones("avx2", "default"))) void
+#else
+#define dispatched_void void
+#endif
+
+/* Eight bytes from any address, the first of them lowest. */
+static inline uint64_t load_word(const void *address) {
+    uint64_t word;
+    memcpy(&word, address, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
+}
+
+/* A bit for each of 64 bytes, set if it is `separator` or no greater than a carriage return. */
+static inline uint64_t find_breaks(const uint8_t *bytes, uint8_t separator) {
+    uint64_t breaks = 0;
+#ifdef __SSE2__
+    for (int i = 0; i < 64; i += 16) {
+        __m128i some = _mm_loadu_si128((const __m128i *)(bytes + i));
+        __m128i controls = _mm_cmpeq_epi8(_mm_min_epu8(some, _mm_set1_epi8('\r')), some);
+        __m128i separators = _mm_cmpeq_epi8(some, _mm_set1_epi8(separator));
+        breaks |= (uint64_t)_mm_movemask_epi8(_mm_or_si128(controls, separators)) << i;
+    }
+#else
+    for (int i = 0; i < 64; i++)
+        breaks |= (uint64_t)(bytes[i] == separator || bytes[i] <= '\r') << i;
+#endif
+    return breaks;
+}
+
+#endif

@@ -1,0 +1,1 @@
+"""Growing and applying fuzzy trees."""

@@ -1,0 +1,26 @@
+from collections.abc import Iterator
+
+from c45py._kernels.parse.parsed_block import ParsedBlock
+from c45py._kernels.parse.vocabulary import Vocabulary
+from c45py.arrays import Array
+
+CATEGORY: int
+SKIPPED: int
+LOCATED: int
+
+class CaseParser:
+    faults: list[tuple[int, int]]
+    block: ParsedBlock
+    is_clean: bool
+    def __init__(
+        self,
+        text: bytes,
+        vocabulary: Vocabulary,
+        decimal_mark: str,
+        epoch_day: int,
+        holds: Array,
+        room: int,
+    ) -> None: ...
+    def parse(self, start: int, stop: bytearray) -> bool: ...
+    def last_start(self, start: int, limit: int) -> int: ...
+    def new_tokens(self) -> Iterator[tuple[int, str, int, int]]: ...

@@ -1,0 +1,333 @@
+"""Parses one block of a case file.
+
+The parser knows numerals and a vocabulary. Any other token is new: it is stored as
+unknown and listed, so that Python can decide once what each one means.
+"""
+
+from libc.math cimport NAN
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t, uint8_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset, strcmp
+
+from ..core.dataset cimport UNKNOWN
+from ..core.intrinsics cimport find_breaks, load_atomically, trailing_zeros
+from ..core.memory cimport allocate
+from .numerals cimport (
+    NUMBER,
+    Conventions,
+    Decimal,
+    Notation,
+    decimal_value,
+    read_decimal,
+    read_numeral,
+)
+from .parsed_block cimport MOST_DECIMALS, MOST_DIGITS, UNKNOWN_CELL, ParsedBlock, cell_of
+from .tokens cimport (
+    LINE_END,
+    LONGEST_TOKEN,
+    ORDINARY,
+    SEPARATOR,
+    TABLE,
+    Cursor,
+    Ending,
+    open_cursor,
+    read_field,
+    skip_empty_fields,
+    skip_gap,
+)
+from .vocabulary cimport Vocabulary, Word, Words, close_words, find_slot, intern, open_words
+
+
+# What a field holds, besides the Notations.
+cpdef enum:
+    CATEGORY = -1
+    SKIPPED = -2
+    LOCATED = 100  # its position in the text is stored, as a number
+
+cdef enum:
+    FAULTS_KEPT = 20
+    WINDOW = 64
+
+cdef struct Field:
+    int holds
+    void* column
+
+cdef struct NewToken:
+    Py_ssize_t field
+    const uint8_t* start
+
+
+cdef uint64_t breaks_near_end(
+    const uint8_t* at, const uint8_t* end, uint8_t separator
+) noexcept nogil:
+    cdef uint8_t padded[WINDOW]
+    memset(padded, 0, WINDOW)
+    memcpy(padded, at, end - at)
+    return find_breaks(padded, separator)
+
+
+cdef inline uint64_t breaks_from(
+    const uint8_t* at, const uint8_t* end, uint8_t separator
+) noexcept nogil:
+    """Finding fields' ends in bulk lets the processor work on several fields at once."""
+    return find_breaks(at, separator) if end - at >= WINDOW else breaks_near_end(at, end, separator)
+
+
+cdef class CaseParser:
+    cdef bytes text
+    cdef const uint8_t* start
+    cdef Vocabulary vocabulary
+    cdef Conventions conventions
+    cdef Cursor cursor
+    cdef Field* fields
+    cdef Py_ssize_t n_fields
+    cdef readonly ParsedBlock block
+    cdef NewToken* pending  # of the case in hand; they count only if it is well formed
+    cdef Py_ssize_t n_pending
+    cdef Words seen
+    cdef readonly list faults  # where the first rows of the wrong length start, with their lengths
+    cdef Py_ssize_t n_faults
+
+    def __cinit__(
+        self,
+        bytes text,
+        Vocabulary vocabulary,
+        str decimal_mark,
+        int64_t epoch_day,
+        const int32_t[::1] holds,
+        Py_ssize_t room,
+    ):
+        cdef Py_ssize_t i, n_numeric = 0, n_categories = 0
+        self.text, self.start, self.vocabulary = text, text, vocabulary
+        self.conventions = Conventions(ord(decimal_mark), epoch_day)
+        self.faults, self.n_fields = [], holds.shape[0]
+        open_words(&self.seen)
+        self.pending = <NewToken*>allocate(self.n_fields * sizeof(NewToken))
+        self.fields = <Field*>allocate(self.n_fields * sizeof(Field))
+        for i in range(self.n_fields):
+            n_categories += holds[i] == CATEGORY
+            n_numeric += holds[i] >= 0
+        self.block = ParsedBlock(n_numeric, n_categories, room)
+        for i in reversed(range(self.n_fields)):
+            self.fields[i] = Field(holds[i], NULL)
+            if holds[i] == CATEGORY:
+                n_categories -= 1
+                self.fields[i].column = self.block.cells.codes + n_categories * room
+            elif holds[i] != SKIPPED:
+                n_numeric -= 1
+                self.fields[i].column = self.block.cells.numbers + n_numeric * room
+
+    def __dealloc__(self):
+        close_words(&self.seen)
+        free(self.pending)
+        free(self.fields)
+
+    def parse(self, Py_ssize_t start, const uint8_t[::1] stop):
+        """Read the cases from `start` on, and say whether there was room for them all."""
+        cdef Cursor* cursor = &self.cursor
+        cdef const uint8_t* end = self.start + len(self.text)
+        cdef const uint8_t* case
+        cdef Py_ssize_t length
+        open_cursor(cursor, self.start + start, self.vocabulary.separator, self.vocabulary.grammar)
+        with nogil:
+            self.find_case()
+            while cursor.at[0] and self.block.cells.count < self.block.cells.room:
+                if load_atomically(&stop[0]):
+                    with gil:
+                        return True
+                case, self.n_pending = cursor.at, 0
+                length = self.read_case(self.block.cells.count, end)
+                if length == self.n_fields:
+                    self.block.cells.count += 1
+                    if self.n_pending:
+                        self.record_new_tokens()
+                else:
+                    self.n_faults += 1
+                    if self.n_faults <= FAULTS_KEPT:
+                        with gil:
+                            self.faults.append((case - self.start, length))
+                self.find_case()
+        return cursor.at[0] == 0
+
+    def last_start(self, Py_ssize_t start, Py_ssize_t limit):
+        """Where the last case begins, of those from `start` to `limit`; or else `start`."""
+        cdef Cursor* cursor = &self.cursor
+        cdef const uint8_t* end = self.start + len(self.text)
+        open_cursor(cursor, self.start + start, self.vocabulary.separator, self.vocabulary.grammar)
+        with nogil:
+            self.find_case()
+            while cursor.at[0] and cursor.at - self.start <= limit:
+                start, self.n_pending = cursor.at - self.start, 0
+                self.read_case(0, end)
+                self.find_case()
+        return start
+
+    @property
+    def is_clean(self):
+        """Whether it met no new token and no row of the wrong length."""
+        return self.seen.count == self.n_faults == 0
+
+    def new_tokens(self):
+        """Each distinct new token's field, token, first position and count, in order of arrival."""
+        cdef Py_ssize_t i
+        cdef const Word* word
+        for i in range(self.seen.count):
+            word = &self.seen.words[i]
+            token = word.text[:word.length].decode("utf-8", "replace")
+            yield word.field, token, word.first_seen, word.count
+
+    cdef inline void find_case(self) noexcept nogil:
+        skip_gap(&self.cursor)
+        while self.cursor.at[0] and skip_empty_fields(&self.cursor):
+            skip_gap(&self.cursor)
+
+    cdef Py_ssize_t read_case(self, Py_ssize_t row, const uint8_t* text_end) except -1 nogil:
+        """Read one case and return its number of fields."""
+        cdef const uint8_t* at = self.cursor.at
+        cdef const uint8_t* window = at
+        cdef const uint8_t* end
+        cdef const Field* fields = self.fields
+        cdef Words known = self.vocabulary.table
+        cdef uint8_t separator = self.vocabulary.separator, mark = self.conventions.decimal_mark
+        cdef uint64_t breaks = breaks_from(window, text_end, separator)
+        cdef Py_ssize_t i, n_separators, n_fields = self.n_fields
+        cdef int32_t number
+        cdef bint plain
+        if mark == separator:  # then decimals are quoted
+            mark = 0xFF
+        for i in range(n_fields):
+            # Most fields are plain numbers or known words, and need no tokenizing.
+            while breaks == 0:
+                window += WINDOW
+                breaks = breaks_from(window, text_end, separator)
+            end = window + trailing_zeros(breaks)
+            breaks &= breaks - 1
+            while at[0] == ord(" "):
+                at += 1
+            if fields[i].holds == CATEGORY:
+                number = find_slot(&known, i, at, end - at)[0] if text_end - at >= 8 else -1
+                plain = number >= 0 and known.words[number].plain
+                if plain:
+                    (<uint16_t*>fields[i].column)[row] = <uint16_t>known.words[number].meaning
+            elif fields[i].holds == NUMBER:
+                plain = self.read_plain_number(at, end, mark, <int32_t*>fields[i].column + row)
+            else:
+                plain = fields[i].holds == SKIPPED and self.is_one_word(at, end)
+            if plain and end[0] == separator:
+                at = end + 1
+            elif plain and (end[0] == ord("\n") or end[0] == ord("\r")):
+                self.cursor.at = end
+                return i + 1
+            else:
+                self.cursor.at = at
+                if self.read_carefully(i, row) != SEPARATOR:
+                    return i + 1
+                at = window = self.cursor.at
+                breaks = breaks_from(window, text_end, separator)
+        self.cursor.at = at
+        return self.n_fields + self.count_fields(&n_separators)
+
+    cdef inline int read_plain_number(
+        self, const uint8_t* at, const uint8_t* end, uint8_t mark, int32_t* cell
+    ) except -1 nogil:
+        cdef Decimal number = Decimal(0, 0)
+        if read_decimal(at, mark, &number) != end:
+            cell[0] = UNKNOWN_CELL
+            return at[0] == ord("?") and at + 1 == end
+        if -MOST_DIGITS <= number.digits <= MOST_DIGITS and number.decimals <= MOST_DECIMALS:
+            cell[0] = cell_of(number.digits, number.decimals)
+        else:
+            self.block.store(decimal_value(number), cell)
+        return True
+
+    cdef inline bint is_one_word(self, const uint8_t* start, const uint8_t* end) noexcept nogil:
+        cdef const uint8_t* roles = self.cursor.roles
+        cdef const uint8_t* at = start
+        while roles[at[0]] == ORDINARY or (at[0] == ord(".") and roles[at[1]] == ORDINARY):
+            at += 1
+        return start < at == end and start[0] != ord('"')
+
+    cdef Py_ssize_t count_fields(self, Py_ssize_t* n_separators) noexcept nogil:
+        """Pass over the fields up to a line end or closing period. Empty last ones do not count."""
+        cdef Cursor* cursor = &self.cursor
+        cdef Py_ssize_t count = 0
+        cdef Ending ending = SEPARATOR
+        n_separators[0] = -1
+        while ending == SEPARATOR:
+            ending = read_field(cursor, 0)
+            n_separators[0] += 1
+            if cursor.length and strcmp(<char*>cursor.token, b'""') != 0:
+                count = n_separators[0] + 1
+        return count
+
+    cdef Ending read_below(self, Py_ssize_t i, const uint8_t** start) noexcept nogil:
+        """After a separator that ends a line, the case goes on if the next line fits the rest of it
+        and is not shaped like a case itself. Otherwise this field is empty."""
+        cdef Cursor* cursor = &self.cursor
+        cdef Py_ssize_t n_separators
+        skip_gap(cursor)
+        cdef const uint8_t* below = cursor.at
+        cdef Py_ssize_t count = self.count_fields(&n_separators)
+        if 1 <= count <= self.n_fields - i:
+            if n_separators < self.n_fields - 1 or (n_separators == count > 1):
+                start[0] = below
+        cursor.at = start[0]
+        return read_field(cursor, self.n_fields - 1 - i)
+
+    cdef int read_carefully(self, Py_ssize_t i, Py_ssize_t row) except -1 nogil:
+        """Read any field, and return its Ending."""
+        cdef const uint8_t* start = self.cursor.at
+        cdef Ending ending = read_field(&self.cursor, self.n_fields - 1 - i)
+        if self.cursor.length == 0 and ending == LINE_END and self.cursor.grammar != TABLE:
+            ending = self.read_below(i, &start)
+        cdef int holds = self.fields[i].holds
+        cdef double value
+        if holds == LOCATED:
+            self.block.store(start - self.start, <int32_t*>self.fields[i].column + row)
+        if holds == SKIPPED or holds == LOCATED:
+            return ending
+        if not self.interpret(i, &value):
+            value = <double>UNKNOWN if holds == CATEGORY else NAN
+            self.pending[self.n_pending] = NewToken(i, start)
+            self.n_pending += 1
+        if holds == CATEGORY:
+            (<uint16_t*>self.fields[i].column)[row] = <uint16_t>value
+        else:
+            self.block.store(value, <int32_t*>self.fields[i].column + row)
+        return ending
+
+    cdef bint interpret(self, Py_ssize_t i, double* value) noexcept nogil:
+        cdef uint8_t* token = self.cursor.token
+        cdef Py_ssize_t length = self.cursor.length
+        cdef const Words* known = &self.vocabulary.table
+        if length >= LONGEST_TOKEN:
+            return False
+        cdef int32_t number = find_slot(known, i, token, length)[0]
+        if number >= 0:
+            value[0] = known.words[number].meaning
+            return True
+        if self.fields[i].holds == CATEGORY or length == 0:
+            return False
+        if length > 2 and token[0] == token[length - 1] == ord('"'):
+            token[length - 1] = 0
+            token += 1
+        return read_numeral(token, <Notation>self.fields[i].holds, self.conventions, value)
+
+    cdef int record_new_tokens(self) except -1 nogil:
+        cdef Cursor* cursor = &self.cursor
+        cdef const uint8_t* resume = cursor.at
+        cdef NewToken new_token
+        cdef Word* word
+        cdef Py_ssize_t i
+        for i in range(self.n_pending):
+            new_token = self.pending[i]
+            cursor.at = new_token.start
+            read_field(cursor, self.n_fields - 1 - new_token.field)
+            word = intern(
+                &self.seen, new_token.field, cursor.token, min(cursor.length, LONGEST_TOKEN)
+            )
+            if word.count == 0:
+                word.first_seen = new_token.start - self.start
+            word.count += 1
+        cursor.at = resume
+        return 0

@@ -1,0 +1,6 @@
+from c45py._kernels.parse.parsed_block import ParsedBlock
+from c45py.arrays import Array, Doubles
+
+class Encoder:
+    def __init__(self, blocks: list[ParsedBlock]) -> None: ...
+    def encode(self, columns: Array) -> list[tuple[Array, Doubles | None, bool, bool]]: ...

@@ -1,0 +1,6 @@
+from c45py.arrays import Doubles
+
+class ParsedBlock:
+    def __len__(self) -> int: ...
+
+def block_of(meanings: Doubles, is_numeric: bool) -> ParsedBlock: ...

@@ -1,0 +1,67 @@
+"""The cells of one block of cases."""
+
+cimport cython
+from libc.math cimport INFINITY, NAN, fabs, isfinite, isnan, rint
+from libc.stdlib cimport free
+
+from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
+from ..core.memory cimport allocate, checked, reallocate
+from .numerals cimport powers_of_ten
+
+
+@cython.final
+cdef class ParsedBlock:
+    def __cinit__(self, Py_ssize_t n_numeric, Py_ssize_t n_categories, Py_ssize_t room):
+        self.cells.room, self.n_odd, self.odd_room = room, FIRST_VALUE, FIRST_VALUE
+        self.cells.numbers = <int32_t*>allocate(n_numeric * room * sizeof(int32_t))
+        self.cells.codes = <uint16_t*>allocate(n_categories * room * sizeof(uint16_t))
+        self.cells.odd_numbers = <double*>allocate(self.odd_room * sizeof(double))
+        self.cells.odd_numbers[<int>UNKNOWN] = NAN
+        self.cells.odd_numbers[<int>NOT_APPLICABLE] = -INFINITY
+
+    def __dealloc__(self):
+        free(self.cells.numbers)
+        free(self.cells.codes)
+        free(self.cells.odd_numbers)
+
+    def __len__(self):
+        return self.cells.count
+
+    cdef int store(self, double number, int32_t* cell) except -1 nogil:
+        cdef int decimals
+        cdef double digits
+        if not isfinite(number):
+            cell[0] = cell_of(UNKNOWN if isnan(number) else NOT_APPLICABLE, ODD)
+            return 0
+        for decimals in range(MOST_DECIMALS + 1):
+            digits = rint(number * powers_of_ten[decimals])
+            if fabs(digits) > MOST_DIGITS:
+                break
+            if digits / powers_of_ten[decimals] == number:
+                cell[0] = cell_of(<int64_t>digits, decimals)
+                return 0
+        if self.n_odd > MOST_DIGITS:  # only in a line of gigabytes
+            checked(NULL)
+        if self.n_odd == self.odd_room:
+            self.cells.odd_numbers = <double*>reallocate(
+                self.cells.odd_numbers, 2 * self.odd_room * sizeof(double)
+            )
+            self.odd_room *= 2
+        self.cells.odd_numbers[self.n_odd] = number
+        cell[0] = cell_of(self.n_odd, ODD)
+        self.n_odd += 1
+        return 0
+
+
+def block_of(const double[::1] meanings, bint is_numeric):
+    """A block of one column, of numbers or of codes."""
+    cdef Py_ssize_t row, count = meanings.shape[0]
+    cdef ParsedBlock block = ParsedBlock(is_numeric, not is_numeric, count)
+    block.cells.count = count
+    with nogil:
+        for row in range(count):
+            if is_numeric:
+                block.store(meanings[row], &block.cells.numbers[row])
+            else:
+                block.cells.codes[row] = <uint16_t>meanings[row]
+    return block

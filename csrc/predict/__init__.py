@@ -1,0 +1,1 @@
+"""Classifying cases with a finished model."""

@@ -1,9 +1,0 @@
-from .crew cimport Task
-from .nodes cimport Node
-from .problem cimport Case, Problem
-
-
-# A task that prunes the tree at a weighed node. It takes over the cases.
-cdef Task* pruning_task(
-    const Problem* problem, Node* node, Case* cases, Py_ssize_t count
-) except NULL nogil

@@ -1,0 +1,33 @@
+cimport cython
+from libc.stdint cimport int32_t, uint32_t
+
+from ..core.flat_tree cimport FlatNode
+from ..core.thread_pool cimport Task
+from .nodes cimport Node
+from .packed_rows cimport PackedRows
+from .problem cimport Case, Mass, Problem
+
+
+@cython.final
+cdef class TreeBuilder:
+    cdef PackedRows packed_rows
+    cdef Problem problem
+    cdef Node* root
+    cdef Mass* masses
+    cdef Node** order
+    cdef Py_ssize_t room
+
+    cdef Case* load(
+        self, const uint32_t* rows, const float* weights, Py_ssize_t* count
+    ) except NULL nogil
+    cdef Task* growth(
+        self, const uint32_t* rows, const float* weights, Py_ssize_t count
+    ) except NULL nogil
+    cdef Task* pruning(
+        self, const uint32_t* rows, const float* weights, Py_ssize_t count
+    ) except NULL nogil
+    cdef Py_ssize_t list_nodes(self, Py_ssize_t* n_routes) except -1 nogil
+    cdef int kind_of(self, const Node* node) noexcept nogil
+    cdef void flatten(
+        self, Py_ssize_t count, FlatNode* nodes, float* frequencies, int32_t* routes
+    ) noexcept nogil

@@ -1,0 +1,406 @@
+"""Grows a tree by divide and conquer. Each node is a task of four steps:
+
+1. `search` gathers the attributes' candidates,
+2. `split` takes the best one and divides the cases among the children,
+3. `descend` starts the children that may themselves split,
+4. `collapse` undoes the split if the finished subtree makes no fewer errors.
+
+Near the root, the work on attributes in the first two steps is shared among idle threads.
+"""
+
+from libc.limits cimport INT_MAX
+from libc.math cimport rintf
+from libc.stdint cimport int32_t
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from ..core.entropy cimport Information, add_part, bits_in
+from ..core.memory cimport Arena, allocate, allocate_zeros, borrow
+from ..core.thread_pool cimport Worker, new_task, spawn, workers_for
+from .node_buffers cimport (
+    Move,
+    NodeBuffers,
+    free_buffers,
+    prepare_buffers,
+    share_lists,
+    split_lists,
+)
+from .nodes cimport EVERY_BRANCH, NO_BRANCH, leaf_errors, make_leaf, no_cases, weigh
+from .partition cimport (
+    Partition,
+    complete_masses,
+    copy_fractions,
+    divide,
+    share_out,
+    weigh_branches,
+)
+from .problem cimport Mass, NodeStats, SplitCandidate, fraction_of, mass_reaching, weight_of
+from .split_choice cimport choose_attribute
+from .split_search cimport find_candidates, make_test, part_start
+
+
+cdef struct NodeTask:
+    Task task
+    const Problem* problem
+    Node* node
+    bint keeps_test
+    int branch  # of the parent
+    NodeBuffers buffers
+    NodeStats stats
+    SplitCandidate* candidates  # the classes of `stats` follow them
+    Move* moves
+    NodeTask** subtasks  # the children to be searched; the first inherits the buffers
+    int n_subtasks
+
+ctypedef int (*AttributeWork)(NodeTask* job, int part, int n_parts, Worker* worker) except -1 nogil
+
+cdef struct Part:
+    Task task
+    NodeTask* job
+    AttributeWork work
+    int number
+    int n_parts
+
+
+cdef void release_part(Task* task) noexcept nogil:
+    free(task)
+
+
+cdef int do_part(Task* task, Worker* worker) except -1 nogil:
+    cdef Part* part = <Part*>task
+    return part.work(part.job, part.number, part.n_parts, worker)
+
+
+cdef int share_attributes(
+    NodeTask* job, AttributeWork work, int n_attributes, Worker* worker
+) except -1 nogil:
+    cdef Py_ssize_t effort = job.buffers.count * n_attributes
+    cdef int number, n_parts = max(1, min(workers_for(worker, effort), n_attributes))
+    cdef Part* part
+    for number in range(1, n_parts):
+        part = <Part*>new_task(sizeof(Part), do_part, release_part)
+        part.job, part.work, part.number, part.n_parts = job, work, number, n_parts
+        spawn(worker, &job.task, &part.task, effort)
+    return work(job, 0, n_parts, worker)
+
+
+cdef void free_scratch(NodeTask* job) noexcept nogil:
+    cdef int i
+    for i in range(job.n_subtasks):
+        if job.subtasks[i] != NULL:
+            release_job(&job.subtasks[i].task)
+    free_buffers(&job.buffers)
+    free(job.candidates)
+    free(job.moves)
+    free(job.subtasks)
+    job.candidates, job.moves, job.subtasks, job.n_subtasks = NULL, NULL, NULL, 0
+
+
+cdef void release_job(Task* task) noexcept nogil:
+    free_scratch(<NodeTask*>task)
+    free((<NodeTask*>task).buffers.own_lists)
+    free(task)
+
+
+cdef NodeTask* new_job(const Problem* problem, Node* node, Py_ssize_t count) except NULL nogil:
+    cdef NodeTask* job = <NodeTask*>new_task(sizeof(NodeTask), search, release_job)
+    job.problem, job.node = problem, node
+    job.buffers.count = count
+    return job
+
+
+cdef Task* growth_task(
+    const Problem* problem, Node* node, Case* cases, Py_ssize_t count
+) except NULL nogil:
+    cdef NodeTask* job = new_job(problem, node, count)
+    job.buffers.cases = job.buffers.case_block = cases
+    job.keeps_test = node.test.n_branches > 0
+    job.task.step = begin
+    return &job.task
+
+
+cdef int begin(Task* task, Worker* worker) except -1 nogil:
+    cdef NodeTask* job = <NodeTask*>task
+    cdef NodeBuffers* buffers = &job.buffers
+    buffers.first_sorted = buffers.n_counted = job.problem.positions.count
+    cdef Mass one = mass_reaching(job.problem, 1)
+    cdef Case case
+    buffers.is_whole = True
+    for case in buffers.cases[:buffers.count]:
+        buffers.is_whole &= case.mass == one
+    if buffers.count == 0:
+        return 0
+    if job.keeps_test:
+        return split(task, worker)
+    job.node.errors = leaf_errors(job.problem, job.node)
+    return search(task, worker) if may_split(job.problem, job.node) else 0
+
+
+cdef inline float leaf_allowance(const Problem* problem, const Node* node) noexcept nogil:
+    return rintf(problem.policy.leaves_per_case * node.weight)
+
+
+cdef inline bint may_split(const Problem* problem, const Node* node) noexcept nogil:
+    return not (
+        <float>weight_of(problem, node.masses[node.label]) >= problem.policy.purity * node.weight
+        or node.weight < 2 * problem.policy.min_cases
+        or (problem.policy.leaves_per_case > 0 and leaf_allowance(problem, node) < 2)
+    )
+
+
+cdef int search(Task* task, Worker* worker) except -1 nogil:
+    cdef NodeTask* job = <NodeTask*>task
+    cdef const Problem* problem = job.problem
+    cdef const Node* node = job.node
+    job.candidates = <SplitCandidate*>allocate_zeros(
+        problem.n_attributes * sizeof(SplitCandidate) + problem.n_classes * sizeof(int)
+    )
+    cdef int* classes = <int*>(job.candidates + problem.n_attributes)
+    cdef Information information = Information(0, 0)
+    cdef int label, n_present = 0, most_branches = INT_MAX
+    for label in range(problem.n_classes):
+        if node.masses[label]:
+            classes[n_present] = label
+            n_present += 1
+            add_part(&information, weight_of(problem, node.masses[label]))
+    if problem.policy.leaves_per_case > 0:
+        most_branches = <int>leaf_allowance(problem, node) + 1
+    job.stats = NodeStats(
+        problem,
+        node.masses,
+        classes,
+        n_present,
+        node.weight,
+        bits_in(information) / node.weight,
+        most_branches,
+        mass_reaching(problem, problem.policy.min_cases),
+        NULL,
+    )
+    prepare_buffers(&job.stats, &job.buffers)
+    task.step = split
+    return share_attributes(job, search_part, problem.positions.count, worker)
+
+
+cdef int search_part(NodeTask* job, int part, int n_parts, Worker* worker) except -1 nogil:
+    return find_candidates(&job.stats, &job.buffers, part, n_parts, worker, job.candidates)
+
+
+cdef Case* unknown_cases(
+    const NodeTask* job, Partition* partition, Arena* scratch
+) except NULL nogil:
+    """The cases that go down every branch. Tiny fractions are dropped where they would swarm."""
+    cdef const Case* cases = job.buffers.cases
+    cdef Py_ssize_t i, kept = 0, count = job.buffers.count
+    cdef Py_ssize_t n_unknown = partition.counts[EVERY_BRANCH]
+    cdef Case* unknown = <Case*>borrow(scratch, n_unknown * sizeof(Case))
+    cdef bint thin = count > 1000 and 2 * n_unknown > count and partition.n_branches >= 10
+    thin &= not job.problem.policy.release_8
+    for i in range(count if n_unknown else 0):
+        if partition.branches[i] != EVERY_BRANCH:
+            continue
+        if thin and weight_of(job.problem, cases[i].mass) < 0.1:
+            partition.branches[i] = NO_BRANCH
+            partition.masses[<int>cases[i].label - job.problem.n_classes] -= cases[i].mass
+        else:
+            unknown[kept] = cases[i]
+            kept += 1
+    partition.counts[EVERY_BRANCH] = kept
+    return unknown
+
+
+cdef int make_children(NodeTask* job, Partition* partition, const Case* unknown) except -1 nogil:
+    """Make every child a leaf, and a subtask for each that may split, the largest first."""
+    cdef const Problem* problem = job.problem
+    cdef Node* node = job.node
+    cdef Node* child
+    cdef NodeTask* subtask
+    cdef Py_ssize_t count
+    cdef int branch
+    cdef Py_ssize_t n_occupied = 0
+    for branch in range(partition.n_branches):
+        n_occupied += not partition.weights[branch] < problem.policy.least_branch
+    cdef size_t size = sizeof(Node) + problem.n_classes * sizeof(Mass)
+    node.children = <Node**>allocate(partition.n_branches * sizeof(Node*) + n_occupied * size)
+    node.empty_label = node.label
+    cdef char* room = <char*>(node.children + partition.n_branches)
+    for branch in range(partition.n_branches):
+        node.children[branch] = &no_cases
+    job.subtasks = <NodeTask**>allocate(n_occupied * sizeof(NodeTask*))
+    for branch in range(partition.n_branches):
+        if partition.weights[branch] < problem.policy.least_branch:
+            continue
+        node.children[branch] = child = <Node*>memset(room, 0, sizeof(Node))
+        child.masses = <Mass*>(child + 1)
+        room += size
+        weigh(problem, child, complete_masses(problem, partition, branch, unknown))
+        child.errors = leaf_errors(problem, child)
+        if may_split(problem, child):
+            count = partition.counts[branch] + partition.counts[EVERY_BRANCH]
+            job.subtasks[job.n_subtasks] = subtask = new_job(problem, child, count)
+            job.n_subtasks += 1
+            subtask.branch, subtask.buffers.first_sorted = branch, job.buffers.n_counted
+            subtask.buffers.is_whole = job.buffers.is_whole and count == partition.counts[branch]
+            if count > job.subtasks[0].buffers.count:
+                job.subtasks[0], job.subtasks[job.n_subtasks - 1] = subtask, job.subtasks[0]
+    return 0
+
+
+cdef struct Destination:
+    Case* cases
+    Py_ssize_t place  # of the last one filled
+    int step
+    int32_t target
+
+
+cdef int move_cases(
+    NodeTask* job, const Partition* partition, const Case* unknown, Arena* scratch
+) except -1 nogil:
+    """Fill the subtasks with their cases, the unknown ones first, and record each case's move.
+    Going backwards lets the first subtask close up at the end of the parent's own cases."""
+    cdef Py_ssize_t i, n_unknown = partition.counts[EVERY_BRANCH]
+    cdef int branch, n_subtasks = job.n_subtasks
+    cdef bint bitwise = n_subtasks <= 2
+    cdef Case discarded
+    cdef Case* cases = job.buffers.cases
+    cdef NodeBuffers* buffers
+    cdef Destination* destination
+    cdef Destination* destinations = <Destination*>borrow(
+        scratch, (partition.n_branches + 2) * sizeof(Destination)
+    ) + 2
+    for branch in range(NO_BRANCH, partition.n_branches):
+        destinations[branch] = Destination(&discarded, 0, 0, 0 if bitwise else n_subtasks)
+    destinations[EVERY_BRANCH] = Destination(
+        <Case*>borrow(scratch, n_unknown * sizeof(Case)),
+        n_unknown,
+        1,
+        (1 << n_subtasks) - 1 if bitwise else <int>EVERY_BRANCH,
+    )
+    for i in range(n_subtasks):
+        buffers = &job.subtasks[i].buffers
+        if i == 0:
+            buffers.case_block, job.buffers.case_block = job.buffers.case_block, NULL
+            buffers.cases = cases + job.buffers.count - buffers.count
+        else:
+            buffers.cases = buffers.case_block = <Case*>allocate(buffers.count * sizeof(Case))
+        destinations[job.subtasks[i].branch] = Destination(
+            buffers.cases, buffers.count, 1, 1 << i if bitwise else i
+        )
+    if job.buffers.n_counted < job.problem.positions.count:  # or there are no lists to split
+        job.moves = <Move*>allocate(job.buffers.count * sizeof(Move))
+    cdef Move* moves = job.moves
+    for i in reversed(range(job.buffers.count)):
+        destination = &destinations[partition.branches[i]]
+        destination.place -= destination.step
+        if moves != NULL:
+            moves[i] = Move(destination.place, destination.target)
+        destination.cases[destination.place] = cases[i]
+    for i in range(n_subtasks):
+        branch = job.subtasks[i].branch
+        copy_fractions(
+            job.problem, unknown, n_unknown, partition.shares[branch], destinations[branch].cases
+        )
+    return 0
+
+
+cdef int pass_on_bins(NodeTask* job, const Partition* partition) except -1 nogil:
+    """Pass the histogram to the largest subtask, if correcting it is quicker than counting."""
+    cdef NodeBuffers* buffers = &job.buffers
+    cdef NodeBuffers* largest = &job.subtasks[0].buffers
+    cdef int32_t branch = job.subtasks[0].branch
+    cdef Py_ssize_t i, n = 0, n_departed = buffers.count - partition.counts[branch]
+    if buffers.bins == NULL or buffers.n_counted == 0 or n_departed >= largest.count:
+        return 0
+    cdef Case* departed = <Case*>allocate((n_departed + 1) * sizeof(Case))
+    for i in range(buffers.count):
+        departed[n] = Case(-buffers.cases[i].mass, buffers.cases[i].row, buffers.cases[i].label)
+        if partition.branches[i] == EVERY_BRANCH:
+            departed[n].mass += fraction_of(
+                job.problem, buffers.cases[i].mass, partition.shares[branch]
+            )
+        n += partition.branches[i] != branch
+    largest.departed, largest.n_departed = departed, n_departed
+    largest.bins, largest.bin_stride = buffers.bins, buffers.bin_stride
+    buffers.bins = NULL
+    return 0
+
+
+cdef int split(Task* task, Worker* worker) except -1 nogil:
+    cdef NodeTask* job = <NodeTask*>task
+    cdef const Problem* problem = job.problem
+    cdef NodeBuffers* buffers = &job.buffers
+    cdef Node* node = job.node
+    cdef int attribute
+    if not job.keeps_test:
+        attribute = choose_attribute(&job.stats, job.candidates)
+        if attribute < 0:
+            return 0
+        make_test(&job.stats, buffers, attribute, job.candidates[attribute], worker, &node.test)
+
+    cdef Partition partition
+    divide(problem, &node.test, buffers.cases, buffers.count, &worker.scratch, &partition)
+    share_out(problem, &partition, node.weight)
+    cdef Case* unknown = unknown_cases(job, &partition, &worker.scratch)
+    weigh_branches(problem, &partition, False)
+    make_children(job, &partition, unknown)
+    task.step = descend
+    if job.n_subtasks == 0:
+        return 0
+    pass_on_bins(job, &partition)
+    move_cases(job, &partition, unknown, &worker.scratch)
+    if job.moves == NULL:
+        return 0
+    share_lists(problem, buffers, child_buffers(job, &worker.scratch), job.n_subtasks)
+    return share_attributes(
+        job, split_lists_part, problem.positions.count - buffers.n_counted, worker
+    )
+
+
+cdef NodeBuffers** child_buffers(const NodeTask* job, Arena* scratch) except NULL nogil:
+    cdef NodeBuffers** buffers = <NodeBuffers**>borrow(
+        scratch, job.n_subtasks * sizeof(NodeBuffers*)
+    )
+    cdef int i
+    for i in range(job.n_subtasks):
+        buffers[i] = &job.subtasks[i].buffers
+    return buffers
+
+
+cdef int split_lists_part(NodeTask* job, int part, int n_parts, Worker* worker) except -1 nogil:
+    cdef int start = job.buffers.n_counted, stop = job.problem.positions.count
+    return split_lists(
+        job.problem,
+        &job.buffers,
+        job.moves,
+        child_buffers(job, &worker.scratch),
+        job.n_subtasks,
+        part_start(start, stop, part, n_parts),
+        part_start(start, stop, part + 1, n_parts),
+        &worker.scratch,
+    )
+
+
+cdef int descend(Task* task, Worker* worker) except -1 nogil:
+    cdef NodeTask* job = <NodeTask*>task
+    cdef NodeTask* subtask
+    cdef int i
+    for i in range(job.n_subtasks):
+        subtask, job.subtasks[i] = job.subtasks[i], NULL
+        spawn(worker, task, &subtask.task, subtask.buffers.count * job.problem.positions.count)
+    free_scratch(job)
+    if not job.keeps_test:
+        task.step = collapse
+    return 0
+
+
+cdef int collapse(Task* task, Worker* worker) except -1 nogil:
+    cdef Node* node = (<NodeTask*>task).node
+    cdef float errors = 0
+    cdef int branch
+    for branch in range(node.test.n_branches):
+        errors += node.children[branch].errors
+    cdef bint release_8 = (<NodeTask*>task).problem.policy.release_8
+    if errors >= (node.errors - 1e-3 if release_8 else 0.999 * node.errors):
+        make_leaf(node)
+    else:
+        node.errors = errors
+    return 0

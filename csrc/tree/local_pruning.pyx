@@ -1,0 +1,410 @@
+"""Local pruning. Children first, each test is kept, made a leaf, or replaced by its largest
+subtree ("raising"), whichever has the lowest estimate of errors.
+
+A visit sends cases through one node and sums its branches' estimates. The same visit, storing
+nothing, is the trial of a subtree that might be raised.
+"""
+
+from libc.math cimport INFINITY
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
+
+from ..core.dataset cimport CONTINUOUS, UNKNOWN, NativeColumn, code_at
+from ..core.memory cimport Arena, allocate, allocate_zeros, borrow
+from ..core.thread_pool cimport Worker, new_task, spawn
+from .error_estimates cimport estimate_leaf
+from .growth cimport growth_task
+from .nodes cimport (
+    EVERY_BRANCH,
+    Summary,
+    lone_node,
+    make_leaf,
+    no_cases,
+    summarise,
+    summary_of,
+    weigh,
+)
+from .partition cimport (
+    Partition,
+    complete_masses,
+    copy_fractions,
+    divide,
+    share_out,
+    weigh_branches,
+)
+from .problem cimport Mass, column_for
+
+
+cdef enum Purpose:
+    PRUNE
+    PRUNE_AGAIN  # after raising, where each node has gained cases or is as it was
+    TRY
+    TRY_ADDING  # a trial given only the cases that the subtree's masses do not yet count
+
+cdef enum:
+    EFFORT_PER_CASE = 8  # a visit leads to several more
+
+cdef struct Branch:
+    Py_ssize_t start  # of its known cases
+    Py_ssize_t count
+    float share
+    float estimate
+    bint reached
+    bint pooled
+
+cdef struct Visit:
+    Task task
+    const Problem* problem
+    Node* node
+    int branch  # of the parent
+    Purpose purpose
+    bint may_regrow
+    float* estimate
+    Case* cases
+    Py_ssize_t count
+    Case* own_cases  # if not a slice of the parent's
+    Branch* parts
+    int largest  # its cases come last, next to the unknown ones, and it works on both in place
+    Case* unknown  # at their full weights
+    Py_ssize_t n_unknown
+    float pool_estimate
+    float subtree_estimate
+    float raised_estimate
+    int raisable
+
+
+cdef void free_scratch(Visit* visit) noexcept nogil:
+    free(visit.parts)
+    free(visit.unknown)
+    visit.parts, visit.unknown = NULL, NULL
+
+
+cdef void release_visit(Task* task) noexcept nogil:
+    free_scratch(<Visit*>task)
+    free((<Visit*>task).own_cases)
+    free(task)
+
+
+cdef Visit* new_visit(
+    const Problem* problem, Node* node, Purpose purpose, Py_ssize_t count, float* estimate
+) except NULL nogil:
+    cdef Visit* visit = <Visit*>new_task(sizeof(Visit), enter, release_visit)
+    visit.problem, visit.node, visit.purpose = problem, node, purpose
+    visit.count, visit.estimate = count, estimate
+    return visit
+
+
+cdef Task* pruning_task(
+    const Problem* problem, Node* node, Case* cases, Py_ssize_t count
+) except NULL nogil:
+    cdef Visit* visit = new_visit(problem, node, PRUNE, count, &node.errors)
+    visit.cases = visit.own_cases = cases
+    visit.may_regrow = problem.policy.regrow
+    return &visit.task
+
+
+cdef inline bint is_trial(const Visit* visit) noexcept nogil:
+    return visit.purpose >= TRY
+
+
+cdef int enter_with_fractions(Task* task, Worker* worker) except -1 nogil:
+    """Copy this branch's cases only now, so that waiting visits hold no memory."""
+    cdef Visit* visit = <Visit*>task
+    cdef const Visit* parent = <Visit*>task.parent
+    cdef const Branch* part = &parent.parts[visit.branch]
+    visit.cases = visit.own_cases = <Case*>allocate(visit.count * sizeof(Case))
+    memcpy(visit.cases, parent.cases + part.start, part.count * sizeof(Case))
+    copy_fractions(
+        visit.problem, parent.unknown, parent.n_unknown, part.share, visit.cases + part.count
+    )
+    return enter(task, worker)
+
+
+cdef int enter_as_trial(Task* task, Worker* worker) except -1 nogil:
+    """Copy the cases of the node that this subtree might replace, or those it lacks."""
+    cdef Visit* visit = <Visit*>task
+    cdef const Visit* parent = <Visit*>task.parent
+    cdef Py_ssize_t before = min(parent.parts[parent.raisable].start, visit.count)
+    cdef Py_ssize_t after = visit.count - before
+    visit.cases = visit.own_cases = <Case*>allocate(visit.count * sizeof(Case))
+    memcpy(visit.cases, parent.cases, before * sizeof(Case))
+    memcpy(visit.cases + before, parent.cases + parent.count - after, after * sizeof(Case))
+    return enter(task, worker)
+
+
+cdef float weigh_node(Visit* visit, Partition* partition, Arena* scratch) except -1 nogil:
+    cdef const Problem* problem = visit.problem
+    cdef Py_ssize_t n_classes = problem.n_classes
+    cdef Mass* totals = <Mass*>borrow(scratch, n_classes * sizeof(Mass))
+    cdef Mass* masses
+    cdef const Mass* counted
+    cdef int branch, label
+    memcpy(totals, partition.masses - n_classes, n_classes * sizeof(Mass))
+    for branch in range(partition.n_branches):
+        masses = partition.masses + branch * n_classes
+        counted = visit.node.children[branch].masses
+        if visit.purpose == TRY_ADDING and counted != NULL:
+            for label in range(n_classes):
+                masses[label] += counted[label]
+        for label in range(n_classes):
+            totals[label] += masses[label]
+    if is_trial(visit):
+        return summarise(problem, totals).weight
+    weigh(problem, visit.node, totals)
+    return visit.node.weight
+
+
+cdef int group_cases(Visit* visit, const Partition* partition, Arena* scratch) except -1 nogil:
+    """Order the cases by branch, and set the unknown ones aside."""
+    cdef Branch* parts = visit.parts
+    cdef Py_ssize_t* places = <Py_ssize_t*>borrow(
+        scratch, (partition.n_branches + 1) * sizeof(Py_ssize_t)
+    ) + 1
+    cdef Py_ssize_t i, place = 0
+    cdef int branch
+    visit.largest = 0
+    for branch in range(partition.n_branches):
+        if partition.counts[branch] > partition.counts[visit.largest]:
+            visit.largest = branch
+    for branch in range(partition.n_branches):
+        if branch != visit.largest:
+            places[branch] = place
+            place += partition.counts[branch]
+    places[visit.largest] = place
+    places[EVERY_BRANCH] = visit.count - visit.n_unknown
+    for branch in range(partition.n_branches):
+        parts[branch].start, parts[branch].share = places[branch], partition.shares[branch]
+
+    cdef Case* cases = visit.cases
+    cdef Case* before = <Case*>borrow(scratch, visit.count * sizeof(Case))
+    memcpy(before, cases, visit.count * sizeof(Case))
+    for i in range(visit.count):
+        branch = partition.branches[i]
+        place = places[branch]
+        places[branch] = place + 1
+        cases[place] = before[i]
+    if visit.n_unknown:
+        visit.unknown = <Case*>allocate(visit.n_unknown * sizeof(Case))
+        memcpy(visit.unknown, cases + visit.count - visit.n_unknown, visit.n_unknown * sizeof(Case))
+    return 0
+
+
+cdef inline bint has_subtrees(const Node* node) noexcept nogil:
+    cdef int branch
+    for branch in range(node.test.n_branches):
+        if node.children[branch].test.n_branches:
+            return True
+    return False
+
+
+cdef bint is_unchanged(const Visit* visit, const Partition* partition, int branch) noexcept nogil:
+    """Whether a subtree gets just the cases that it was last pruned with."""
+    cdef const Node* child = visit.node.children[branch]
+    cdef Py_ssize_t label, n_classes = visit.problem.n_classes
+    if visit.n_unknown or not child.pruned or visit.purpose == PRUNE or visit.purpose == TRY:
+        return False
+    for label in range(n_classes):
+        if child.masses[label] != partition.masses[branch * n_classes + label]:
+            return False
+    return True
+
+
+cdef int visit_child(Visit* visit, int branch, Worker* worker) except -1 nogil:
+    cdef Branch* part = &visit.parts[branch]
+    cdef Purpose purpose = visit.purpose
+    if purpose == PRUNE_AGAIN and visit.n_unknown:  # a share may have shrunk
+        purpose = PRUNE
+    cdef Visit* child = new_visit(
+        visit.problem,
+        visit.node.children[branch],
+        purpose,
+        part.count + visit.n_unknown,
+        &part.estimate,
+    )
+    child.branch, child.may_regrow = branch, visit.may_regrow
+    if visit.n_unknown and branch != visit.largest:
+        child.task.step = enter_with_fractions
+    else:
+        child.cases = visit.cases + part.start
+        copy_fractions(
+            visit.problem, visit.unknown, visit.n_unknown, part.share, child.cases + part.count
+        )
+    spawn(worker, &visit.task, &child.task, child.count * EFFORT_PER_CASE)
+    return 0
+
+
+cdef int enter(Task* task, Worker* worker) except -1 nogil:
+    cdef Visit* visit = <Visit*>task
+    cdef const Problem* problem = visit.problem
+    cdef Node* node = visit.node
+    cdef Partition partition
+    if node.test.n_branches == 0:
+        return 0
+    divide(problem, &node.test, visit.cases, visit.count, &worker.scratch, &partition)
+    share_out(problem, &partition, weigh_node(visit, &partition, &worker.scratch))
+    weigh_branches(problem, &partition, True)
+    visit.n_unknown = partition.counts[EVERY_BRANCH]
+    visit.parts = <Branch*>allocate_zeros(partition.n_branches * sizeof(Branch))
+    if visit.n_unknown or has_subtrees(node):
+        group_cases(visit, &partition, &worker.scratch)
+
+    # Branches too light to be trusted one by one are estimated together, as one leaf.
+    cdef size_t size = problem.n_classes * sizeof(Mass)
+    cdef Mass* pool = <Mass*>memset(borrow(&worker.scratch, size), 0, size)
+    cdef float pool_weight = 0
+    cdef Mass* masses = NULL
+    cdef Node* child
+    cdef Branch* part
+    cdef int branch, label
+    for branch in range(partition.n_branches):
+        child, part = node.children[branch], &visit.parts[branch]
+        part.count = partition.counts[branch]
+        if partition.weights[branch] < problem.policy.least_branch:
+            continue
+        part.reached = True
+        part.pooled = partition.weights[branch] < problem.policy.min_cases
+        part.pooled &= not problem.policy.release_8
+        if part.pooled or child.test.n_branches == 0:
+            masses = complete_masses(problem, &partition, branch, visit.unknown)
+        if part.pooled:
+            pool_weight += partition.weights[branch]
+            for label in range(problem.n_classes):
+                pool[label] += masses[label]
+            if is_trial(visit):
+                continue
+        if is_unchanged(visit, &partition, branch):
+            part.estimate = child.errors
+        elif child.test.n_branches:
+            visit_child(visit, branch, worker)
+        elif is_trial(visit):
+            part.estimate = estimate_leaf(problem, summarise(problem, masses))
+        else:
+            if child == &no_cases:
+                node.children[branch] = child = lone_node(problem)
+            weigh(problem, child, masses)
+            child.errors = part.estimate = estimate_leaf(problem, summary_of(problem, child))
+            child.pruned = True
+    cdef Summary pooled
+    visit.pool_estimate = 0
+    if pool_weight > 0:
+        pooled = summarise(problem, pool)
+        pooled.weight = pool_weight
+        visit.pool_estimate = estimate_leaf(problem, pooled)
+    task.step = sum_up
+    return 0
+
+
+cdef void restore_unknown(Visit* visit) noexcept nogil:
+    """Put the unknown cases back at full weight, wherever the largest branch has left them."""
+    cdef NativeColumn column = column_for(visit.problem, visit.node.test.attribute, visit.count)
+    cdef Py_ssize_t i, kept = visit.parts[visit.largest].start
+    for i in range(kept, visit.count):
+        visit.cases[kept] = visit.cases[i]
+        kept += code_at(&column, visit.cases[i].row) != UNKNOWN
+    memcpy(visit.cases + kept, visit.unknown, visit.n_unknown * sizeof(Case))
+
+
+cdef int raisable_branch(const Visit* visit) noexcept nogil:
+    cdef const Node* node = visit.node
+    cdef const Node* child
+    cdef bint continuous = visit.problem.columns[node.test.attribute].scale == CONTINUOUS
+    cdef int branch, best = -1
+    if visit.problem.policy.release_8:  # the heaviest, whatever it is; a leaf adds no new choice
+        best = 0
+        for branch in range(node.test.n_branches):
+            if node.children[branch].weight >= node.children[best].weight:
+                best = branch
+        return best if node.children[best].test.n_branches else -1
+    for branch in range(node.test.n_branches):
+        child = node.children[branch]
+        if (
+            visit.parts[branch].reached
+            and child.test.n_branches
+            and child.weight >= 0.1 * node.weight
+            and not (continuous and child.test.attribute == node.test.attribute)
+            and (best < 0 or child.weight > node.children[best].weight)
+        ):
+            best = branch
+    return best
+
+
+cdef int sum_up(Task* task, Worker* worker) except -1 nogil:
+    cdef Visit* visit = <Visit*>task
+    cdef Node* node = visit.node
+    cdef Node* child
+    cdef float estimate = 0
+    cdef int branch
+    for branch in range(node.test.n_branches):
+        if not visit.parts[branch].pooled:
+            estimate += visit.parts[branch].estimate
+    visit.estimate[0] = visit.subtree_estimate = estimate + visit.pool_estimate
+    if is_trial(visit):
+        return 0
+
+    node.has_fractions = visit.n_unknown > 0
+    for branch in range(node.test.n_branches):
+        child = node.children[branch]
+        if child == &no_cases:
+            node.has_fractions |= visit.parts[branch].count > 0
+        elif not visit.parts[branch].reached:  # it keeps masses that are now out of date
+            child.pruned, node.has_fractions = False, True
+        node.has_fractions |= child.has_fractions
+    if visit.n_unknown:
+        restore_unknown(visit)
+
+    visit.raised_estimate = INFINITY
+    visit.raisable = raisable_branch(visit)
+    task.step = decide
+    if visit.raisable < 0:
+        return 0
+    child = node.children[visit.raisable]
+    cdef bint adding = visit.n_unknown == 0 and not child.has_fractions
+    cdef Visit* trial = new_visit(
+        visit.problem,
+        child,
+        TRY_ADDING if adding else TRY,
+        visit.count - (visit.parts[visit.raisable].count if adding else 0),
+        &visit.raised_estimate,
+    )
+    trial.task.step = enter_as_trial
+    spawn(worker, task, &trial.task, 0)
+    return 0
+
+
+cdef int decide(Task* task, Worker* worker) except -1 nogil:
+    cdef Visit* visit = <Visit*>task
+    cdef const Problem* problem = visit.problem
+    cdef Node* node = visit.node
+    cdef float as_leaf = estimate_leaf(problem, summary_of(problem, node))
+    free_scratch(visit)
+    if as_leaf <= visit.raised_estimate + 0.1 and as_leaf <= visit.subtree_estimate + 0.1:
+        make_leaf(node)
+        visit.estimate[0] = as_leaf
+    elif visit.raised_estimate <= visit.subtree_estimate + 0.1:
+        return raise_subtree(visit, worker)
+    node.errors, node.pruned = visit.estimate[0], True
+    return 0
+
+
+cdef int raise_subtree(Visit* visit, Worker* worker) except -1 nogil:
+    cdef Node* node = visit.node
+    cdef Node* child = node.children[visit.raisable]
+    cdef Node raised = child[0]
+    cdef bint regrow = visit.may_regrow and raised.weight / node.weight < 0.95
+    cdef size_t size = visit.count * sizeof(Case)
+    cdef Case* cases
+    child.test.routes = NULL
+    if not regrow:
+        child.children = NULL
+    make_leaf(node)
+    node.test, node.label, node.empty_label = raised.test, raised.label, raised.empty_label
+    visit.may_regrow = False
+    visit.task.step = enter
+    if regrow:
+        visit.purpose = PRUNE
+        cases = <Case*>memcpy(allocate(size), visit.cases, size)
+        spawn(worker, &visit.task, growth_task(visit.problem, node, cases, visit.count), 0)
+    else:
+        visit.purpose = PRUNE_AGAIN
+        node.children = raised.children
+    return 0

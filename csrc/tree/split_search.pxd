@@ -1,0 +1,27 @@
+from ..core.thread_pool cimport Worker
+from .node_buffers cimport NodeBuffers
+from .nodes cimport Test
+from .problem cimport NodeStats, SplitCandidate
+
+
+# Fills in the candidates, by attribute number, of one of `n_parts` shares of the attributes.
+cdef int find_candidates(
+    const NodeStats* stats,
+    NodeBuffers* buffers,
+    int part,
+    int n_parts,
+    Worker* worker,
+    SplitCandidate* candidates,
+) except -1 nogil
+cdef int make_test(
+    const NodeStats* stats,
+    const NodeBuffers* buffers,
+    int attribute,
+    SplitCandidate candidate,
+    Worker* worker,
+    Test* test,
+) except -1 nogil
+
+
+cdef inline int part_start(int start, int stop, int part, int n_parts) noexcept nogil:
+    return start + <Py_ssize_t>(stop - start) * part // n_parts

@@ -1,0 +1,235 @@
+"""Threshold tests (Quinlan, Improved use of continuous attributes in C4.5, JAIR 4, 1996)."""
+
+from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, value_of
+from ..core.entropy cimport Information, add_part, bits_in, quick_lg
+from ..core.intrinsics cimport prefetch
+from ..core.memory cimport borrow
+from .cut_search cimport Cut, best_cut
+from .problem cimport Problem, mass_reaching, weight_of
+
+
+cdef struct Gaps:
+    Py_ssize_t first
+    Py_ssize_t last
+    Py_ssize_t count
+    Mass above_last
+
+
+cdef Gaps admissible_gaps(
+    const Entry* entries, const Case* cases, Py_ssize_t count, Mass least_below, Mass least_above
+) noexcept nogil:
+    """The gaps between distinct values that leave enough weight on both sides."""
+    cdef Py_ssize_t i, first = 0, last = count - 2
+    cdef Mass below = cases[entries[0].index].mass, above = cases[entries[count - 1].index].mass
+    cdef uint32_t n_gaps = 0
+    while first <= last and below < least_below:
+        first += 1
+        below += cases[entries[first].index].mass
+    while first <= last and above < least_above:
+        above += cases[entries[last].index].mass
+        last -= 1
+    for i in range(first, last + 1):
+        n_gaps += entries[i].key != entries[i + 1].key
+    return Gaps(first, last, n_gaps, above)
+
+
+cdef Cut cut_of_one_class(
+    const Entry* entries, const Case* cases, Gaps gaps, Mass total, Mass least_above, Mass heaviest
+) noexcept nogil:
+    """Where only N/A tells classes apart, every cut is as good. This is the one C5.0 takes."""
+    cdef Py_ssize_t position = gaps.last
+    cdef Mass above = gaps.above_last
+    while entries[position].key == entries[position + 1].key:
+        above += cases[entries[position].index].mass
+        position -= 1
+    cdef Mass next_case = min(cases[entries[position + 1].index].mass, heaviest)
+    if gaps.count > 1 and above - next_case < least_above:
+        while True:
+            above += cases[entries[position].index].mass
+            position -= 1
+            if entries[position].key != entries[position + 1].key:
+                break
+    return Cut(position, total - above, 0)
+
+
+cdef double threshold_choices(const PendingCut* pending) noexcept nogil:
+    """How many gaps as wide as the chosen one would fit in the node's range."""
+    cdef double least = value_of(
+        pending.column, pending.least
+    ), most = value_of(pending.column, pending.most)
+    cdef double below = value_of(
+        pending.column, pending.below
+    ), above = value_of(pending.column, pending.above)
+    if <float>below == <float>above:
+        return (most - least) / (above - below)
+    return (<float>most - <float>least) / (<float>above - <float>below)
+
+
+cdef inline double split_term(double part, double whole) noexcept nogil:
+    return -part * quick_lg(part / whole) / whole
+
+
+cdef void finish_cut(const NodeStats* stats, PendingCut* pending) noexcept nogil:
+    cdef const Problem* problem = stats.problem
+    if pending.column == NULL:
+        return
+    cdef double choices = threshold_choices(pending), split = 0
+    cdef double weight = weight_of(problem, pending.parts[1] + pending.parts[2] + pending.parts[3])
+    cdef Mass part
+    weight += weight_of(problem, pending.parts[0])
+    if problem.policy.release_8 or not choices < pending.n_gaps:
+        choices = pending.n_gaps
+    cdef double gain = pending.gain - quick_lg(choices) / weight
+    if gain > 0:
+        for part in pending.parts[:4]:
+            split += split_term(weight_of(problem, part), weight)
+        pending.candidate[0] = SplitCandidate(gain, split, 3, pending.below, pending.above)
+    pending.column = NULL
+
+
+cdef int threshold_split(
+    const NodeStats* stats,
+    const NativeColumn* column,
+    const Entry* entries,
+    const Case* cases,
+    Py_ssize_t count,
+    Mass heaviest_case,
+    Arena* scratch,
+    SplitCandidate* candidate,
+    PendingCut* pending,
+) except -1 nogil:
+    cdef const Problem* problem = stats.problem
+    cdef Mass* numeric = <Mass*>borrow(scratch, 2 * problem.n_classes * sizeof(Mass))
+    cdef Mass* known = numeric + problem.n_classes
+    cdef Mass unknown_mass = 0, known_mass = 0, numeric_mass = 0
+    cdef const Case* case
+    cdef int j, label, numeric_classes = 0
+    for j in range(stats.n_present):
+        label = stats.classes[j]
+        numeric[label] = known[label] = stats.masses[label]
+    while count > 0 and entries.key <= NOT_APPLICABLE:
+        case = &cases[entries.index]
+        numeric[case.label] -= case.mass
+        if entries.key == UNKNOWN:
+            known[case.label] -= case.mass
+            unknown_mass += case.mass
+        entries += 1
+        count -= 1
+    if count < 2 or entries[0].key == entries[count - 1].key:
+        return 0
+    for j in range(stats.n_present):
+        label = stats.classes[j]
+        known_mass += known[label]
+        numeric_mass += numeric[label]
+        numeric_classes += numeric[label] > 0
+    if weight_of(problem, numeric_mass) < 2 * problem.policy.min_cases:
+        return 0
+
+    cdef double known_weight = weight_of(problem, known_mass)
+    cdef double least = max(
+        problem.policy.min_cases, min(25.0, 0.1 * known_weight / problem.n_classes)
+    )
+    cdef Mass least_above = mass_reaching(problem, least)
+    cdef Gaps gaps = admissible_gaps(
+        entries, cases, count, mass_reaching(problem, least - 1e-5), least_above
+    )
+    if gaps.count == 0:
+        return 0
+    cdef Cut cut
+    if numeric_classes == 1:
+        cut = cut_of_one_class(entries, cases, gaps, numeric_mass, least_above, heaviest_case)
+    else:
+        best_cut(stats, entries, cases, count, numeric, gaps.first, gaps.last, scratch, &cut)
+
+    cdef double entropy = stats.entropy, bits = cut.bits
+    cdef Information of_known = Information(0, 0), of_not_applicable = Information(0, 0)
+    if unknown_mass:
+        for j in range(stats.n_present):
+            add_part(&of_known, weight_of(problem, known[stats.classes[j]]))
+        entropy = bits_in(of_known) / known_weight
+    if known_mass > numeric_mass:
+        for j in range(stats.n_present):
+            label = stats.classes[j]
+            add_part(&of_not_applicable, weight_of(problem, known[label] - numeric[label]))
+        bits += bits_in(of_not_applicable)
+    cdef double unknown = weight_of(problem, unknown_mass), weight = known_weight + unknown
+    finish_cut(stats, pending)
+    pending.column, pending.candidate, pending.n_gaps = column, candidate, gaps.count
+    pending.gain = (1 - unknown / weight) * (entropy - bits / known_weight)
+    pending.least, pending.most = entries[0].key, entries[count - 1].key
+    pending.below, pending.above = entries[cut.position].key, entries[cut.position + 1].key
+    pending.parts[0], pending.parts[1] = unknown_mass, known_mass - numeric_mass
+    pending.parts[2], pending.parts[3] = cut.below, numeric_mass - cut.below
+    prefetch(&column.values[pending.least - FIRST_VALUE])
+    prefetch(&column.values[pending.most - FIRST_VALUE])
+    prefetch(&column.values[pending.below - FIRST_VALUE])
+    prefetch(&column.values[pending.above - FIRST_VALUE])
+    return 0
+
+
+cdef int threshold_from_list(
+    const NodeStats* stats,
+    const NativeColumn* column,
+    const Entry* entries,
+    const Case* cases,
+    Py_ssize_t count,
+    Arena* scratch,
+    SplitCandidate* candidate,
+    PendingCut* pending,
+) except -1 nogil:
+    cdef Mass no_limit = mass_reaching(stats.problem, stats.weight)
+    return threshold_split(
+        stats, column, entries, cases, count, no_limit, scratch, candidate, pending
+    )
+
+
+cdef int threshold_from_bins(
+    const NodeStats* stats,
+    const NativeColumn* column,
+    const Mass* bins,
+    Py_ssize_t stride,
+    Arena* scratch,
+    SplitCandidate* candidate,
+    PendingCut* pending,
+) except -1 nogil:
+    """Each occupied bin stands in for its cases, as one heavy case of a sorted list."""
+    cdef Py_ssize_t room = <Py_ssize_t>column.n_codes * stats.n_present + 1
+    cdef Entry* entries = <Entry*>borrow(scratch, room * sizeof(Entry))
+    cdef Case* cells = <Case*>borrow(scratch, room * sizeof(Case))
+    cdef uint32_t code, count = 0
+    cdef int j, label
+    cdef Mass mass
+    for code in range(column.n_codes):
+        for j in range(stats.n_present):
+            label = stats.classes[j]
+            mass = bins[label * stride + code]
+            entries[count] = Entry(code, count)
+            cells[count] = Case(mass, 0, label)
+            count += mass != 0
+    cdef Mass one_case = mass_reaching(stats.problem, 1)
+    return threshold_split(
+        stats, column, entries, cells, count, one_case, scratch, candidate, pending
+    )
+
+
+cdef uint32_t midpoint_code(
+    const NativeColumn* column, uint32_t below, uint32_t above
+) noexcept nogil:
+    """The highest code at or below the midpoint, in single precision if that tells them apart."""
+    cdef double low = value_of(column, below), high = value_of(column, above), value
+    cdef bint single = <float>low != <float>high
+    cdef double midpoint = low + 0.5 * (high - low)
+    cdef uint32_t code
+    if single:
+        low, high = <float>low, <float>high
+        midpoint = <float>(0.5 * (<float>low + <float>high))
+    if not low <= midpoint < high:
+        midpoint = low
+    while above - below > 1:
+        code = below + (above - below) // 2
+        value = <float>value_of(column, code) if single else value_of(column, code)
+        if value <= midpoint:
+            below = code
+        else:
+            above = code
+    return below
