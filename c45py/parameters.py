@@ -1,8 +1,8 @@
 """Frozen records of parameters, which hold their own defaults and check themselves."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, FrozenInstanceError, dataclass, field, fields
 from numbers import Integral, Real
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, dataclass_transform
 
 SEEDS = 4096  # as many as C5.0's generator has
 
@@ -39,11 +39,26 @@ def choice(*names: str) -> Any:
     return field(default=names[0], metadata={"allowed": names})
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass_transform(frozen_default=True, kw_only_default=True)
 class Parameters:
-    """A field that is not declared by one of the functions above is a switch."""
+    """A field that is not declared by one of the functions above is a switch.
 
+    Subclasses are frozen dataclasses. They share these methods, since generating a set for each
+    would add a twentieth to a small run.
+    """
+
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
     name: ClassVar[str]  # of the learner or selector, as users give it
+
+    def __init_subclass__(cls) -> None:
+        cls.__doc__ = cls.__doc__ or cls.__name__  # or one would be generated
+        dataclass(cls, init=False, repr=False, eq=False, match_args=False)
+
+    def __init__(self, **values: Any) -> None:
+        if strange := values.keys() - self.field_names():
+            raise TypeError(f"{self.name} has no parameter {min(strange)!r}")
+        vars(self).update({each.name: each.default for each in fields(self)} | values)
+        self.__post_init__()
 
     def __post_init__(self) -> None:
         for each in fields(self):
@@ -51,6 +66,19 @@ class Parameters:
             if value is not each.default and value not in allowed:
                 wanted = allowed if isinstance(allowed, Range) else " or ".join(map(repr, allowed))
                 raise ValueError(f"{self.name}: {each.name} must be {wanted}, not {value!r}")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise FrozenInstanceError(f"cannot assign to field {name!r}")
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash((self.name, *vars(self).values()))
+
+    def __repr__(self) -> str:
+        values = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
+        return f"{type(self).__name__}({values})"
 
     @classmethod
     def field_names(cls) -> list[str]:
@@ -64,4 +92,4 @@ class Parameters:
 
     def record(self) -> dict[str, Any]:
         """As plain data, for a model file."""
-        return {"name": self.name, "parameters": {n: getattr(self, n) for n in self.field_names()}}
+        return {"name": self.name, "parameters": dict(vars(self))}

@@ -14,7 +14,7 @@ RECORDED = sorted((Path(__file__).parent / "c50_reports").glob("*.txt"))
 
 @pytest.mark.parametrize("path", RECORDED, ids=lambda path: path.stem)
 def test_report_on_a_sample_equals_c50s(c45py, samples, path):
-    """The release of C5.0 that printed these gives attribute usage to two decimals, and below 1%."""
+    """The release of C5.0 that printed these gives usage to two decimals, and below 1%."""
     stem, *options = path.stem.split("_")
     Path(f"{stem}.test").unlink(missing_ok=True)
     usage = re.compile(r"(?m)^\t *([\d.]+)%\s+(\S.*)$")

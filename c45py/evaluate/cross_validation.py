@@ -1,5 +1,7 @@
 """Cross-validation. The folds are independent jobs over one encoding of the cases."""
 
+__lazy_modules__ = ["c45py.data.splits"]
+
 import math
 from collections import Counter
 from collections.abc import Sequence

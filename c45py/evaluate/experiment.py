@@ -1,5 +1,7 @@
 """One run of the main command: which cases train, which test, and what came of it."""
 
+__lazy_modules__ = ["c45py.data.splits"]
+
 import datetime
 from typing import NamedTuple
 

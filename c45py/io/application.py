@@ -1,5 +1,7 @@
 """Reads all the files of one stem."""
 
+__lazy_modules__ = ["c45py.io.costs"]
+
 import os
 from collections.abc import Callable
 from enum import Enum, auto

@@ -1,12 +1,11 @@
 """The parameters of each learner."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar, Self
 
 from c45py.parameters import Parameters, real, whole
 
 
-@dataclass(frozen=True, kw_only=True)
 class LearnerParameters(Parameters):
     trials: int = whole(1, least=1)  # more than one boosts
 
@@ -24,13 +23,11 @@ class LearnerParameters(Parameters):
         return replace(self, trials=1)
 
 
-@dataclass(frozen=True, kw_only=True)
 class _PrunedTreeParameters(LearnerParameters):
     min_cases: float = real(2, 1, 1_000_000)
     confidence: float = real(25, 0, 100)  # percent
 
 
-@dataclass(frozen=True, kw_only=True)
 class C50Parameters(_PrunedTreeParameters):
     name = "c5.0"
     release_8: ClassVar[bool] = False
@@ -67,7 +64,6 @@ class C45Parameters(_PrunedTreeParameters):
     subsets = global_pruning = soft_thresholds = rules = False
 
 
-@dataclass(frozen=True, kw_only=True)
 class BayesParameters(LearnerParameters):
     name = "naive-bayes"
     kind = "naive-bayes"
@@ -75,7 +71,6 @@ class BayesParameters(LearnerParameters):
     discretise: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
 class FuzzyParameters(LearnerParameters):
     name = "fuzzy-id3"
     is_rough: ClassVar[bool] = False

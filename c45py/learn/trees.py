@@ -1,5 +1,7 @@
 """Builds C5.0's trees: grow, prune locally, prune globally, tidy."""
 
+__lazy_modules__ = ["c45py.learn.soft_thresholds"]
+
 import math
 
 import numpy as np

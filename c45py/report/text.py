@@ -1,5 +1,7 @@
 """The See5 report."""
 
+__lazy_modules__ = ["c45py.report.presenter", "c45py.report.selection_text"]
+
 import time
 from collections.abc import Iterator, Sequence
 from itertools import groupby

@@ -1,7 +1,5 @@
 """The parameters of each selector, and of the rankers."""
 
-from dataclasses import dataclass
-
 from c45py.parameters import Parameters, choice, whole
 
 
@@ -9,7 +7,6 @@ class SelectorParameters(Parameters):
     pass
 
 
-@dataclass(frozen=True, kw_only=True)
 class _DirectedParameters(SelectorParameters):
     direction: str = choice("forward", "backward")
 
@@ -18,12 +15,10 @@ class _DirectedParameters(SelectorParameters):
         return self.direction == "backward"
 
 
-@dataclass(frozen=True, kw_only=True)
 class SearchParameters(_DirectedParameters):
     search: str = choice("best-first", "greedy")
 
 
-@dataclass(frozen=True, kw_only=True)
 class CFSParameters(SearchParameters):
     name = "cfs"
 
@@ -31,14 +26,12 @@ class CFSParameters(SearchParameters):
     separate_unknowns: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
 class WrapperParameters(SearchParameters):
     name = "wrapper"
 
     seed: int = whole(0)
 
 
-@dataclass(frozen=True, kw_only=True)
 class MRMRParameters(_DirectedParameters):
     name = "mrmr"
 
@@ -56,7 +49,6 @@ class WinnowParameters(SelectorParameters):
     name = "winnow"
 
 
-@dataclass(frozen=True, kw_only=True)
 class RankParameters(Parameters):
     name = "rank"
 

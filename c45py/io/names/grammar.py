@@ -1,5 +1,7 @@
 """The grammar of a .names file."""
 
+__lazy_modules__ = ["c45py.data.formula"]
+
 import datetime
 import re
 from collections import Counter

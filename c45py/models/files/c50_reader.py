@@ -1,5 +1,7 @@
 """Reads trees and rulesets in C5.0's format. Anything amiss raises ValueError or LookupError."""
 
+__lazy_modules__ = ["c45py.models.ruleset"]
+
 import math
 import re
 from collections.abc import Iterator

@@ -1,5 +1,7 @@
 """Writes trees and rules in C5.0's format, so that its readers can use them too."""
 
+__lazy_modules__ = ["c45py.models.ruleset"]
+
 import io
 import json
 from collections.abc import Callable, Iterator

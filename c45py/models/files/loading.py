@@ -1,5 +1,7 @@
 """Reads a saved model, alone or beside its stem. Nothing in a model file is ever run."""
 
+__lazy_modules__ = ["c45py.io.costs", "c45py.io.names.grammar"]
+
 import datetime
 import os
 from collections.abc import Callable

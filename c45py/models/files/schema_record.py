@@ -1,5 +1,7 @@
 """A schema and its costs as plain data. Anything amiss in reading them raises ValueError."""
 
+__lazy_modules__ = ["c45py.data.formula", "c45py.models.files.checks"]
+
 import datetime
 from typing import Any
 
