@@ -26,7 +26,7 @@ bench: build  ## time c45py beside C5.0; ONLY=rules or ONLY="census -b" picks jo
 	$(BIN)/python benchmarks/bench.py $(ONLY)
 
 FUZZ_ENV := build/fuzz/venv
-READER ?= names cases costs model
+READER ?= names cases table costs model
 SECONDS ?= 600
 fuzz: $(FUZZ_ENV)/installed  ## fuzz each reader under the sanitizers; READER=names SECONDS=60 for less
 	set -e; for reader in $(READER); do \

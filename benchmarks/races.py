@@ -15,8 +15,8 @@ from support.reference_data import SHARED_DATA
 
 from c45py.data.splits import c50_folds
 from c45py.io.application import read_application
+from c45py.io.chunks import read_text
 from c45py.io.names.grammar import parse_names
-from c45py.io.text import read_text
 from c45py.workers import Workers
 
 WORKLOADS = HERE.parent / "build" / "workloads"

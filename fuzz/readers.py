@@ -10,19 +10,19 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
+from c45py.data.readings import DAY_FIRST, TableSettings
 from c45py.data.schema import Schema
 from c45py.errors import InputError
 from c45py.evaluate.experiment import Plan, run_experiment
+from c45py.io import scoring
 from c45py.io.application import read_application
-from c45py.io.cases.blocks import blocks, opening
-from c45py.io.cases.streaming import Scoring
-from c45py.io.chunks import chunks
+from c45py.io.importing import importing
 from c45py.io.names.grammar import parse_names
+from c45py.io.source import Source
 from c45py.io.text import Text
 from c45py.kinds.table import KINDS, kind_of, load_model, model_file
 from c45py.learn.parameters import (
@@ -55,6 +55,15 @@ outcome: no, yes, maybe.
 """
 HEADER = b"id,size,hue,grade,town,day,hour,seen,note,case weight,outcome\n"
 COSTS = b"no, yes: 3  | a miss\nmaybe, no: 0.5\nyes, maybe: 1e1.\n"
+ARFF = b"""@relation r
+@attribute 'a b' numeric % a remark
+@attribute day date "dd/MM/yyyy"
+@attribute outcome {no,yes}
+@data
+1.5,13/01/2024,no,{2}
+{1 '14/01/2024',2 yes}
+?,?,yes
+"""
 BUILDS = (  # with whether each uses the costs
     (C50Parameters(min_cases=1, global_pruning=False), True),
     (C50Parameters(subsets=True, soft_thresholds=True, min_cases=1), True),
@@ -159,6 +168,9 @@ def _names_seeds() -> list[bytes]:
         classes_first + b"attributes excluded: size, hue.\n",
         NAMES.replace(b"outcome.", b"size: 2, 6.5.") + b"attributes included: day, late.",
         b"| Tables to be scored have a decimal comma and the day first.\r\n" + NAMES,
+        NAMES.replace(
+            b"size: continuous.", b'size: continuous. | read {decimal = ",", units = ["kg"]}'
+        ),
         NAMES + b'f := -sin(cos(tan(log(ratio)))) * 1e3 |why\n != N/A or town = "\\Ely".\n',
         NAMES.decode().replace("red", "rosé").encode("utf-16"),
     ]
@@ -180,11 +192,34 @@ def _read_cases(content: bytes) -> None:
 
 
 def _read_for_scoring(block_bytes: int, strict: bool) -> None:
-    schema, texts = _schema(), chunks("t.data", block_bytes)
-    first, day_first = opening(texts), strict or None
-    reading = Scoring(first, schema, schema.testable, _ignore, strict=strict, day_first=day_first)
-    for block in blocks(chain([first], texts), reading.dialect):
-        reading.batch(block, Workers().alone())
+    schema = _schema()
+    request = scoring.Request(strict, DAY_FIRST * strict)
+    reading = scoring.Scoring(schema, schema.testable, request, _ignore)
+    with patch("c45py.io.scoring.BLOCK_BYTES", block_bytes):
+        for parser in reading.parsers("t.data"):
+            reading.batch(parser, Workers().alone())
+
+
+def _read_table(content: bytes) -> None:
+    """The first byte chooses the options."""
+    _write(csv=content[1:])
+    choice = sum(content[:1])
+    settings = TableSettings(header=choice % 4 > 0)
+    request = importing.Request(
+        "outcome" if choice % 4 > 1 else "11", settings=settings, test_percent=30 * (choice % 8 > 3)
+    )
+    with (
+        contextlib.closing(Source("t.csv", rereads=True)) as source,
+        patch("c45py.io.tables.delimited.BLOCK_BYTES", 8 + len(content) // (1 + choice % 3 * 3)),
+    ):
+        files = importing.Importer(source, request, Workers().alone(), _ignore).files
+        _write(costs=b"", **{suffix[1:]: b"".join(parts) for suffix, parts in files.items()})
+
+
+def _table_seeds() -> list[bytes]:
+    tables = [seed[1:] for seed in _cases_seeds() if seed[0] == 0 and b"outcome" in seed]
+    tables += [HEADER + CASES + b"Total,9,,,,,,,,,\n\nSource: none", ARFF]
+    return [bytes([choice]) + table for choice in range(8) for table in tables]
 
 
 def _cases_seeds() -> list[bytes]:
@@ -227,6 +262,7 @@ def _model_seeds() -> list[bytes]:
 READERS = {
     "names": Reader(_read_names, _names_seeds),
     "cases": Reader(_read_cases, _cases_seeds),
+    "table": Reader(_read_table, _table_seeds),
     "costs": Reader(_read_costs, lambda: [COSTS, b'"NO", Yes: 0\r\nyes,no:1e-12\rno,no:1e12']),
     "model": Reader(_read_model, _model_seeds),
 }

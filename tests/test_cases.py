@@ -317,7 +317,9 @@ def test_one_encoding_and_one_count_of_lines_serve_all_blocks(c45py, monkeypatch
     monkeypatch.setattr("c45py.io.cases.reader.BLOCK_BYTES", 1)
     cases = "café,k,a\r\r\n".encode() * 500
     write(names="a, b.\nc: discrete 9.\nid: label.", data=cases + b"tea,\xe9,b\n")
-    assert load().schema.attributes[0].values == ("cafÃ©", "tea")
+    assert "t.data, line 1001: this line is not in utf-8" in c45py("-f t").err
+    write(data=b"tea,\xe9,b\n" + cases)
+    assert "t.data, line 2: this line is in UTF-8, but line 1 is" in c45py("-f t").err
     write(data=cases + b"tea,k,c\n")
     assert "t.data, line 1001: the class: 'c'" in c45py("-f t").err
 
@@ -326,3 +328,38 @@ def test_a_header_below_a_block_of_comments(monkeypatch):
     monkeypatch.setattr("c45py.io.cases.reader.BLOCK_BYTES", 1)
     write(names="a, b.\nx: continuous.", data="| a note\n" * 900 + "x;class\n1;a\n2;b\n")
     assert table(load().data) == {"x": [1, 2], "classes": ["a", "b"]}
+
+
+def test_a_class_in_the_first_column_is_diagnosed(c45py):
+    write(names="ill, well.\nage: continuous.\nsex: M, F.", data="ill,70,M\nwell,20,F\n" * 3)
+    assert "the class is in the first column" in c45py("-f t").err
+
+
+def test_what_only_the_test_file_has_is_unknown_as_in_predict(c45py):
+    names = "a, b.\nx: continuous.\nhue: red, blue."
+    write(
+        names=names, data="1,red,a\n" * 9 + "1,blue,b\n2,red,b\n" * 5, test="N/A,red,a\n1,pink,a\n"
+    )
+    assert table(load().test) == {"x": ["?", 1], "hue": ["red", "?"], "classes": ["a", "a"]}
+    result = c45py("-f t")
+    assert "read 1 new value of attribute 'x' as unknown" in result.err
+    assert "read 1 new value of attribute 'hue' as unknown" in result.err
+    assert "2 unseen values" in c45py("predict -f t t.test").err
+    write(test="1,red,c\n")
+    assert "'c' is not a declared class" in c45py("-f t").err
+
+
+def test_a_model_remembers_how_its_data_wrote_numbers(c45py):
+    write(names=TWO_NUMBERS, data="551;0,57;a\n2.030;0,76;b\n" * 5, cases="x;y\n2.500;1\n")
+    c45py("-f t")
+    assert "\n1,?,b," in c45py("predict --model t.tree t.cases").out
+
+
+def test_a_noisy_attribute_with_many_values_is_named(c45py):
+    rng = random.Random(0)
+    rows = [(rng.random(), rng.randrange(80), rng.randrange(80)) for _ in range(2000)]
+    lines = (f"{x},z{z},k{k},{'ab'[x + k % 2 * 0.3 > 0.6]}\n" for x, z, k in rows)
+    write(names="a, b.\nx: continuous.\nzip: discrete 80.\nshop: discrete 80.", data="".join(lines))
+    result = c45py("-f t")
+    assert "'zip' has 80 values with no relation to the class" in result.err
+    assert "shop" not in result.err

@@ -63,7 +63,7 @@ def test_a_damaged_model_with_the_right_checksum_is_refused(readers, fault):
     assert not readers.accepts("model", damaged)
 
 
-@pytest.mark.parametrize("reader", ["names", "cases", "costs", "model"])
+@pytest.mark.parametrize("reader", ["names", "cases", "table", "costs", "model"])
 def test_mutated_input_is_read_or_refused(readers, reader):
     mutated = importlib.import_module("mutations").mutated
     seeds = readers.READERS[reader].seeds()

@@ -11,9 +11,9 @@ from xml.etree import ElementTree
 import pytest
 from conftest import write
 
-from c45py.io.names.grammar import escaped
+from c45py._kernels.format.case_lines import escaped
 
-TEXTS = ["=1+1", "@sum", "-x", 'say "so"', "a\\nb\\", "</script>", "&lt;"]
+TEXTS = ["=1+1", "@sum(1)", "-x+1", 'say "so"', "a\\nb\\", "</script>", "&lt;"]
 LEARNERS = [
     "",
     "-r",

@@ -1,5 +1,6 @@
 """The exported SQL and Python against `c45py predict`."""
 
+import ast
 import contextlib
 import csv
 import datetime
@@ -26,9 +27,9 @@ from support.exported import (
 )
 from support.synthetic import write_application
 
+from c45py._kernels.format.case_lines import escaped
 from c45py.export.sql import syntax
 from c45py.export.sql.computed_columns import MOST_LAYERS
-from c45py.io.names.grammar import escaped
 
 STEM = Path("t")
 ENGINES = ("sqlite", "duckdb")
@@ -283,7 +284,7 @@ def test_the_decimal_comma_of_an_imported_table():
     names = "| Tables to be scored have a decimal comma.\na, b.\nx: continuous.\n"
     train(names, ["1.5,a", "2,b"] * 4)
     for engine in ENGINES:
-        assert classes_by_sql(engine, texts(x=["1,5", "1,6", "1.200"])) == ["a", "b", None]
+        assert classes_by_sql(engine, texts(x=["1,5", "1,6", "1.2"])) == ["a", "b", None]
     predict = load_module(exported("python"))
     assert [predict({"x": x}).predicted for x in ("1,5", "1,6", 1.5)] == ["a", "b", "a"]
 
@@ -375,3 +376,13 @@ def test_the_module_needs_nothing_but_python(samples):
     assert (done.stdout.strip(), done.stderr) in [
         (name, "") for name in load("golf").schema.classes
     ]
+
+
+def test_export_says_what_sql_cannot_read(c45py):
+    write(csv="d,y\n" + "1st Jan 2024,a\n2nd Feb 2024,b\n" * 5)
+    c45py("import t.csv --target y")
+    c45py("-f t")
+    assert "SQL cannot read the weekdays or ordinals" in c45py("export -f t --to sql").err
+    source = c45py("export -f t --to python").out
+    ast.parse(source, feature_version=(3, 11))
+    assert load_module(source)({"d": "3rd Mar 2024"}).predicted == "b"

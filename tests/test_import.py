@@ -1,8 +1,9 @@
 import csv
+import datetime
 import io
+import random
 from pathlib import Path
 
-import duckdb
 import pytest
 from conftest import load, table, write
 
@@ -76,7 +77,7 @@ def test_the_test_file_is_stratified_and_nothing_is_overwritten(c45py):
     ("old", "new", "message", "remedy"),
     [
         (",4.5,", ",lots,", "column 'spend': 'lots' is not a number", "--type spend=ignore"),
-        ("/03/2024", "/13/2024", "could be day first or month first", "--type joined=discrete"),
+        ("/03/2024", "/13/2024", "'13/13/2024' is not valid", "--type joined=discrete"),
         ("churned", "left", "has no column 'churned'", "--target left"),
         ("1002,", "1002,extra,", "line 4", None),
     ],
@@ -105,21 +106,6 @@ def test_a_numeric_target_needs_cuts(c45py):
     assert load().schema.classes == ("spend <= 10", "10 < spend <= 50", "spend > 50")
 
 
-def test_arff_and_parquet(c45py):
-    write(
-        arff="@relation r\n@attribute 'a b' numeric\n@attribute c {2, 1}\n@data\n1.5,1\n?,2\n3,2\n"
-    )
-    c45py("import t.arff --target c")
-    assert table(load().data) == {
-        "a b": [1.5, "?", 3],
-        "c": ["1", "2", "2"],
-        "classes": ["1", "2", "2"],
-    }
-    duckdb.sql("select range * 2.5 as x, range > 1 as y from range(4)").write_parquet("p.parquet")
-    c45py("import p.parquet --target y")
-    assert table(load("p").data)["classes"] == ["false", "false", "true", "true"]
-
-
 def test_predict_remembers_the_tables_conventions(c45py):
     write(
         csv="x;d;y\n"
@@ -133,21 +119,155 @@ def test_predict_remembers_the_tables_conventions(c45py):
     assert "neither a case nor a header" in c45py("predict -f t").err
 
 
+def day(text):
+    return datetime.date.fromisoformat(text).toordinal() + 306
+
+
+def minute(text):
+    moment = datetime.datetime.fromisoformat(text)
+    epoch = datetime.datetime(datetime.date.today().year - 15, 6, 1)
+    return (moment - epoch).total_seconds() / 60
+
+
+def imported(c45py, cells, options="", name="x"):
+    """The column as training reads it, its kind if it is left out, or the error."""
+    rows = [(cell, "uv"[n % 2], "ab"[n // 2 % 2]) for n, cell in enumerate(cells)]
+    write(csv=as_csv([[name, "z", "y"], *rows], delimiter=";"))
+    result = c45py("import t.csv --target y", options)
+    if result.status:
+        return result.err
+    data = load().data
+    attribute = data.schema.attributes[0]
+    return attribute.kind.value if attribute.is_discarded else table(data)[attribute.name]
+
+
 @pytest.mark.parametrize(
     ("cells", "options", "expected"),
     [
-        (["$1.50", "($3.00)", "$1,200.00"], "", [1.5, -3, 1200]),
-        (["12%", "7 %", "0%"], "", [12, 7, 0]),
-        (["1.1", "1.10", "01.2"], "", ["1.1", "1.10", "01.2"]),
+        (["$1.50", "($3.00)", "$1,200.00", "-$2"], "", [1.5, -3, 1200, -2]),
+        (["12%", "7 %", "0"], "", [12, 7, 0]),
+        (["12 kg", "7kg", "1.5 Kg"], "", [12, 7, 1.5]),
+        (["1 year", "2 years", "5 years"], "", [1, 2, 5]),
+        (["CHF 1'200.50", "CHF 3", "7"], "", [1200.5, 3, 7]),
+        (["1.234,5 EUR", "-0,5 EUR", "1\xa0000 EUR"], "", [1234.5, -0.5, 1000]),
+        (["1.5", "02.25", "3"], "", [1.5, 2.25, 3]),
         (["1,200", "900", "13,000"], "--decimal point", [1200, 900, 13000]),
-        (["1.200", "900", "13.000"], "", "could have a decimal mark"),
-        (["1-Feb-24", "2-Feb-24", "3-Mar-24"], "", "is not valid"),
+        (["1", "-", "-999.0", "3"], "--unknown - --unknown x=-999", [1, "?", "?", 3]),
+        (["1", "#REF!", "<NA>", "\\N", "n/a", "2"], "", [1, "?", "?", "?", "N/A", 2]),
+        (
+            ["1-Feb-68", "2-Feb-69", "3 March 24"],
+            "",
+            [day("2068-02-01"), day("1969-02-02"), day("2024-03-03")],
+        ),
+        (
+            ["Jan-2011", "2012-07", "Dec-11"],
+            "",
+            [day("2011-01-01"), day("2012-07-01"), day("2011-12-01")],
+        ),
+        (
+            ["1/13/24 12:05 AM", "1/2/24 1:00:29.9 pm", ""],
+            "",
+            [minute("2024-01-13 00:05"), minute("2024-01-02 13:00"), "?"],
+        ),
+        (
+            ["2024-01-01T00:30+01:00", "2024-01-01 09:00:00Z", "NaT"],
+            "",
+            [minute("2023-12-31 23:30"), minute("2024-01-01 09:00"), "?"],
+        ),
+        (["9:05 AM", "21:00:01.5", "0:00"], "", [32700, 75601, 0]),
+        (["AA", "Aa", "aa"], "", ["AA", "Aa", "aa"]),
+        (["Basic", "basic", "basic.", "basic", "No", "no", "no"], "", ["basic"] * 4 + ["no"] * 3),
+        (["Basic", "basic", "pro"], "--type x=discrete", ["Basic", "basic", "pro"]),
+        (["EMEA", "NA", "APAC"], "", ["EMEA", "NA", "APAC"]),
+        (["Gravel", "NA", "Paved"], "", ["Gravel", "NA", "Paved"]),
+        (["Gravel", "NA", "Paved"], "--unknown NA", ["Gravel", "?", "Paved"]),
+        (["some", "null", "NULL"], "--keep-value null", ["some", "null", "?"]),
+        (["1", "2", "3+", "2", "1"], "", ["1", "2", "3+", "2", "1"]),
+        (["1st", "2nd", "3rd"], "", ["1st", "2nd", "3rd"]),
+        (["010", "020", "010"], "", ["010", "020", "010"]),
+        ([f"{n * 37:05}" for n in range(20)], "", [n * 37 for n in range(20)]),
+        ([str(n) for n in range(18, 60)], "", list(range(18, 60))),
+        ([str(n) for n in range(1, 60) if n != 7], "", "label"),
+        ([f"K{n * 7}" for n in range(60)], "", "label"),
+        (["5", "5.0", "5"], "", "ignore"),
     ],
 )
-def test_spellings_of_numbers(c45py, cells, options, expected):
-    rows = [["name", "x", "y"], *zip("pqr", cells, "aab", strict=True), ["Total", "", "3"]]
-    write(csv=as_csv(rows, delimiter=";"))
-    result = c45py("import t.csv --target y", options)
-    assert (
-        expected in result.err if isinstance(expected, str) else table(load().data)["x"] == expected
-    )
+def test_a_column_means_what_a_person_would_say(c45py, cells, options, expected):
+    assert imported(c45py, cells, options) == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (["1.200", "900", "13.000"], "line 2: column 'x': '1.200' could have a decimal mark"),
+        (["1.5", "2.5", "3,5"], "line 4: attribute 'x': '3,5' does not fit this column's decimal"),
+        (["37%", "12%", "0.85"], "line 4: column 'x': '0.85' is in other units than '37%'"),
+        (["12", "13", "14k"], "line 4: column 'x': '14k' is in other units"),
+        (["1.5 kg", "2.5 kg", *(f"{n} g" for n in range(12))], "is in other units"),
+        (["13/01/2024", "01/13/2024", "01/01/2024"], "the other way round"),
+        ([*(f"{n}.5" for n in range(30)), *["<0.5"] * 20], "'<0.5' is not a number"),
+        ([f"2024-01-{n:02} 09:00 EST" for n in range(1, 29)], "is not a valid date"),
+    ],
+)
+def test_a_doubtful_column_stops_the_import(c45py, cells, message):
+    assert message in imported(c45py, cells)
+    assert not Path("t.data").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("", "label"),
+        ("Unnamed: 0", "label"),
+        ("customerId", "label"),
+        ("ID", "label"),
+        ("age", None),
+        ("paid", None),
+        ("price index", None),
+    ],
+)
+def test_identifiers_are_known_by_name_even_with_gaps_and_repeats(c45py, name, expected):
+    numbers = [5000 + n // 3 * 7 for n in range(90)]
+    assert imported(c45py, numbers, name=name) == (expected or numbers)
+
+
+def test_na_in_the_target_is_settled_or_asked_about(c45py):
+    write(csv="x,y\n" + "1,low\n2,NA\n3,high\n" * 4)
+    assert "--keep-value NA or --unknown NA" in c45py("import t.csv --target y").err
+    c45py("import t.csv --target y --keep-value NA")
+    assert load().schema.classes == ("NA", "high", "low")
+    assert "left out 4 rows with no 'y'" in c45py("import t.csv --target y --unknown NA -f u").err
+
+
+def test_many_values_are_ignored_only_if_they_are_noise(c45py):
+    rng = random.Random(0)
+    rows = [(f"z{rng.randrange(99)}", rng.randrange(99)) for _ in range(3000)]
+    rows = [(zip_code, f"s{n}", "ab"[rng.random() < 0.4 + n % 2 * 0.2]) for zip_code, n in rows]
+    write(csv=as_csv([["area", "shop", "y"], *rows]))
+    assert "no relation to the class" in c45py("import t.csv --target y").err
+    assert [a.kind.value for a in load().schema.attributes] == ["ignore", "discrete", "discrete"]
+
+
+def test_a_category_that_falls_only_among_the_test_cases_is_not_declared(c45py):
+    rows = [(f"rare{n}" if n < 8 else "usual", "ab"[n % 2]) for n in range(40)]
+    write(csv=as_csv([["x", "y"], *rows]))
+    c45py("import t.csv --target y --test 50")
+    application = load()
+    assert set(application.schema.attributes[0].values) == set(table(application.data)["x"])
+    n_new = Path("t.test").read_text().count("rare")
+    assert f"read {n_new} new values of attribute 'x' as unknown" in c45py("-f t").err
+
+
+def test_a_reading_can_be_edited_and_goes_with_the_model(c45py):
+    write(csv="x,y\n" + "5%,a\n90%,b\n" * 5, cases="x\n85%\nnone\n")
+    c45py("import t.csv --target y")
+    names = Path("t.names").read_text()
+    assert 'x: continuous.  | read {units = ["%"]}' in names
+    c45py("-f t")
+    assert "line 3: attribute 'x': 'none' is not a number" in c45py("predict -f t").err
+    write(names=names.replace('["%"]', '["%"], unknown = ["none"]'))
+    assert c45py("predict -f t").out.endswith("1,?,b,1.0000\n2,?,a,0.5000\n")
+    write(cases="x\n0.85\n")
+    assert "'0.85' has no unit" in c45py("predict --model t.tree t.cases").err
+    write(names=names.replace("units", "unit"))
+    assert "t.names, line 6: the reading" in c45py("-f t").err

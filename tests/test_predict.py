@@ -24,7 +24,7 @@ def built(c45py):
 
 def rows(result):
     assert result.status == 0, result.err
-    return list(csv.DictReader(result.out.splitlines()))
+    return list(csv.DictReader(io.StringIO(result.out)))
 
 
 def errors(result):
@@ -82,12 +82,12 @@ def test_output_formats(c45py, built):
 
 
 def test_blocks_keep_their_order_and_line_numbers(c45py, built, monkeypatch):
-    monkeypatch.setattr("c45py.io.cases.streaming.BLOCK_BYTES", 256)
-    monkeypatch.setattr("c45py.io.cases.blocks.LOOK_AHEAD", 50)
+    monkeypatch.setattr("c45py.io.scoring.BLOCK_BYTES", 256)
     cases = "id,size,hue\n" + "".join(f'"k\nx\n{n}",{n % 10},blue\n' for n in range(500))
     write(cases=cases)
+    monkeypatch.setattr("c45py.io.tables.delimited.BLOCK_BYTES", 256)
     scored = rows(c45py("predict -f t"))
-    assert [row["case"] for row in scored] == [f"k x {n}" for n in range(500)]
+    assert [row["case"] for row in scored] == [f"k\nx\n{n}" for n in range(500)]
     assert [row["predicted"] == "yes" for row in scored] == [n % 10 > 1 for n in range(500)]
     write(cases=cases + "z,big,blue\n", out="earlier")
     assert "line 1502: attribute 'size': 'big'" in c45py("predict -f t -o t.out").err
@@ -95,7 +95,7 @@ def test_blocks_keep_their_order_and_line_numbers(c45py, built, monkeypatch):
 
 
 def test_unseen_categories_and_missing_columns(c45py, built):
-    write(cases="size,hue\n9,green\n9,green\n")
+    write(cases="id,size,hue\np,9,green\nq,9,green\n")
     result = c45py("predict -f t")
     assert [row["confidence"] for row in rows(result)] == ["0.5000"] * 2
     assert result.err.count("\n") == 1
@@ -158,3 +158,38 @@ def test_interactive_scoring_asks_only_what_it_needs(c45py, built, monkeypatch):
     assert verdicts == ["-> no [1.00]", "-> no [0.50]", "-> yes [1.00]"]
     assert (result.err.count("size: "), result.err.count("hue (red, blue): ")) == (3, 2)
     assert "unused" not in result.err
+
+
+@pytest.mark.parametrize(
+    ("cases", "names"),
+    [
+        ("id,size,hue\np,1,red\n,,\nq,9,blue\n", ["p", "", "q"]),
+        ("id,size,hue\np,1,red\n\nq,9,blue\n,,\n", ["p", "q", ""]),
+        ("p,1,red,0\n,,,\nq,9,blue,0\n", ["p", "", "q"]),
+        ("key,size,hue\n7,1,red\n,,\n8,9,blue\n", ["row 1", "row 2", "row 3"]),
+        ("id,size,hue\np,1,red\nq,9,blue\nTotal,10,\n", ["p", "q"]),
+        ("id,size,hue\n-k0,1,red\n@me,1,red\n-1+A1,1,red\n", ["-k0", "@me", "'-1+A1"]),
+    ],
+)
+def test_each_row_in_gives_one_row_out_or_a_warning(c45py, built, cases, names):
+    write(cases=cases)
+    result = c45py("predict -f t")
+    assert [row["case"] for row in rows(result)] == names
+    assert ("left out 1 row of totals" in result.err) == ("Total" in cases)
+    assert ("no column 'id' to name the cases" in result.err) == ("key" in cases)
+
+
+def test_a_blank_line_is_a_case_where_there_is_one_column(c45py):
+    write(names="a, b.\nx: continuous.", data="1,a\n9,b\n" * 5, cases='x\n1\n\n""\n9,5\n\n')
+    c45py("-f t")
+    scored = rows(c45py("predict -f t"))
+    assert [row["confidence"][0] + row["predicted"] for row in scored] == ["1a", "0a", "0a", "1b"]
+
+
+@pytest.mark.parametrize("cell", ["N/A", "n/a", "#DIV/0!"])
+def test_what_training_never_met_is_unknown_and_counted(c45py, built, cell):
+    write(cases=f"id,size,hue\np,{cell},blue\np,?,blue\n")
+    result = c45py("predict -f t")
+    assert rows(result)[0] == rows(result)[1]
+    assert "1 of 'size'" in result.err
+    assert f"line 2: attribute 'size': '{cell}'" in c45py("predict -f t --strict").err

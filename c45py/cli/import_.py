@@ -1,6 +1,8 @@
 """c45py import: make an application from a table."""
 
+import contextlib
 import os
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -8,12 +10,15 @@ import click
 
 from c45py.cli import options
 from c45py.cli.console import warn
+from c45py.cli.loading import working
 from c45py.cli.outputs import check_outputs, check_replaceable, write_outputs
+from c45py.data.readings import TableSettings
 from c45py.errors import counted
-lazy from c45py.data.schema import Conventions
-lazy from c45py.io.tables.importing import Request, import_table
+lazy from c45py.io.importing.importing import Importer, Request
+lazy from c45py.io.importing.numbers import Conventions
+lazy from c45py.io.source import Source
 lazy from c45py.kinds.table import saved_models
-lazy from c45py.report.plain_tables import aligned
+lazy from c45py.report.import_text import decisions_text
 
 TYPES = ("continuous", "discrete", "date", "time", "timestamp", "label", "ignore")
 MARKS = {"point": ".", "comma": ","}
@@ -21,7 +26,12 @@ MARKS = {"point": ".", "comma": ","}
 
 @click.command(no_args_is_help=True)
 @click.argument("table")
-@options.option("--target", required=True, metavar="COLUMN", help="The column to be predicted.")
+@options.option(
+    "--target",
+    required=True,
+    metavar="COLUMN",
+    help="The column to be predicted, by its name or its position from 1.",
+)
 @options.option(
     "-f", "--filestem", "stem", metavar="STEM", help="By default, TABLE without its extension."
 )
@@ -39,7 +49,22 @@ MARKS = {"point": ".", "comma": ","}
     help=f"Make a column {', '.join(TYPES[:-1])} or {TYPES[-1]}. May be repeated.",
 )
 @options.option("--cuts", metavar="X,Y,...", help="Cut a numeric target into classes here.")
-@options.date_order_option
+@options.flag("--no-header", help="The first row is a case; columns are named by position.")
+@options.option(
+    "--unknown",
+    "markers",
+    multiple=True,
+    metavar="TEXT",
+    help="One more marker for unknown; COLUMN=TEXT is for one column. May be repeated.",
+)
+@options.option(
+    "--keep-value",
+    "kept",
+    multiple=True,
+    metavar="TEXT",
+    help="A marker, such as NA, that is a real value here. Likewise.",
+)
+@options.table_options
 @options.option(
     "--decimal",
     type=click.Choice(list(MARKS)),
@@ -47,9 +72,13 @@ MARKS = {"point": ".", "comma": ","}
 )
 @options.seed_option("Seed for --test; by default 0.")
 @options.flag("--force", help="Replace existing files.")
+@options.threads_option
 @options.help_options
 def import_(table: str, stem: str | None, **given: Any) -> None:
-    """Turn TABLE, a CSV, TSV, ARFF or Parquet file with a header, into STEM.names and STEM.data."""
+    """Turn TABLE into STEM.names and STEM.data.
+
+    It may be CSV or TSV, perhaps gzipped, a workbook, Parquet or ARFF; - is standard input.
+    """
     types = {name: kind for name, _, kind in (pair.rpartition("=") for pair in given["types"])}
     if not all(name and kind in TYPES for name, kind in types.items()):
         raise click.UsageError(
@@ -63,24 +92,38 @@ def import_(table: str, stem: str | None, **given: Any) -> None:
     if any(low >= high for low, high in pairwise(cuts)):
         raise click.UsageError("--cuts must be in increasing order.")
 
-    stem = stem or os.path.splitext(table)[0]
+    if both := set(given["markers"]) & set(given["kept"]):
+        raise click.UsageError(f"--unknown and --keep-value both have {min(both)!r}.")
+    if table == "-" and not stem:
+        raise click.UsageError("standard input has no name; give a stem with -f.")
+    stem = stem or os.path.splitext(table.removesuffix(".gz"))[0]
     made = [stem + suffix for suffix in (".names", ".data", ".test")[: 3 if given["test"] else 2]]
     check_outputs(made, [table])
     check_replaceable(made, [stem + ".test"], given["force"])
-    conventions = Conventions(MARKS.get(given["decimal"], ""), given["day_first"])
-    request = Request(given["target"], types, cuts, conventions, given["test"], given["seed"] or 0)
-    imported = import_table(table, request, warn)
-    rows = [["column", "type", "note", "unknown"]]
-    for attribute, reason, _, n_unknown in imported.decisions:
-        kind = counted(len(attribute.values), "value") if attribute.values else attribute.kind.value
-        rows.append([attribute.name, kind, reason, str(n_unknown or "")])
-    sizes = [f"{stem}{suffix} ({counted(n, 'case')})" for suffix, n in imported.n_cases.items()]
-    report = "".join(aligned(rows, left=3)) + f"\nWrote {stem}.names, {' and '.join(sizes)}.\n"
-    write_outputs(
-        {stem + suffix: content for suffix, content in imported.files.items()},
-        report,
-        None,
-        application=True,
+    request = Request(
+        given["target"],
+        types,
+        cuts,
+        Conventions(MARKS.get(given["decimal"], ""), given["dates"]),
+        TableSettings("", not given["no_header"], given["sheet"], given["encoding"]),
+        given["markers"],
+        given["kept"],
+        given["test"],
+        given["seed"] or 0,
     )
+    with (
+        contextlib.closing(Source(table, given["encoding"], rereads=True)) as source,
+        working(given["threads"]) as workers,
+    ):
+        importer = Importer(source, request, workers, warn)
+        files = {stem + suffix: content for suffix, content in importer.files.items()}
+        write_outputs(files, _report(importer, stem), None, application=True)
     if older := saved_models(stem):
         warn(f"{' and '.join(older)} came from earlier data; build again with c45py -f {stem}")
+
+
+def _report(importer: Importer, stem: str) -> Iterator[str]:
+    """It is made only once the files have been."""
+    sizes = [f"{stem}{suffix} ({counted(n, 'case')})" for suffix, n in importer.n_cases.items()]
+    table = decisions_text(importer.decisions, importer.n_unknown)
+    yield f"{table}\nWrote {stem}.names, {' and '.join(sizes)}.\n"

@@ -9,7 +9,7 @@ from c45py.data.arithmetic import with_formulas
 from c45py.data.columns import column_of_meanings
 from c45py.data.dataset import Cases, Dataset, View
 from c45py.errors import InputError, did_you_mean, quoted
-from c45py.io.cases.fields import Field, fields_of
+from c45py.io.fields import Field, fields_of
 from c45py.kinds.table import kind_of
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model

@@ -8,6 +8,7 @@ import click
 from click.core import ParameterSource
 
 from c45py import __version__
+from c45py.data.readings import DAY_FIRST, MONTH_FIRST
 from c45py.learn.parameters import LEARNERS, C50Parameters, FuzzyParameters
 from c45py.parameters import Parameters, Range
 from c45py.select.parameters import SELECTORS, MRMRParameters, RankParameters, SearchParameters
@@ -347,8 +348,38 @@ evaluation_options = together(
 
 date_order_option = option(
     "--day-first/--month-first",
+    "dates",
     default=None,
+    callback=lambda context, parameter, flag: {True: DAY_FIRST, False: MONTH_FIRST}.get(flag, ""),
     help="How to read dates such as 01/02/2024, if the column does not show it.",
+)
+
+
+def _encoding(context: click.Context, parameter: click.Parameter, name: str) -> str:
+    try:
+        b"text".decode(name or "ascii", "ignore")
+    except LookupError, ValueError:
+        raise click.BadParameter(
+            f"{name!r} is not known; try utf-8, cp1250 or shift_jis."
+        ) from None
+    return name
+
+
+table_options = together(
+    option(
+        "--sheet",
+        default="",
+        metavar="NAME",
+        help="The sheet of a workbook, if several have the columns needed.",
+    ),
+    option(
+        "--encoding",
+        default="",
+        callback=_encoding,
+        metavar="NAME",
+        help="The encoding of text that is neither Unicode nor Windows-1252.",
+    ),
+    date_order_option,
 )
 
 
@@ -383,15 +414,13 @@ help_options = together(
     click.help_option("-h", "--help"),
 )
 
-output_options = together(
-    output_option,
-    option(
-        "--threads",
-        type=click.IntRange(1, 1024),
-        metavar="N",
-        help="Threads to use; by default one per available CPU. Never changes a result.",
-    ),
-    help_options,
+threads_option = option(
+    "--threads",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="Threads to use; by default one per available CPU. Never changes a result.",
 )
+
+output_options = together(output_option, threads_option, help_options)
 
 common_options = together(flag("--json", help="Write the report as JSON."), output_options)

@@ -5,7 +5,7 @@ import errno
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import BinaryIO
 
 import click
@@ -49,19 +49,19 @@ def check_replaceable(made: Sequence[str], related: Iterable[str], force: bool) 
 
 
 def write_outputs(
-    files: dict[str, bytes],
+    files: Mapping[str, bytes | Iterable[bytes]],
     report: str | Iterable[str],
     report_path: str | None,
     application: bool = False,
 ) -> None:
-    """Replace the files only once everything has been written. The report may come in pieces.
+    """Replace the files only once everything has been written. Each may come in pieces.
 
     If the files are an `application`, the first of them is its .names.
     A reader that closes the pipe early, as `head` does, has not made the run fail.
     """
     texts = [report] if isinstance(report, str) else report
     pieces = (text.encode(errors="surrogateescape") for text in texts)
-    contents: dict[str, Iterable[bytes]] = {path: [content] for path, content in files.items()}
+    contents = {path: [it] if isinstance(it, bytes) else it for path, it in files.items()}
     if report_path:
         contents[report_path] = pieces
     closed_pipe = None

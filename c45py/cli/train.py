@@ -8,12 +8,13 @@ from typing import Any
 import click
 
 from c45py.cli import options
-from c45py.cli.console import tell
+from c45py.cli.console import tell, warn
 from c45py.cli.loading import input_paths, read_stem, working
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.parameters import check_options, make_pipeline
-from c45py.errors import InputError
+from c45py.errors import InputError, quoted
 from c45py.parameters import SEEDS
+lazy from c45py.data.relevance import noisy_attributes
 lazy from c45py.evaluate.experiment import Experiment, Plan, run_experiment
 lazy from c45py.io.application import TestFile
 lazy from c45py.kinds.table import KINDS, model_file
@@ -94,7 +95,18 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     remarks = Counter(remark for fit in experiment.fits for remark in fit.training.remarks)
     for remark, count in remarks.items():
         tell("note", f"in {count} of the folds, {remark}" if plan.folds else remark)
+    if given["learner"] in ("c5.0", "c4.5") and not method:
+        _warn_of_noise(experiment)
     write_outputs(files, report, given["output"])
+
+
+def _warn_of_noise(experiment: Experiment) -> None:
+    for number in noisy_attributes(experiment.cases):
+        attribute = experiment.cases.schema.attributes[number]
+        warn(
+            f"attribute {quoted(attribute.name)} has {len(attribute.values)} values with no"
+            " relation to the class, which can spoil a tree; declare it as `ignore`, or use -w"
+        )
 
 
 def _check_evaluation_options(stem: str, given: dict[str, Any]) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
+from c45py.data.readings import Reading, TableSettings
+
 # Every column is coded alike: these two, then the values in declared or ascending order.
 UNKNOWN, NOT_APPLICABLE, FIRST_VALUE = 0, 1, 2
 
@@ -49,6 +51,7 @@ class Attribute(NamedTuple):
     most_values: int = 0  # the N of `discrete N`, whose values are those met in training
     formula: tuple[Instruction, ...] = ()
     source: str = ""  # of the formula
+    reading: Reading = Reading()
 
     @property
     def is_numeric(self) -> bool:
@@ -75,13 +78,6 @@ class Listing(NamedTuple):
     start: int  # its position in the file
 
 
-class Conventions(NamedTuple):
-    """How the table that an application was imported from writes numbers and dates."""
-
-    decimal_mark: str = ""
-    day_first: bool | None = None
-
-
 class Schema(NamedTuple):
     attributes: tuple[Attribute, ...]
     classes: tuple[str, ...]
@@ -89,7 +85,12 @@ class Schema(NamedTuple):
     target: int | None = None  # otherwise the class is an extra, last field
     class_thresholds: tuple[float, ...] = ()
     listing: Listing | None = None
-    conventions: Conventions = Conventions()
+    table: TableSettings = TableSettings()
+    met_not_applicable: frozenset[int] | None = None  # in training, if that is on record
+
+    def knows_not_applicable(self, number: int) -> bool:
+        """An N/A that training never met has no cases to go by, so it is read as unknown."""
+        return self.met_not_applicable is None or number in self.met_not_applicable
 
     @property
     def numbers(self) -> dict[str, int]:

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from importlib.resources import files
 
-from c45py.data.schema import Attribute, Kind, Schema
+from c45py.data.readings import as_record
+from c45py.data.schema import Kind, Schema
 from c45py.export import runtime
 from c45py.export.exporter import Exporter, needed_attributes, title
-from c45py.io.cases import fields
+from c45py.io import fields
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
 from c45py.report.classifier_records import formula_record
@@ -40,12 +41,13 @@ CLASSIFY = "    return Prediction(*TRIALS[0].classify(values, CLASSES))\n"
 VOTE = """    decisions = [trial.classify(values, CLASSES) for trial in TRIALS]
     return Prediction(*vote(decisions, {default!r}, CLASSES))
 """
-IMPORT = re.compile(r"^(?:import|from) \S+.*\n", re.MULTILINE)
+IMPORT = re.compile(r"^(?:import|from) \S+(?: import \([^)]*\)|.*)\n", re.MULTILINE)
+BORROWED = (fields.unquoted, fields.tidied, fields.plain_characters, fields.folded, fields.bare)
 
 
 def python_module(model: Model, kind: Exporter, strict: bool) -> str:
     trials, has_formulas = kind.python_trials(model), bool(needed_attributes(model)[1])
-    parts = ["basics", "values", *["formulas"] * has_formulas, trials.runtime]
+    parts = ["basics", "numerals", "values", *["formulas"] * has_formulas, trials.runtime]
     predict = PREDICT.format(unseen=UNSEEN[strict], strict=strict) + COMPUTE * has_formulas
     if len(members_of(model.classifier)) > 1:
         parts.append("boosting")
@@ -70,16 +72,17 @@ def _code(parts: list[str]) -> Iterator[str]:
             names.setdefault(origin, set()).update(imported.split(", "))
     froms = [f"{origin} import {', '.join(sorted(names[origin]))}\n" for origin in sorted(names)]
     constants = f'\n__all__ = ["predict"]\n\nWORDS_FOR_UNKNOWN = {fields.WORDS_FOR_UNKNOWN!r}'
+    constants += f"\nERROR_CELLS = {fields.ERROR_CELLS!r}"
     yield "".join([*sorted(modules), *froms, constants])
-    yield from map(inspect.getsource, (fields.unquoted, fields.folded))
+    yield from map(inspect.getsource, BORROWED)
     yield from (IMPORT.sub("", source) for source in sources)
 
 
 def _tables(model: Model) -> Iterator[str]:
     schema, (columns, formulas) = model.schema, needed_attributes(model)
     yield f"CLASSES = {schema.classes!r}\n\nATTRIBUTES = {{\n"
-    for attribute in (schema.attributes[number] for number in columns):
-        yield f"    {attribute.name!r}: {_reader(attribute, schema)},\n"
+    for number in columns:
+        yield f"    {schema.attributes[number].name!r}: {_reader(schema, number)},\n"
     yield "}\n\n"
     if formulas:
         yield "FORMULAS = {\n"
@@ -89,11 +92,19 @@ def _tables(model: Model) -> Iterator[str]:
         yield "}\n\n"
 
 
-def _reader(attribute: Attribute, schema: Schema) -> str:
-    if attribute.kind is Kind.DISCRETE:
-        arguments = [*map(repr, attribute.values), *["exact=True"] * bool(attribute.most_values)]
-        return f"Discrete({', '.join(arguments)})"
-    if attribute.kind is Kind.CONTINUOUS:
-        return "Number(',')" if schema.conventions.decimal_mark == "," else "Number()"
-    epoch = f"epoch={schema.epoch_day}" if attribute.kind is Kind.TIMESTAMP else ""
-    return f"{attribute.kind.value.title()}({epoch})"
+def _reader(schema: Schema, number: int) -> str:
+    attribute = schema.attributes[number]
+    settings = as_record(attribute.reading._replace(features=(), column=""))
+    for name in (
+        ("decimal", "units", "dates") if attribute.kind is Kind.DISCRETE else ("spellings", "exact")
+    ):
+        settings.pop(name, None)
+    if attribute.most_values:
+        settings["any_text"] = True
+    if not schema.knows_not_applicable(number):
+        settings["not_applicable"] = False
+    if attribute.kind is Kind.TIMESTAMP:
+        settings["epoch"] = schema.epoch_day
+    arguments = [*map(repr, attribute.values), *(f"{k}={v!r}" for k, v in settings.items())]
+    reader = "Number" if attribute.kind is Kind.CONTINUOUS else attribute.kind.value.title()
+    return f"{reader}({', '.join(arguments)})"

@@ -15,12 +15,12 @@ from c45py.data.dataset import Cases, Dataset, class_labels
 from c45py.data.schema import Schema
 from c45py.errors import InputError, counted
 from c45py.io.cases.dialect import Dialect
-from c45py.io.cases.fields import fields_of
 from c45py.io.cases.reader import read_cases
+from c45py.io.chunks import read_text
 from c45py.io.costs import parse_costs
 from c45py.io.digests import FileDigest, FileHasher
+from c45py.io.fields import fields_of
 from c45py.io.names.grammar import parse_names
-from c45py.io.text import read_text
 from c45py.workers import Workers
 
 INPUT_SUFFIXES = (".names", ".data", ".test", ".costs", ".cases")
@@ -91,6 +91,9 @@ def read_application(
     has_test = test_file is not TestFile.IGNORED and _is_present(stem, ".test", warn)
     hasher = FileHasher(stem + ".data")
     first, usual = read(".data", schema)
+    if test_file is not TestFile.POOLED:
+        met = frozenset(n for n, column in first.columns.items() if column.has_not_applicable)
+        first = first._replace(schema=first.schema._replace(met_not_applicable=met))
     second = read(".test", first.schema, usual)[0] if has_test else None
     if second and test_file is TestFile.POOLED:
         n_pooled = int(np.count_nonzero(class_labels(second) >= 0))

@@ -1,72 +1,62 @@
 """Reads a file a chunk of whole lines at a time, so that its text is never all in memory."""
 
-import codecs
 import contextlib
-import os
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+import zlib
+from collections.abc import Callable, Iterator
+from typing import BinaryIO
 
 from c45py._kernels.parse.lines import count_line_ends
 from c45py.errors import InputError
-from c45py.io.text import ENCODINGS, Text, decoded
+from c45py.io.decoding import Decoder
+from c45py.io.text import Text, joined
 
-WIDE_ENCODINGS = {  # their line ends are not single bytes
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+LONGEST_LINE = 500_000_000  # bytes
+WHOLE_FILE_BYTES = 16 << 20  # at a time
 
 
-def chunks(
-    path: str | None, size: int, on_read: Callable[[bytes], None] | None = None
-) -> Iterator[Text]:
-    """At least one, as UTF-8. With no path, they are standard input's. `on_read` sees the bytes."""
-    name, line = path or "standard input", 1
+@contextlib.contextmanager
+def reading(name: str) -> Iterator[None]:
     try:
-        with open(path or 0, "rb", closefd=bool(path)) as stream:
-
-            def read(count: int) -> bytes:
-                content = stream.read(count)
-                if on_read:
-                    on_read(content)
-                return content
-
-            head = read(4)
-            wide = WIDE_ENCODINGS.get(head) or WIDE_ENCODINGS.get(head[:2])
-            encodings: Sequence[str] = ()
-            for content in _whole_lines(read, head, wide, size):
-                if not (encodings or content.isascii()):
-                    encodings = ENCODINGS if wide else _possible_encodings(path, size)
-                yield decoded(name, content, line, encodings)
-                line += count_line_ends(content)
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror}") from None
+        yield
+    except (OSError, EOFError, zlib.error) as error:  # the last two are gzip's
+        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', '') or error}") from None
 
 
-def _whole_lines(
-    read: Callable[[int], bytes], head: bytes, wide: str | None, size: int
-) -> Iterator[bytes]:
-    decode = codecs.getincrementaldecoder(wide or "ascii")("replace").decode
-    rest = decode(head).encode() if wide else head
-    while True:
-        more = read(wanted := max(size, len(rest)))
-        content = rest + (decode(more).encode() if wide else more)
-        if len(more) < wanted:
-            yield content
-            return
+def read_text(path: str) -> Text:
+    return joined(list(chunks(path, WHOLE_FILE_BYTES)))
+
+
+def chunks(path: str, size: int, on_read: Callable[[bytes], None] | None = None) -> Iterator[Text]:
+    with reading(path), open(path, "rb") as stream:
+        yield from chunks_of(stream, size, Decoder(path), on_read)
+
+
+def chunks_of(
+    stream: BinaryIO, size: int, decoder: Decoder, on_read: Callable[[bytes], None] | None = None
+) -> Iterator[Text]:
+    """At least one, as UTF-8. `on_read` sees the bytes as they were."""
+    rest, line, is_last = b"", 1, False
+    while not is_last:
+        with reading(decoder.name):
+            piece = stream.read(wanted := max(size, len(rest)))
+        if on_read:
+            on_read(piece)
+        is_last = len(piece) < wanted
+        content = rest + decoder.decode(piece, is_last, line)
         # A last CR may be half of a line end.
-        cut = 1 + max(content.rfind(b"\n"), content.rfind(b"\r", 0, -1))
-        content, rest = content[:cut], content[cut:]
-        if content:
-            yield content
-
-
-def _possible_encodings(path: str | None, size: int) -> Sequence[str]:
-    """The whole file decides, so that a word means the same all through it. A pipe cannot."""
-    for first, encoding in enumerate(ENCODINGS if path and os.path.isfile(path) else ()):
-        with contextlib.suppress(UnicodeError), open(path or "", encoding=encoding) as file:
-            for _ in iter(partial(file.read, size), ""):
-                pass
-            return ENCODINGS[first:]
-    return ENCODINGS
+        cut = (
+            len(content) if is_last else 1 + max(content.rfind(b"\n"), content.rfind(b"\r", 0, -1))
+        )
+        text, rest = Text(decoder.name, content[:cut], line), content[cut:]
+        if (position := content.find(b"\0")) >= 0:
+            raise InputError(
+                f"{text._replace(content=content).place(position)}: found a NUL byte, so this is"
+                " not plain text; save it as CSV or text, in UTF-8"
+            )
+        if cut or is_last:
+            yield text
+        elif len(rest) > LONGEST_LINE:
+            raise InputError(
+                f"{text.place(0)}: this line is over the limit of {LONGEST_LINE} bytes"
+            )
+        line += count_line_ends(text.content)

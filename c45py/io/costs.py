@@ -6,7 +6,7 @@ from c45py.arrays import Singles
 from c45py.data.costs import GREATEST_COST, LEAST_COST, cost_matrix
 from c45py.data.schema import FIRST_VALUE, Attribute, Kind, Schema
 from c45py.errors import MOST_SHOWN, InputError, quoted
-from c45py.io.cases.fields import Field
+from c45py.io.fields import Field
 from c45py.io.text import Text
 
 

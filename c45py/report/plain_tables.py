@@ -24,5 +24,6 @@ def csv_cell(text: str) -> str:
 
 
 def defused(text: str) -> str:
+    """A sign or @ before only letters, digits, spaces, points and hyphens can call nothing."""
     is_formula = text.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return "'" + text if is_formula and not re.fullmatch(r"[-+][\d.]*", text) else text
+    return "'" + text if is_formula and not re.fullmatch(r"[-+@][-\w .,%]*", text) else text

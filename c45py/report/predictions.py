@@ -17,6 +17,7 @@ STEPS = 10_000  # confidences have four decimals
 
 class Scored(NamedTuple):
     names: list[str] | None
+    numbers: Array | None  # otherwise the rows are numbered in order
     given: Array
     predictions: Predictions
     probabilities: Doubles | None
@@ -37,7 +38,7 @@ class CsvFormat:
         ] * explanations
         return ",".join(["case,given,predicted,confidence", *map(csv_cell, extras)]) + "\n"
 
-    def starts(self, names: list[str] | None, numbers: range) -> list[str] | None:
+    def starts(self, names: list[str] | None, numbers: Array) -> list[str] | None:
         """None for the bare numbers."""
         return None if names is None else list(map(csv_cell, names))
 
@@ -56,7 +57,9 @@ class CsvFormat:
 
     def rows(self, scored: Scored) -> str:
         count, n_classes = len(scored.given), len(self.classes)
-        numbers = range(self.n_written + 1, self.n_written + 1 + count)
+        numbers = (
+            self.n_written + 1 + np.arange(count) if scored.numbers is None else scored.numbers
+        )
         self.n_written += count
         steps = np.rint(
             np.nan_to_num(scored.predictions.confidences).astype(float).clip(0, 1) * STEPS
@@ -84,7 +87,7 @@ class CsvFormat:
         starts = self.starts(scored.names, numbers)
         return join_rows(
             None if starts is None else _encoded(starts),
-            numbers.start,
+            numbers,
             _encoded(middles),
             places.astype(np.int64),
             self._confidences,
@@ -97,9 +100,10 @@ class JsonLinesFormat(CsvFormat):
     def heading(self, named: bool, probabilities: bool, explanations: bool) -> str:
         return ""
 
-    def starts(self, names: list[str] | None, numbers: range) -> list[str] | None:
+    def starts(self, names: list[str] | None, numbers: Array) -> list[str] | None:
         return [
-            f'{{"case": {case}' for case in (numbers if names is None else map(json.dumps, names))
+            f'{{"case": {case}'
+            for case in (numbers.tolist() if names is None else map(json.dumps, names))
         ]
 
     def middle(self, given: str | None, predicted: str) -> str:
@@ -119,8 +123,12 @@ class SampleFormat(CsvFormat):
     def heading(self, named: bool, probabilities: bool, explanations: bool) -> str:
         return f"Case\t\tGiven\t\tPredicted\n {'ID' if named else 'No'}\t\tClass\t\tClass\n\n"
 
-    def starts(self, names: list[str] | None, numbers: range) -> list[str] | None:
-        return [f"{n:4}\t\t" for n in numbers] if names is None else [f"{n:15.15} " for n in names]
+    def starts(self, names: list[str] | None, numbers: Array) -> list[str] | None:
+        return (
+            [f"{n:4}\t\t" for n in numbers.tolist()]
+            if names is None
+            else [f"{n:15.15} " for n in names]
+        )
 
     def middle(self, given: str | None, predicted: str) -> str:
         return f"{given or '?':30.30} {predicted:30.30} "

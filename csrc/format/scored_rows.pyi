@@ -2,7 +2,7 @@ from c45py.arrays import Array
 
 def join_rows(
     names: list[bytes] | None,
-    first_number: int,
+    numbers: Array,
     middles: list[bytes],
     places: Array,
     confidences: list[bytes],

@@ -7,7 +7,7 @@ from .text_buffer cimport Writer
 
 def join_rows(
     list names,
-    Py_ssize_t first_number,
+    const int64_t[::1] numbers,
     list middles,
     const int64_t[::1] places,
     list confidences,
@@ -20,7 +20,7 @@ def join_rows(
     cdef Py_ssize_t row
     for row in range(places.shape[0]):
         if names is None:
-            writer.add_whole(first_number + row)
+            writer.add_whole(numbers[row])
         else:
             writer.add(names[row])
         writer.add(middles[places[row]])

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from c45py._kernels.parse.numerals import NumeralFormat
 from c45py._kernels.parse.parsed_block import ParsedBlock
 from c45py._kernels.parse.vocabulary import Vocabulary
 from c45py.arrays import Array
@@ -16,10 +17,10 @@ class CaseParser:
         self,
         text: bytes,
         vocabulary: Vocabulary,
-        decimal_mark: str,
-        epoch_day: int,
         holds: Array,
+        formats: list[NumeralFormat | None],
         room: int,
+        keeps_blank_rows: bool = False,
     ) -> None: ...
     def parse(self, start: int, stop: bytearray) -> bool: ...
     def last_start(self, start: int, limit: int) -> int: ...

@@ -5,29 +5,32 @@ unknown and listed, so that Python can decide once what each one means.
 """
 
 from libc.math cimport NAN
-from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, uint16_t, uint8_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memset, strcmp
+from libc.string cimport strcmp
 
 from ..core.dataset cimport UNKNOWN
-from ..core.intrinsics cimport find_breaks, load_atomically, trailing_zeros
+from ..core.intrinsics cimport load_atomically
 from ..core.memory cimport allocate
+from .breaks cimport Breaks, breaks_from, next_break
+from .forms cimport Span
 from .numerals cimport (
     NUMBER,
-    Conventions,
     Decimal,
-    Notation,
+    Format,
+    NumeralFormat,
     decimal_value,
     read_decimal,
     read_numeral,
 )
 from .parsed_block cimport MOST_DECIMALS, MOST_DIGITS, UNKNOWN_CELL, ParsedBlock, cell_of
+from .quantities cimport read_c_number
 from .tokens cimport (
+    CASES,
     LINE_END,
     LONGEST_TOKEN,
     ORDINARY,
     SEPARATOR,
-    TABLE,
     Cursor,
     Ending,
     open_cursor,
@@ -46,38 +49,24 @@ cpdef enum:
 
 cdef enum:
     FAULTS_KEPT = 20
-    WINDOW = 64
 
 cdef struct Field:
     int holds
+    uint8_t plain_mark  # the decimal mark of numbers that need no tokenizing, or 0 if all do
     void* column
+    const Format* format
 
 cdef struct NewToken:
     Py_ssize_t field
     const uint8_t* start
 
 
-cdef uint64_t breaks_near_end(
-    const uint8_t* at, const uint8_t* end, uint8_t separator
-) noexcept nogil:
-    cdef uint8_t padded[WINDOW]
-    memset(padded, 0, WINDOW)
-    memcpy(padded, at, end - at)
-    return find_breaks(padded, separator)
-
-
-cdef inline uint64_t breaks_from(
-    const uint8_t* at, const uint8_t* end, uint8_t separator
-) noexcept nogil:
-    """Finding fields' ends in bulk lets the processor work on several fields at once."""
-    return find_breaks(at, separator) if end - at >= WINDOW else breaks_near_end(at, end, separator)
-
-
 cdef class CaseParser:
     cdef bytes text
     cdef const uint8_t* start
     cdef Vocabulary vocabulary
-    cdef Conventions conventions
+    cdef list formats
+    cdef bint keeps_blank_rows
     cdef Cursor cursor
     cdef Field* fields
     cdef Py_ssize_t n_fields
@@ -92,14 +81,15 @@ cdef class CaseParser:
         self,
         bytes text,
         Vocabulary vocabulary,
-        str decimal_mark,
-        int64_t epoch_day,
         const int32_t[::1] holds,
+        list formats,
         Py_ssize_t room,
+        bint keeps_blank_rows=False,
     ):
         cdef Py_ssize_t i, n_numeric = 0, n_categories = 0
         self.text, self.start, self.vocabulary = text, text, vocabulary
-        self.conventions = Conventions(ord(decimal_mark), epoch_day)
+        cdef const Format* format
+        self.formats, self.keeps_blank_rows = formats, keeps_blank_rows
         self.faults, self.n_fields = [], holds.shape[0]
         open_words(&self.seen)
         self.pending = <NewToken*>allocate(self.n_fields * sizeof(NewToken))
@@ -109,7 +99,13 @@ cdef class CaseParser:
             n_numeric += holds[i] >= 0
         self.block = ParsedBlock(n_numeric, n_categories, room)
         for i in reversed(range(self.n_fields)):
-            self.fields[i] = Field(holds[i], NULL)
+            self.fields[i] = Field(holds[i], 0, NULL, NULL)
+            if 0 <= holds[i] < LOCATED:
+                format = self.fields[i].format = &(<NumeralFormat?>formats[i]).format
+                if holds[i] == NUMBER and format.takes_bare:
+                    self.fields[i].plain_mark = format.decimal_mark
+                if self.fields[i].plain_mark == vocabulary.separator:  # then decimals are quoted
+                    self.fields[i].plain_mark = 0xFF
             if holds[i] == CATEGORY:
                 n_categories -= 1
                 self.fields[i].column = self.block.cells.codes + n_categories * room
@@ -128,7 +124,7 @@ cdef class CaseParser:
         cdef const uint8_t* end = self.start + len(self.text)
         cdef const uint8_t* case
         cdef Py_ssize_t length
-        open_cursor(cursor, self.start + start, self.vocabulary.separator, self.vocabulary.grammar)
+        open_cursor(cursor, self.start + start, self.vocabulary.separator, CASES)
         with nogil:
             self.find_case()
             while cursor.at[0] and self.block.cells.count < self.block.cells.room:
@@ -153,7 +149,7 @@ cdef class CaseParser:
         """Where the last case begins, of those from `start` to `limit`; or else `start`."""
         cdef Cursor* cursor = &self.cursor
         cdef const uint8_t* end = self.start + len(self.text)
-        open_cursor(cursor, self.start + start, self.vocabulary.separator, self.vocabulary.grammar)
+        open_cursor(cursor, self.start + start, self.vocabulary.separator, CASES)
         with nogil:
             self.find_case()
             while cursor.at[0] and cursor.at - self.start <= limit:
@@ -178,30 +174,37 @@ cdef class CaseParser:
 
     cdef inline void find_case(self) noexcept nogil:
         skip_gap(&self.cursor)
-        while self.cursor.at[0] and skip_empty_fields(&self.cursor):
+        cdef const uint8_t* line
+        while self.cursor.at[0]:
+            line = self.cursor.at
+            if not skip_empty_fields(&self.cursor):
+                return
+            if self.keeps_blank_rows and self.is_full_row(line):
+                self.cursor.at = line
+                return
             skip_gap(&self.cursor)
+
+    cdef bint is_full_row(self, const uint8_t* line) noexcept nogil:
+        cdef Py_ssize_t i, count = 1
+        for i in range(self.cursor.at - line):
+            count += line[i] == self.vocabulary.separator
+        return count == self.n_fields
 
     cdef Py_ssize_t read_case(self, Py_ssize_t row, const uint8_t* text_end) except -1 nogil:
         """Read one case and return its number of fields."""
         cdef const uint8_t* at = self.cursor.at
-        cdef const uint8_t* window = at
         cdef const uint8_t* end
         cdef const Field* fields = self.fields
         cdef Words known = self.vocabulary.table
-        cdef uint8_t separator = self.vocabulary.separator, mark = self.conventions.decimal_mark
-        cdef uint64_t breaks = breaks_from(window, text_end, separator)
+        cdef uint8_t separator = self.vocabulary.separator
+        cdef Breaks breaks = breaks_from(at, text_end, separator)
         cdef Py_ssize_t i, n_separators, n_fields = self.n_fields
         cdef int32_t number
+        cdef int32_t* cell
         cdef bint plain
-        if mark == separator:  # then decimals are quoted
-            mark = 0xFF
         for i in range(n_fields):
             # Most fields are plain numbers or known words, and need no tokenizing.
-            while breaks == 0:
-                window += WINDOW
-                breaks = breaks_from(window, text_end, separator)
-            end = window + trailing_zeros(breaks)
-            breaks &= breaks - 1
+            end = next_break(&breaks, text_end, separator)
             while at[0] == ord(" "):
                 at += 1
             if fields[i].holds == CATEGORY:
@@ -209,8 +212,9 @@ cdef class CaseParser:
                 plain = number >= 0 and known.words[number].plain
                 if plain:
                     (<uint16_t*>fields[i].column)[row] = <uint16_t>known.words[number].meaning
-            elif fields[i].holds == NUMBER:
-                plain = self.read_plain_number(at, end, mark, <int32_t*>fields[i].column + row)
+            elif fields[i].plain_mark:
+                cell = <int32_t*>fields[i].column + row
+                plain = self.read_plain_number(at, end, fields[i].plain_mark, cell)
             else:
                 plain = fields[i].holds == SKIPPED and self.is_one_word(at, end)
             if plain and end[0] == separator:
@@ -222,8 +226,8 @@ cdef class CaseParser:
                 self.cursor.at = at
                 if self.read_carefully(i, row) != SEPARATOR:
                     return i + 1
-                at = window = self.cursor.at
-                breaks = breaks_from(window, text_end, separator)
+                at = self.cursor.at
+                breaks = breaks_from(at, text_end, separator)
         self.cursor.at = at
         return self.n_fields + self.count_fields(&n_separators)
 
@@ -278,7 +282,7 @@ cdef class CaseParser:
         """Read any field, and return its Ending."""
         cdef const uint8_t* start = self.cursor.at
         cdef Ending ending = read_field(&self.cursor, self.n_fields - 1 - i)
-        if self.cursor.length == 0 and ending == LINE_END and self.cursor.grammar != TABLE:
+        if self.cursor.length == 0 and ending == LINE_END:
             ending = self.read_below(i, &start)
         cdef int holds = self.fields[i].holds
         cdef double value
@@ -310,8 +314,10 @@ cdef class CaseParser:
             return False
         if length > 2 and token[0] == token[length - 1] == ord('"'):
             token[length - 1] = 0
-            token += 1
-        return read_numeral(token, <Notation>self.fields[i].holds, self.conventions, value)
+            token, length = token + 1, length - 2
+        if read_numeral(Span(token, token + length), self.fields[i].format, value):
+            return True
+        return self.fields[i].plain_mark == ord(".") and read_c_number(<char*>token, value)
 
     cdef int record_new_tokens(self) except -1 nogil:
         cdef Cursor* cursor = &self.cursor

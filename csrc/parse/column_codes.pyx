@@ -9,7 +9,7 @@ from libc.stdlib cimport free
 
 from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, Code
 from ..core.memory cimport Arena, allocate, borrow, empty_arena, rewind
-from .numerals cimport powers_of_ten
+from .quantities cimport powers_of_ten
 from .parsed_block cimport MOST_DECIMALS, ODD, Cells, ParsedBlock, cell_of
 from .value_ranks cimport rank_numbers, rank_places
 

@@ -1,4 +1,9 @@
+cimport cython
 from libc.stdint cimport int64_t, uint64_t, uint8_t
+
+from .forms cimport Span
+from .moments cimport DateOrder
+from .quantities cimport Quantity, powers_of_ten
 
 
 cpdef enum Notation:
@@ -7,20 +12,31 @@ cpdef enum Notation:
     TIME
     TIMESTAMP
 
-cdef struct Conventions:
+cdef struct Format:
+    Notation notation
     uint8_t decimal_mark
+    bint is_settled  # otherwise 1,234 is refused
+    bint takes_bare  # a plain number means itself
+    bint needs_unit
+    const char* units  # each ends in a NUL, and so does the list
+    DateOrder order
     int64_t epoch_day  # timestamps are minutes since the start of this day
 
 cdef struct Decimal:
     int64_t digits
     Py_ssize_t decimals
 
-cdef double powers_of_ten[23]
 
-# Reads a whole NUL-terminated token, which it may overwrite.
-cdef bint read_numeral(
-    uint8_t* token, Notation notation, Conventions conventions, double* value
-) noexcept nogil
+@cython.final
+cdef class NumeralFormat:
+    cdef Format format
+    cdef bytes units
+
+
+cdef bint read_numeral(Span span, const Format* format, double* value) noexcept nogil
+
+# Its Form under whichever conventions fit, or 0. The value is a number's, or a moment's seconds.
+cdef int classify(Span span, Quantity* quantity) noexcept nogil
 
 
 cdef inline const uint8_t* read_decimal(

@@ -1,125 +1,140 @@
-"""Reads numbers, dates, times and timestamps as the numbers that C5.0 makes of them."""
+"""Turns a numeral into the number that C5.0 keeps, by its column's format."""
 
-from libc.float cimport FLT_MAX
-from libc.math cimport fabs
+cimport cython
+from libc.math cimport NAN, floor
+from libc.string cimport strcmp, strlen
 
+import numpy as np
 
-cdef extern from "<locale.h>" nogil:
-    """
-    #ifdef __APPLE__
-    #include <xlocale.h>
-    #endif
-    """
-    ctypedef void* locale_t
-    enum: LC_ALL_MASK
-    locale_t newlocale(int categories, const char* name, locale_t base)
-    double strtod_l(const char* text, char** end, locale_t locale)
-
-
-# The program that imports c45py may have chosen a locale with a decimal comma.
-cdef locale_t c_locale = newlocale(LC_ALL_MASK, "C", NULL)
-if c_locale == NULL:
-    raise MemoryError
-
-cdef int[13] days_in_month = [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
-powers_of_ten = [float(10**<object>power) for power in range(23)]
+from .forms cimport (
+    DATED,
+    FITS_COMMA,
+    FITS_DAY_FIRST,
+    HAS_COMMA,
+    HAS_POINT,
+    PREFIXED,
+    is_letter,
+)
+from .moments cimport DAY_FIRST, MONTH_FIRST, NO_ORDER, SECONDS_PER_DAY, read_moment
+from .quantities cimport read_quantity
 
 
-cdef bint read_digits(const uint8_t** at, int fewest, int most, int* number) noexcept nogil:
-    cdef int count = 0
-    number[0] = 0
-    while count < most and <uint8_t>(at[0][0] - ord("0")) < 10:
-        number[0] = 10 * number[0] + (at[0][0] - ord("0"))
-        at[0] += 1
-        count += 1
-    return count >= fewest
+cdef inline bint is_listed(const char* unit, const char* units) noexcept nogil:
+    while units[0]:
+        if strcmp(unit, units) == 0:
+            return True
+        units += strlen(units) + 1
+    return False
 
 
-cdef inline bint read_mark(const uint8_t** at, uint8_t mark) noexcept nogil:
-    if at[0][0] != mark:
+cdef inline double count_of(int64_t seconds, const Format* format) noexcept nogil:
+    """Days, seconds or minutes; NaN for a date with a time of day."""
+    if format.notation == TIMESTAMP:
+        return floor((seconds + 30 - format.epoch_day * SECONDS_PER_DAY) / 60.0)
+    if format.notation == TIME:
+        return seconds
+    return NAN if seconds % SECONDS_PER_DAY else seconds // SECONDS_PER_DAY
+
+
+cdef bint read_numeral(Span span, const Format* format, double* value) noexcept nogil:
+    cdef Quantity quantity, rival
+    cdef int64_t seconds = 0
+    cdef int form
+    if format.notation != NUMBER:
+        form = read_moment(span, format.order, &seconds)
+        value[0] = count_of(seconds, format)
+        return form and (form & DATED == 0) == (format.notation == TIME) and value[0] == value[0]
+    form = read_quantity(span, format.decimal_mark, &quantity)
+    if not form:
         return False
-    at[0] += 1
-    return True
+    if form & HAS_COMMA and not format.is_settled and read_quantity(span, ord(","), &rival):
+        return False
+    value[0] = quantity.value
+    if quantity.unit[0]:
+        return is_listed(quantity.unit, format.units)
+    return not format.needs_unit or quantity.value == 0
 
 
-cdef bint read_date(const uint8_t** at, int64_t* day_number) noexcept nogil:
-    """Year first. Day 1 is the first of March of year 0."""
-    cdef int year, month, day
-    if not (
-        read_digits(at, 4, 4, &year)
-        and (read_mark(at, ord("/")) or read_mark(at, ord("-")) or read_mark(at, ord(".")))
-        and read_digits(at, 1, 2, &month)
-        and (read_mark(at, ord("/")) or read_mark(at, ord("-")) or read_mark(at, ord(".")))
-        and read_digits(at, 1, 2, &day)
-        and year >= 1
-        and 1 <= month <= 12
-        and 1 <= day <= days_in_month[month]
+cdef int classify(Span span, Quantity* quantity) noexcept nogil:
+    cdef Quantity rival
+    cdef int64_t seconds = 0
+    cdef int other, form = read_quantity(span, ord("."), quantity)
+    if not form:
+        form = read_quantity(span, ord(","), quantity)
+    elif not form & (HAS_POINT | HAS_COMMA):
+        form |= FITS_COMMA
+    elif could_be_thousands(span) and read_quantity(span, ord(","), &rival):
+        form |= FITS_COMMA
+    if form and not (form & PREFIXED and is_letter(quantity.unit[0])):
+        return form
+    other = read_moment(span, DAY_FIRST, &seconds)
+    if other & FITS_DAY_FIRST or not other:
+        other |= read_moment(span, MONTH_FIRST, &seconds)
+    if not other:
+        return form
+    quantity.value, quantity.unit[0] = seconds, 0
+    return other
+
+
+cdef inline bint could_be_thousands(Span span) noexcept nogil:
+    """A quick look, which spares most decimals a second reading."""
+    return span.end - span.at > 4 and (span.end - 2)[0] != ord(".") != (span.end - 3)[0]
+
+
+@cython.final
+cdef class NumeralFormat:
+    def __cinit__(
+        self,
+        Notation notation,
+        int64_t epoch_day=0,
+        str decimal_mark="",
+        tuple units=(),
+        bint needs_unit=False,
+        DateOrder order=NO_ORDER,
+        bint has_numeric_markers=False,
     ):
-        return False
-    if month == 2 and day == 29 and (year % 4 or (year % 100 == 0 and year % 400)):
-        return False
-    year -= month <= 2
-    month = (month + 9) % 12
-    day += (153 * month + 2) // 5
-    day_number[0] = 365 * year + year // 4 - year // 100 + year // 400 + day
-    return True
+        self.units = "".join([unit + "\0" for unit in units]).encode()
+        self.format = Format(
+            notation,
+            ord(decimal_mark or "."),
+            bool(decimal_mark),
+            not (needs_unit or has_numeric_markers),
+            needs_unit,
+            self.units,
+            order,
+            epoch_day,
+        )
+
+    def read(self, str text):
+        """The number that a numeral stands for, or None."""
+        cdef bytes token = text.encode()
+        cdef double value = 0
+        return value if read_numeral(span_of(token), &self.format, &value) else None
+
+    def count(self, const double[:] seconds):
+        """The numbers for moments that were never text. Those that do not fit are NaN."""
+        counts = np.empty(seconds.shape[0])
+        cdef double[::1] out = counts
+        cdef Py_ssize_t i
+        with nogil:
+            for i in range(seconds.shape[0]):
+                out[i] = count_of(<int64_t>seconds[i], &self.format) if seconds[i] >= 0 else NAN
+        return counts
 
 
-cdef bint read_time(const uint8_t** at, int* seconds) noexcept nogil:
-    cdef int hour, minute, second = 0
-    if not (
-        read_digits(at, 1, 2, &hour) and read_mark(at, ord(":")) and read_digits(at, 1, 2, &minute)
-    ):
-        return False
-    if read_mark(at, ord(":")) and not read_digits(at, 1, 2, &second):
-        return False
-    seconds[0] = 3600 * hour + 60 * minute + second
-    return hour < 24 and minute < 60 and second < 60
+cdef inline Span span_of(bytes token):
+    cdef const uint8_t* start = token
+    return Span(start, start + len(token))
 
 
-cdef bint read_number(uint8_t* token, uint8_t decimal_mark, double* value) noexcept nogil:
-    cdef Decimal plain = Decimal(0, 0)
-    cdef const uint8_t* plain_end = read_decimal(token, decimal_mark, &plain)
-    if plain_end != NULL and plain_end[0] == 0:
-        value[0] = decimal_value(plain)
-        return True
-    cdef uint8_t* at = token
-    cdef char* end
-    while decimal_mark != ord(".") and at[0]:
-        if at[0] == ord("."):
-            return False
-        if at[0] == decimal_mark:
-            at[0] = ord(".")
-        at += 1
-    value[0] = strtod_l(<char*>token, &end, c_locale) + 0.0  # which turns -0 into 0
-    # Thresholds are worked out in single precision, so values must fit it.
-    return end != <char*>token and end[0] == 0 and fabs(value[0]) <= FLT_MAX
+def form_of(str text):
+    """Its Form, which is 0 if it is no numeral; its unit; and its value."""
+    cdef bytes token = text.encode()
+    cdef Quantity quantity
+    cdef int form = classify(span_of(token), &quantity)
+    return (form, quantity.unit.decode(errors="replace"), quantity.value) if form else (0, "", NAN)
 
 
-cdef bint read_numeral(
-    uint8_t* token, Notation notation, Conventions conventions, double* value
-) noexcept nogil:
-    cdef const uint8_t* at = token
-    cdef int64_t day = 0
-    cdef int seconds = 0
-    if notation == NUMBER:
-        return read_number(token, conventions.decimal_mark, value)
-    if notation != TIME and not read_date(&at, &day):
-        return False
-    if notation == TIME or read_mark(&at, ord(" ")) or read_mark(&at, ord("T")):
-        if not read_time(&at, &seconds):
-            return False
-    if notation == TIMESTAMP:
-        value[0] = (day - conventions.epoch_day) * 1440 + (seconds + 30) // 60
-    else:
-        value[0] = day + seconds
-    return at[0] == 0 and not (notation == DATE and seconds)
-
-
-def parse_numeral(str text, Notation notation, int64_t epoch_day=0, str decimal_mark="."):
-    """The number that a token stands for, or None."""
-    cdef bytearray token = bytearray(text.encode() + b"\0")
-    cdef double value
-    if read_numeral(token, notation, Conventions(ord(decimal_mark), epoch_day), &value):
-        return value
-    return None
+def parse_numeral(str text, Notation notation):
+    """As it would be read in a case, were nothing known of its column."""
+    return NumeralFormat(notation).read(text)

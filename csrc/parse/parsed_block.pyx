@@ -6,7 +6,7 @@ from libc.stdlib cimport free
 
 from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
 from ..core.memory cimport allocate, checked, reallocate
-from .numerals cimport powers_of_ten
+from .quantities cimport powers_of_ten
 
 
 @cython.final

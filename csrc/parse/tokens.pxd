@@ -11,7 +11,6 @@ cpdef enum Ending:
 cpdef enum Grammar:
     CASES
     DECLARATIONS  # colons end tokens too
-    TABLE  # no comments, escapes or closing periods
 
 cpdef enum:
     LONGEST_TOKEN = 10000
@@ -29,7 +28,6 @@ cdef enum Role:
 # Text that ends in its only NUL, as the contents of a bytes object do.
 cdef struct Cursor:
     const uint8_t* at
-    Grammar grammar
     uint8_t roles[256]
     Py_ssize_t length  # of the last token, even if that is too long to be stored
     uint8_t token[LONGEST_TOKEN + 16]

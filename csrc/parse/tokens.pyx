@@ -1,4 +1,4 @@
-"""Splits text into tokens by C5.0's rules, for every kind of input file.
+"""Splits text into tokens by C5.0's rules, for .names, .costs and case files.
 
 A token ends at a separator, a line end, a `|` comment, or a period before white space. Inner
 white space collapses, and a backslash makes the next character ordinary.
@@ -10,14 +10,13 @@ from libc.string cimport memset
 cdef void open_cursor(
     Cursor* cursor, const uint8_t* at, uint8_t separator, Grammar grammar
 ) noexcept nogil:
-    cursor.at, cursor.grammar = at, grammar
+    cursor.at = at
     memset(cursor.roles, ORDINARY, 256)
     cursor.roles[ord(" ")] = cursor.roles[ord("\t")] = BLANK
     cursor.roles[ord("\n")] = cursor.roles[ord("\r")] = cursor.roles[0] = ENDS_LINE
-    if grammar != TABLE:
-        cursor.roles[ord("|")] = COMMENTS
-        cursor.roles[ord("\\")] = ESCAPES
-        cursor.roles[ord(".")] = MAY_CLOSE
+    cursor.roles[ord("|")] = COMMENTS
+    cursor.roles[ord("\\")] = ESCAPES
+    cursor.roles[ord(".")] = MAY_CLOSE
     if grammar == DECLARATIONS:
         cursor.roles[ord(":")] = DECLARES
     cursor.roles[separator] = SEPARATES
@@ -124,7 +123,7 @@ cdef Ending read_field(Cursor* cursor, Py_ssize_t fields_to_come) noexcept nogil
             on_first_line = False
             if at[0] == 0 or cursor.length > LONGEST_TOKEN:
                 return read_token(cursor)
-            if fields_to_come <= 0 and cursor.grammar != TABLE:
+            if fields_to_come <= 0:
                 return read_token(cursor)
         at += at[0] == ord('"')
         append(cursor, at[0], &after_space)

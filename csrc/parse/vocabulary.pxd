@@ -2,7 +2,6 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcmp
 
 from ..core.intrinsics cimport load_word
-from .tokens cimport Grammar
 
 
 cdef struct Word:
@@ -32,7 +31,6 @@ cdef Word* intern(
 cdef class Vocabulary:
     cdef Words table
     cdef uint8_t separator
-    cdef Grammar grammar
 
 
 # Eight bytes must be readable at `text`, however short it is.

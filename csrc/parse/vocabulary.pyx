@@ -4,7 +4,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from ..core.memory cimport allocate, allocate_zeros, reallocate
-from .tokens cimport LINE_END, Cursor, open_cursor, read_field
+from .tokens cimport CASES, LINE_END, Cursor, open_cursor, read_field
 
 
 cdef enum:
@@ -53,8 +53,8 @@ cdef Word* intern(
 
 
 cdef class Vocabulary:
-    def __cinit__(self, str separator, Grammar grammar):
-        self.separator, self.grammar = ord(separator), grammar
+    def __cinit__(self, str separator=","):
+        self.separator = ord(separator)
         open_words(&self.table)
 
     def __dealloc__(self):
@@ -64,7 +64,7 @@ cdef class Vocabulary:
         cdef bytes text = spelling.encode()
         cdef Word* word = intern(&self.table, field, text + bytes(8), len(text))
         cdef Cursor cursor
-        open_cursor(&cursor, text, self.separator, self.grammar)
+        open_cursor(&cursor, text, self.separator, CASES)
         word.meaning = meaning
         word.plain = (
             read_field(&cursor, 0) == LINE_END

@@ -4,8 +4,8 @@ import shutil
 
 import numpy as np
 
+from c45py.io.chunks import read_text
 from c45py.io.names.grammar import parse_names
-from c45py.io.text import read_text
 
 
 def with_costs(stem, folder):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from c45py.export.runtime.basics import NOT_APPLICABLE, Value, single
-from c45py.export.runtime.values import LARGEST_NUMBER
+from c45py.export.runtime.numerals import LARGEST_NUMBER
 
 
 def divide(dividend: float, divisor: float) -> float:

@@ -1,25 +1,44 @@
 """Gives the values of a case the meanings that `c45py predict` gives them."""
 
 import contextlib
-import datetime
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from c45py.export.runtime.basics import NOT_APPLICABLE, Value
-from c45py.io.cases.fields import WORDS_FOR_UNKNOWN, folded, unquoted
+from c45py.export.runtime.numerals import read_moment, read_quantity, read_time
+from c45py.io.fields import (
+    ERROR_CELLS,
+    WORDS_FOR_UNKNOWN,
+    bare,
+    folded,
+    plain_characters,
+    tidied,
+    unquoted,
+)
 
-BLANKS = (*WORDS_FOR_UNKNOWN, "none", "nat", "<na>")  # how None and pandas's blanks print
+BLANKS = (*WORDS_FOR_UNKNOWN, "none", "nat")  # how None and pandas's blanks print
 TRUTHS = {"t": 1, "true": 1, "y": 1, "yes": 1, "f": 0, "false": 0, "n": 0, "no": 0}
 NUMERAL = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?"
-LARGEST_NUMBER = 3.4028234663852886e38
 
 
 class Discrete:
-    """If `exact`, as for `discrete N`, another letter case makes another value."""
+    """If `exact`, another letter case makes another value. If `any_text`, so does NA."""
 
-    def __init__(self, *values: str, exact: bool = False) -> None:
-        self.values, self.exact = {*values, NOT_APPLICABLE} - {"?"}, exact
+    def __init__(
+        self,
+        *values: str,
+        spellings: Mapping[str, str] | None = None,
+        unknown: Collection[str] = (),
+        exact: bool = False,
+        any_text: bool = False,
+        not_applicable: bool = True,
+    ) -> None:
+        self.values = {*values, *[NOT_APPLICABLE] * not_applicable} - {"?"}
+        self.spellings: dict[str, str | None] = dict.fromkeys(unknown)
+        self.spellings |= {s: v for s, v in (spellings or {}).items() if v in self.values}
+        self.spellings |= {value: value for value in self.values}
+        self.exact, self.any_text = exact, any_text
         self.lookalikes: dict[str, list[str]] = {}
         numbered: dict[float, list[str]] = {}
         for value in sorted(self.values):
@@ -31,21 +50,21 @@ class Discrete:
         self.by_number = {n: matches[0] for n, matches in numbered.items() if len(matches) == 1}
 
     def read(self, given: object) -> Value:
-        text = " ".join(str(given).split())
+        text = tidied(str(given))
         if not isinstance(given, str) and text.lower() in BLANKS:
             return None
-        for spelling in (str(given), text, unquoted(text)):
-            if spelling in self.values:
-                return spelling
+        for spelling in (str(given).strip(), text, unquoted(text)):
+            if spelling in self.spellings:
+                return self.spellings[spelling]
         word = folded(text)
         if word in ("", "?"):
             return None
-        if not self.exact:
-            whole = re.sub(r"\.0+$", "", word)
-            matches = self.lookalikes.get(word) or self.lookalikes.get(whole, [])
+        if not self.any_text:
+            matches = self.lookalikes.get(word) or self.lookalikes.get(bare(word), [])
             if word in WORDS_FOR_UNKNOWN and not matches:
                 return None
-            if word not in WORDS_FOR_UNKNOWN and len(matches) == 1:
+            is_alike = word not in WORDS_FOR_UNKNOWN and (not self.exact or word == "n/a")
+            if is_alike and len(matches) == 1:
                 return matches[0]
         if not isinstance(given, str):
             with contextlib.suppress(ValueError, KeyError):
@@ -54,69 +73,68 @@ class Discrete:
 
 
 class Number:
-    def __init__(self, decimal_mark: str = ".") -> None:
-        self.decimal_mark = decimal_mark
+    def __init__(
+        self,
+        decimal: str = "",
+        units: Collection[str] = (),
+        dates: str = "",
+        unknown: Collection[str] = (),
+        not_applicable: bool = True,
+        epoch: int = 0,
+    ) -> None:
+        self.decimal, self.units, self.dates = decimal, set(map(plain_characters, units)), dates
+        self.unknown, self.not_applicable, self.epoch = unknown, not_applicable, epoch
+        self.unknown_numbers = [float(w) for w in unknown if re.fullmatch(NUMERAL, w.lower())]
 
     def read(self, given: object) -> Value:
-        word = folded(str(given))
-        if word in (WORDS_FOR_UNKNOWN if isinstance(given, str) else BLANKS):
+        word, is_text = folded(str(given)), isinstance(given, str)
+        if word in (WORDS_FOR_UNKNOWN if is_text else BLANKS) or str(given).strip() in self.unknown:
             return None
-        if word == "n/a":
+        if word == "n/a" and self.not_applicable:
             return NOT_APPLICABLE
-        if isinstance(given, str) and self.decimal_mark == ",":
-            word = word.translate(str.maketrans(",.", ".,"))
-        return self.parse(word)
+        if word == "n/a" or word in ERROR_CELLS:
+            raise LookupError(f"{given!r} was not met in training")
+        return self.parse(plain_characters(str(given)), is_text)
 
-    def parse(self, word: str) -> float:
-        if not re.fullmatch(NUMERAL, word) or abs(float(word)) > LARGEST_NUMBER:
-            raise ValueError("is not a plain number within 3.4e38")
-        return float(word)
+    def parse(self, word: str, is_text: bool) -> float | None:
+        number, unit = read_quantity(word, self.decimal if is_text else "")
+        if number in self.unknown_numbers:
+            return None
+        may_be_fraction = "%" in self.units and number and (is_text or abs(number) <= 1)
+        if unit not in self.units and (unit or may_be_fraction):
+            raise ValueError(f"is not in this column's units ({', '.join(self.units) or 'none'})")
+        return number
 
 
 class Time(Number):
     """Counts seconds from midnight."""
 
-    def parse(self, word: str) -> float:
-        for layout in ("%H:%M:%S", "%H:%M"):
-            with contextlib.suppress(ValueError):
-                time = datetime.datetime.strptime(word, layout)
-                return 3600.0 * time.hour + 60 * time.minute + time.second
-        raise ValueError("has no time written as HH:MM:SS")
+    def parse(self, word: str, is_text: bool) -> float:
+        return read_time(word) % 86400.0
 
 
 class Date(Number):
     """Counts days from the end of February in year 0."""
 
-    def parse(self, word: str) -> float:
-        day, seconds = self.day_and_seconds(word)
+    def parse(self, word: str, is_text: bool) -> float:
+        day, seconds = divmod(read_moment(word, self.dates), 86400.0)
         if seconds:
             raise ValueError("has a time of day")
         return day
 
-    def day_and_seconds(self, word: str) -> tuple[float, float]:
-        date, _, time = word.replace("t", " ").partition(" ")
-        try:
-            day = datetime.datetime.strptime(re.sub("[/.]", "-", date), "%Y-%m-%d")
-        except ValueError:
-            raise ValueError("has no date written as YYYY-MM-DD") from None
-        return day.toordinal() + 306.0, Time().parse(time or "0:0")
 
-
-class Timestamp(Date):
+class Timestamp(Number):
     """Counts minutes from the start of the day that Date numbers `epoch`."""
 
-    def __init__(self, epoch: int) -> None:
-        super().__init__()
-        self.epoch = epoch
-
-    def parse(self, word: str) -> float:
-        day, seconds = self.day_and_seconds(word)
-        return (day - self.epoch) * 1440 + (seconds + 30) // 60
+    def parse(self, word: str, is_text: bool) -> float:
+        return (read_moment(word, self.dates) + 30) // 60 - 1440.0 * self.epoch
 
 
 def read_case(
     case: Mapping[str, object], attributes: Mapping[str, Discrete | Number], strict: bool
 ) -> dict[str, Value]:
+    if not all(name in case for name in attributes):  # a heading may have other spacing
+        case = {tidied(str(heading)): cell for heading, cell in case.items()} | dict(case)
     values: dict[str, Value] = {}
     for name, attribute in attributes.items():
         try:

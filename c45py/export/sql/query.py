@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
-from c45py.data.schema import Kind, Schema
+from c45py.data.schema import Attribute, Kind, Schema
 from c45py.errors import InputError, quoted
 from c45py.export.exporter import Exporter, needed_attributes, title
 from c45py.export.sql.computed_columns import MOST_COLUMNS, ComputedColumns
 from c45py.export.sql.formulas import add_formula
+from c45py.export.sql.numerals import UNREADABLE_FEATURES
 from c45py.export.sql.syntax import Step, conjunction, identifier, single, string, table_of
 from c45py.export.sql.values import given_column, reading_steps, value_column
 from c45py.models.ensemble import members_of
@@ -33,8 +34,9 @@ def sql_query(
     schema, columns = model.schema, needed_attributes(model)[0]
     classifying = _classifying_steps(model, kind)
     added = _added_columns(schema, columns, warn)
+    _warn_of_unreadable(schema, columns, warn)
     source = ".".join(map(identifier, table))
-    given = {given_column(n): f"t.{identifier(schema.attributes[n].name)}" for n in columns}
+    given = {given_column(n): f"t.{_heading(schema.attributes[n])}" for n in columns}
     selected = ", ".join(f"{column} AS {alias}" for alias, column in given.items()) or "1"
     steps = [
         ONCE,
@@ -69,16 +71,27 @@ def sql_query(
     )
 
 
+def _heading(attribute: Attribute) -> str:
+    return identifier(attribute.reading.column or attribute.name)
+
+
+def _warn_of_unreadable(schema: Schema, columns: list[int], warn: Callable[[str], None]) -> None:
+    for attribute in (schema.attributes[number] for number in columns):
+        for feature in sorted(set(attribute.reading.features) & set(UNREADABLE_FEATURES)):
+            warn(
+                f"SQL cannot read the {feature} that column {quoted(attribute.name)} had when"
+                " it was imported, and gives NULL for such rows; write the column plainly, or use"
+                " --to python"
+            )
+
+
 def _kept_columns(schema: Schema, columns: list[int], warn: Callable[[str], None]) -> str:
     attributes = schema.attributes
     if sum(not attribute.formula for attribute in attributes) <= MOST_COLUMNS:
         return "t.*"
     warn("SQLite allows 2,000 columns, so the query returns only labels and those that it needs")
     kept = [a for n, a in enumerate(attributes) if a.kind is Kind.LABEL or n in columns]
-    return (
-        ", ".join(f"t.{identifier(attribute.name)}" for attribute in kept)
-        or "NULL AS nothing_needed"
-    )
+    return ", ".join(f"t.{_heading(attribute)}" for attribute in kept) or "NULL AS nothing_needed"
 
 
 def _added_columns(schema: Schema, needed: list[int], warn: Callable[[str], None]) -> list[str]:

@@ -10,7 +10,7 @@ from c45py.export.sql.branches import NOTHING, SHARE, THE_REST, THE_SHARE, Fores
 from c45py.export.sql.computed_columns import ComputedColumns
 from c45py.export.sql.syntax import LOWEST, Step, double, lookup, single, table_of
 from c45py.export.sql.values import input_steps, value_column
-from c45py.io.cases.fields import Field
+from c45py.io.fields import Field
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
 from c45py.models.tree import Tree

@@ -7,10 +7,10 @@ import numpy as np
 
 from c45py._kernels.parse.case_parser import SKIPPED, CaseParser
 from c45py._kernels.parse.lines import has_open_quote
-from c45py._kernels.parse.tokens import LONGEST_TOKEN, Grammar, Scanner
+from c45py._kernels.parse.tokens import LONGEST_TOKEN, Scanner
 from c45py._kernels.parse.vocabulary import Vocabulary
 from c45py.io.cases.dialect import Dialect
-from c45py.io.text import Place, Text
+from c45py.io.text import Place, Text, joined
 
 LOOK_AHEAD = 4 * LONGEST_TOKEN  # the parser may seek so far for a closing quote
 
@@ -23,7 +23,7 @@ def opening(texts: Iterator[Text]) -> Text:
         scanner.more()
         if 2 * scanner.position < len(first.content) or not (more := [*islice(texts, count)]):
             return first
-        first, count = _joined([first, *more]), 2 * count
+        first, count = joined([first, *more]), 2 * count
 
 
 def blocks(texts: Iterable[Text], dialect: Dialect) -> Iterator[Place]:
@@ -35,7 +35,7 @@ def blocks(texts: Iterable[Text], dialect: Dialect) -> Iterator[Place]:
         n_waiting += len(text.content)
         if n_waiting < 2 * n_tried:  # or a vast case would take quadratic time
             continue
-        whole = _joined(waiting)
+        whole = joined(waiting)
         cut = _last_case_end(whole.content, start, dialect)
         if cut == start < n_waiting:
             n_tried = n_waiting
@@ -46,11 +46,7 @@ def blocks(texts: Iterable[Text], dialect: Dialect) -> Iterator[Place]:
             line = whole.first_line + whole.line_ends(0, cut)
             waiting.append(Text(whole.path, whole.content[cut:], line))
     if waiting:
-        yield Place(_joined(waiting), start)
-
-
-def _joined(texts: list[Text]) -> Text:
-    return texts[0]._replace(content=b"".join([text.content for text in texts]))
+        yield Place(joined(waiting), start)
 
 
 def _last_case_end(content: bytes, start: int, dialect: Dialect) -> int:
@@ -58,14 +54,12 @@ def _last_case_end(content: bytes, start: int, dialect: Dialect) -> int:
     if _ends_plainly(content, dialect) and not has_open_quote(content, dialect.separator):
         return len(content)
     holds = np.full(len(dialect.fields), SKIPPED, np.int32)
-    parser = CaseParser(content, Vocabulary(dialect.separator, dialect.grammar), ".", 0, holds, 1)
+    parser = CaseParser(content, Vocabulary(dialect.separator), holds, [], 1)
     return parser.last_start(start, len(content) - LOOK_AHEAD * (b'"' in content))
 
 
 def _ends_plainly(content: bytes, dialect: Dialect) -> bool:
     """Whether the last line ends with a value, so that no later line can continue it."""
-    if dialect.grammar == Grammar.TABLE:
-        return True
     separator = dialect.separator.encode()
     tail = content[-LONGEST_TOKEN:]  # or all of the text would be copied
     stop = len(content) - len(tail) + len(tail.rstrip(b" \t\r\n".replace(separator, b"")))

@@ -4,15 +4,20 @@ The declarations say what a case looks like, so nothing is guessed from the text
 nothing that could be a case is passed over.
 """
 
+__lazy_modules__ = ["c45py.io.headers"]
+
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
-from c45py._kernels.parse.tokens import Grammar, Scanner
+from c45py._kernels.parse.numerals import form_of
+from c45py._kernels.parse.tokens import Scanner
 from c45py.data.schema import Attribute, Kind
-from c45py.errors import InputError, counted, did_you_mean, quoted
-from c45py.io.cases.fields import Field, folded, unquoted
-from c45py.io.text import Text
+from c45py.errors import InputError, counted, quoted
+from c45py.io.fields import Field, folded, unquoted
+from c45py.io.headers import check_header, named_fields
+from c45py.io.notation import CURRENCY_SIGNS, settle_dates, settle_numbers
+from c45py.io.text import Place, Text
 
 SEPARATORS = ",;\t"
 SAMPLE_LINES = 200
@@ -22,11 +27,10 @@ MOST_TITLE_LINES = 50
 
 class Dialect(NamedTuple):
     separator: str
-    decimal_mark: str  # empty if the file does not show it
     start: int  # of the first case
     fields: list[Field]  # in the file's order
     has_header: bool = False
-    grammar: Grammar = Grammar.CASES
+    keeps_blank_rows: bool = False  # those that have a separator between each pair of fields
 
 
 class _Line(NamedTuple):
@@ -36,18 +40,25 @@ class _Line(NamedTuple):
 
 
 def detect_dialect(
-    text: Text, fields: list[Field], warn: Callable[[str], None], usual_mark: str = ""
+    text: Text,
+    fields: list[Field],
+    warn: Callable[[str], None],
+    usual_separator: str = "",
+    may_reorder: bool = True,
 ) -> Dialect:
-    """`usual_mark` is the decimal mark to assume if this file does not show its own."""
-    first = _sample(text, ",", len(fields), 1)
-    plain = usual_mark != "," and text.content.find(b'"', 0, SAMPLE_BYTES) < 0
-    if not first or (plain and _starts_plainly(first[0].tokens, fields)):
-        return Dialect(",", usual_mark, 0, fields)
+    """Also settles the fields' readings. `may_reorder` lets dates overrule their recorded order."""
+    if is_plain(text, fields):
+        for field in fields:
+            if field.reading.decimal == ",":
+                field.reading = field.reading._replace(decimal=".")
+        return Dialect(",", 0, fields)
 
     samples = {mark: _sample(text, mark, len(fields), SAMPLE_LINES) for mark in SEPARATORS}
     separator = max(SEPARATORS, key=lambda mark: _fit(samples[mark], fields))
     lines = samples[separator]
     header = _find_header(lines, fields)
+    if header is None or not any(named_fields(lines[header].tokens, fields)):
+        _refuse_class_first(text, lines, fields)
     if header is not None:
         fields = _in_header_order(text, lines[header], fields, warn)
         n_titles, lines = header, lines[header + 1 :]
@@ -61,53 +72,76 @@ def detect_dialect(
             f"{text.place(title.start)}: took {counted(n_titles, 'line')} for a title, from"
             f" {quoted(text.content[title.start : title.end].decode())}"
         )
-    mark = _decimal_mark(lines, fields) or usual_mark
-    if separator == ";" and not mark:
-        _refuse_doubtful_points(text, lines, fields)
-    return Dialect(separator, mark, start, fields, header is not None)
+    tokens = {
+        field: {line.tokens[n]: Place(text, line.start) for line in lines if len(line.tokens) > n}
+        for n, field in enumerate(fields)
+        if field.attribute.is_numeric
+    }
+    settle_numbers(tokens, separator, usual_separator, False, warn)
+    for field in (field for field in tokens if field.attribute.kind is not Kind.CONTINUOUS):
+        settle_dates(field, tokens[field], may_reorder)
+    return Dialect(separator, start, fields, header is not None)
+
+
+def is_plain(text: Text, fields: list[Field]) -> bool:
+    """Whether it starts as C5.0's files do. A hundred good values rule out a header."""
+    if not (first := _sample(text, ",", len(fields), 1)):
+        return True
+    opening, tokens = text.content[:SAMPLE_BYTES], first[0].tokens
+    return (
+        len(tokens) == len(fields)
+        and not any(mark.encode() in opening for mark in ('"', *CURRENCY_SIGNS))
+        and not any(field.attribute.kind in (Kind.DATE, Kind.TIMESTAMP) for field in fields)
+        and _is_case(tokens[-100:], fields[-100:])
+    )
 
 
 def detect_for_scoring(
-    text: Text, fields: list[Field], warn: Callable[[str], None], usual_mark: str
+    text: Text, fields: list[Field], warn: Callable[[str], None], usual_separator: str
 ) -> Dialect:
-    """A file with a header is a plain table. One without may lack the class."""
-    samples = [
-        _sample(text, mark, len(fields), SAMPLE_LINES, 0, Grammar.TABLE) for mark in SEPARATORS
-    ]
-    separator, lines = max(zip(SEPARATORS, samples, strict=True), key=lambda p: _fit(p[1], fields))
-    lines = [line for line in lines if not line.tokens[0].startswith("|")]  # comments are no header
-    header = _find_header(lines, fields)
-    if header is not None and any(_named_fields(lines[header], fields)):
-        ordered = _in_header_order(text, lines[header], fields, lambda message: None)
-        mark = _decimal_mark(lines[header + 1 :], ordered) or usual_mark
-        if separator == ";" and not mark:
-            _refuse_doubtful_points(text, lines[header + 1 :], ordered)
-        return Dialect(separator, mark, lines[header].end, ordered, True, Grammar.TABLE)
-    if header is None and lines and len(lines[0].tokens) > 1 and _is_all_words(lines[0], fields):
+    """Of cases without a header, which may lack the class."""
+    classless = [field for field in fields if not field.is_class or not field.is_optional]
+    samples = [_sample(text, mark, len(fields), SAMPLE_LINES) for mark in SEPARATORS]
+    first = max(samples, key=lambda lines: _fit(lines, fields))[:1]
+    if first and len(first[0].tokens) > 1 and _is_all_words(first[0], fields):
         needed = [field.attribute.name for field in fields if not field.is_optional]
         raise InputError(
-            f"{text.place(lines[0].start)}: this is neither a case nor a header that names the"
+            f"{text.place(first[0].start)}: this is neither a case nor a header that names the"
             f" columns needed ({quoted(', '.join(needed))})"
         )
-    classless = [field for field in fields if not field.is_class or not field.is_optional]
-    for mark in SEPARATORS:
-        lines = _sample(text, mark, len(fields), SAMPLE_LINES)
+    for lines in samples:
         fitting = sum(_is_case(line.tokens, classless) for line in lines)
         if 2 * fitting > len(lines) and all(len(line.tokens) < len(fields) for line in lines):
-            return detect_dialect(text, classless, warn)
-    return detect_dialect(text, fields, warn)
+            fields = classless
+            break
+    dialect = detect_dialect(text, fields, warn, usual_separator, may_reorder=False)
+    return dialect._replace(keeps_blank_rows=True)
 
 
-def _sample(
-    text: Text,
-    separator: str,
-    n_fields: int,
-    most: int,
-    start: int = 0,
-    grammar: Grammar = Grammar.CASES,
-) -> list[_Line]:
+def _refuse_class_first(text: Text, lines: list[_Line], fields: list[Field]) -> None:
+    """As many published files have it."""
+    classes, last = fields[-1].attribute.values, fields[-1]
+    full = [line for line in lines if len(line.tokens) == len(fields)]
+    n_first = sum(unquoted(line.tokens[0]) in classes for line in full)
+    n_cases = sum(_is_case(line.tokens, fields) for line in full)
+    if last.is_class and n_first > 0.9 * len(full) and 2 * n_cases < len(full):
+        shown = ", ".join(classes[:3]) + ", ..." * (len(classes) > 3)
+        listed = [f.attribute.name for f in fields if f.attribute.values[:1] == ("continuous",)]
+        raise InputError(
+            f"{text.place(full[0].start)}: the class is in the first column, but the .names file"
+            " puts it last; name it in the first entry, as `class.`, and declare it before the"
+            f" other attributes, as `class: {shown}.`",
+            *(
+                f"attribute {quoted(name)} is read as a list of values, one of them 'continuous';"
+                " declare it as just `continuous.`"
+                for name in listed[:1]
+            ),
+        )
+
+
+def _sample(text: Text, separator: str, n_fields: int, most: int, start: int = 0) -> list[_Line]:
     """The first lines that are not empty, without their empty last fields."""
-    scanner = Scanner(text.content, separator, grammar)
+    scanner = Scanner(text.content, separator)
     scanner.position = start
     lines: list[_Line] = []
     while len(lines) < most and scanner.more():
@@ -115,8 +149,7 @@ def _sample(
             break
         start = scanner.position
         tokens = scanner.next_fields(n_fields)
-        if grammar == Grammar.CASES:
-            tokens[-1] = tokens[-1].removesuffix(".").rstrip()
+        tokens[-1] = tokens[-1].removesuffix(".").rstrip()
         while tokens and not unquoted(tokens[-1]):
             tokens.pop()
         if tokens:
@@ -147,19 +180,19 @@ def _valid(tokens: list[str], fields: list[Field]) -> list[bool]:
     """For each filled field that can be checked, whether it holds a possible value."""
     return [
         field.meaning(token) is not None
-        or (field.attribute.is_numeric and bool(re.fullmatch(r'"?[-+]?\d[-\d.,/: ]*"?', token)))
+        or (field.attribute.is_numeric and _is_numeral(unquoted(token)))
         for token, field in zip(tokens, fields, strict=False)
         if field.is_checked and unquoted(token)
     ]
 
 
+def _is_numeral(word: str) -> bool:
+    """Or an attempt at one."""
+    return bool(form_of(word)[0] or re.fullmatch(r"(?i)[-+]?\d[-\d.,/: ]*|n/a", word))
+
+
 def _is_case(tokens: list[str], fields: list[Field]) -> bool:
     return len(tokens) == len(fields) and all(_valid(tokens, fields))
-
-
-def _starts_plainly(tokens: list[str], fields: list[Field]) -> bool:
-    """A hundred good values rule out a header, and the parser will check the rest."""
-    return len(tokens) == len(fields) and _is_case(tokens[-100:], fields[-100:])
 
 
 def _resembles_case(tokens: list[str], fields: list[Field]) -> bool:
@@ -176,19 +209,6 @@ def _is_all_words(line: _Line, fields: list[Field]) -> bool:
     )
 
 
-def _name_key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", folded(name))
-
-
-def _named_fields(line: _Line, fields: list[Field]) -> list[Field | None]:
-    loose: dict[str, Field | None] = {}
-    for field in fields:
-        key = _name_key(field.attribute.name)
-        loose[key] = None if key in loose else field
-    exact = {field.attribute.name: field for field in reversed(fields)}
-    return [exact.get(unquoted(token)) or loose.get(_name_key(token)) for token in line.tokens]
-
-
 def _find_header(lines: list[_Line], fields: list[Field]) -> int | None:
     """A line that names the attributes, or else a full one with no possible value."""
     nameless = None
@@ -196,11 +216,8 @@ def _find_header(lines: list[_Line], fields: list[Field]) -> int | None:
         if _is_case(line.tokens, fields) or _resembles_case(line.tokens, fields):
             return nameless
         is_full = len(line.tokens) == len(fields)
-        named = set(_named_fields(line, fields)) - {None}
-        needed = {field for field in fields if not field.is_optional}
+        named = set(named_fields(line.tokens, fields)) - {None}
         if 2 * len(named) >= len(fields) and (is_full or len(named) > 1):
-            return index
-        if needed != set(fields) and (len(named) > 1 or (needed and needed <= named)):
             return index
         valid = _valid(line.tokens, fields)
         is_wordy = not any(re.fullmatch("[-+]?inf(inity)?", folded(t)) for t in line.tokens)
@@ -212,7 +229,7 @@ def _find_header(lines: list[_Line], fields: list[Field]) -> int | None:
 def _in_header_order(
     text: Text, header: _Line, fields: list[Field], warn: Callable[[str], None]
 ) -> list[Field]:
-    place, named = text.place(header.start), _named_fields(header, fields)
+    place, named = text.place(header.start), named_fields(header.tokens, fields)
     same_length = len(named) == len(fields)
     is_partial = any(field.is_optional for field in fields)  # then position is no guide
     if (
@@ -226,17 +243,9 @@ def _in_header_order(
     claimed = set(named)
     missing = [field for field in fields if field not in claimed]
     others = [token for token, found in zip(header.tokens, named, strict=True) if not found]
-    if len(named) - len(others) != len(claimed - {None}):
-        twice = next(field for field in fields if named.count(field) > 1)
-        raise InputError(f"{place}: the header has {quoted(twice.attribute.name)} more than once")
     if len(missing) == len(others) == 1 and missing[0].is_class and not missing[0].is_optional:
         return [found or missing[0] for found in named]
-    if missing := [field for field in missing if not field.is_optional]:
-        name = missing[0].attribute.name
-        raise InputError(
-            f"{place}: the header has no column {quoted(name)}{did_you_mean(name, others)};"
-            " add it, or give its column that name"
-        )
+    check_header(place, header.tokens, named, fields)
     if others:
         warn(f"{place}: left out the undeclared columns {', '.join(map(quoted, others))}")
     return [
@@ -258,39 +267,3 @@ def _count_titles(text: Text, lines: list[_Line], fields: list[Field]) -> int:
         ):
             return index
     return 0
-
-
-def _decimal_mark(lines: list[_Line], fields: list[Field]) -> str:
-    pairs = (pair for line in lines for pair in zip(line.tokens, fields, strict=False))
-    return decimal_mark_of(
-        unquoted(t) for t, field in pairs if field.attribute.kind is Kind.CONTINUOUS
-    )
-
-
-def decimal_mark_of(words: Iterable[str]) -> str:
-    """The mark that numbers use where it cannot be a thousands separator, if they agree."""
-    marks = {
-        match[2]
-        for word in words
-        if not re.fullmatch(r"[-+]?[1-9]\d?\d?([.,])\d\d\d(\1\d\d\d)*", word)
-        and (match := re.fullmatch(r"[-+]?\d*([.,\s]\d\d\d)*([.,])\d+([eE][-+]?\d+)?", word))
-    }
-    return marks.pop() if len(marks) == 1 else ""
-
-
-def doubtful_point(words: Collection[str]) -> str | None:
-    """Between semicolons, 1.200 in a column that also has 900 may well mean 1200."""
-    whole = {len(word.lstrip("-")) for word in words if re.fullmatch(r"-?\d+", word)}
-    pointed = (word for word in words if re.fullmatch(r"-?[1-9]\d?\d?\.\d\d\d", word))
-    return next(pointed, None) if max(whole, default=0) == 3 else None
-
-
-def _refuse_doubtful_points(text: Text, lines: list[_Line], fields: list[Field]) -> None:
-    for place, field in enumerate(fields):
-        cells = {unquoted(line.tokens[place]): line for line in lines if len(line.tokens) > place}
-        if field.attribute.kind is Kind.CONTINUOUS and (token := doubtful_point(cells)):
-            line = cells[token]
-            raise InputError(
-                f"{text.place(line.start)}: attribute {quoted(field.attribute.name)}:"
-                f" {quoted(token)} {field.complaint(token)}"
-            )

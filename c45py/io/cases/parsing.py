@@ -17,7 +17,7 @@ from c45py.data.columns import NUMERIC, Column, encode
 from c45py.data.schema import MOST_CASES, Attribute
 from c45py.errors import InputError
 from c45py.io.cases.dialect import Dialect
-from c45py.io.cases.fields import NOTATIONS, Field, unquoted
+from c45py.io.fields import NOTATIONS, Field, unquoted
 from c45py.io.text import Place, Text
 from c45py.workers import Workers
 
@@ -51,9 +51,10 @@ class ParsedFile:
         self._places = (
             np.where(is_numeric, is_numeric.cumsum(), is_category.cumsum()) - 1
         ).tolist()
-        self._vocabulary = Vocabulary(dialect.separator, dialect.grammar)
+        self._vocabulary = Vocabulary(dialect.separator)
+        self._formats = [field.format for field in dialect.fields]
         for position, field in enumerate(dialect.fields):
-            for spelling, meaning in field.meanings.items():
+            for spelling, meaning in (field.spellings | field.meanings).items():
                 self._vocabulary.add(position, spelling, meaning)
         self._blocks: list[_Block] = []
         self.n_cases = 0
@@ -71,10 +72,10 @@ class ParsedFile:
             parser = CaseParser(
                 content,
                 self._vocabulary,
-                dialect.decimal_mark or ".",
-                dialect.fields[0].epoch_day,
                 self._holds,
+                self._formats,
                 room,
+                dialect.keeps_blank_rows,
             )
             if parser.parse(start.position, workers.stop):
                 return _Block(parser.block, None if parser.is_clean else (start, parser))
@@ -98,6 +99,7 @@ class ParsedFile:
         """Read the blocks with new tokens again, knowing what these fields' tokens mean."""
         for (field, token), meaning in meanings.items():
             self._vocabulary.add(field, token, meaning)
+        self._formats = [field.format for field in self._dialect.fields]
 
         def read_again(number: int) -> None:
             if unsettled := self._blocks[number].unsettled:
@@ -127,7 +129,7 @@ class ParsedFile:
         dialect = self._dialect
         place = next(n for n, field in enumerate(dialect.fields) if field.names_cases)
         positions = encode(self._encoder(), [(self._places[place], NUMERIC)])[0].numbers()
-        scanner = Scanner(text.content, dialect.separator, dialect.grammar)
+        scanner = Scanner(text.content, dialect.separator)
         tokens = scanner.fields_at(positions.astype(int).tolist(), len(self._holds) - 1 - place)
         return list(map(unquoted, tokens))
 

@@ -1,8 +1,10 @@
 """Reads a file of cases: every token gets a meaning, or the user gets an error."""
 
+__lazy_modules__ = ["c45py.io.last_line"]
+
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
 from c45py._kernels.core.heap import release_freed_memory
@@ -14,13 +16,16 @@ from c45py.data.schema import FIRST_VALUE, MOST_VALUES, Kind, Schema
 from c45py.errors import MOST_SHOWN, InputError, counted, quoted
 from c45py.io.cases.blocks import blocks, opening
 from c45py.io.cases.dialect import Dialect, detect_dialect
-from c45py.io.cases.fields import Field, fields_of, unquoted
 from c45py.io.cases.parsing import NewToken, ParsedFile
 from c45py.io.chunks import chunks
-from c45py.io.text import Place
+from c45py.io.fields import ERROR_CELLS, Field, fields_of, folded, unquoted
+from c45py.io.last_line import check_last_value
+from c45py.io.notation import settle_dates
+from c45py.io.text import Place, Text
 from c45py.workers import Workers
 
 BLOCK_BYTES = 1 << 20
+TAIL_BYTES = 1 << 16
 BYTES_PER_CELL = 3  # roughly
 LEAST_BYTES_PER_FIELD = 256  # so that even the widest table has some lines in each block
 
@@ -41,22 +46,26 @@ def read_cases(
     texts = chunks(path, max(BLOCK_BYTES, LEAST_BYTES_PER_FIELD * len(declared)), on_read)
     text = opening(texts)
     workers = workers.for_cells(len(text.content) // BYTES_PER_CELL)
-    dialect = detect_dialect(text, declared, warn, usual.decimal_mark if usual else "")
-    orders = {field.number: field.day_first for field in usual.fields} if usual else {}
-    if usual and not dialect.has_header and [*orders] != [field.number for field in declared]:
+    if usual:
+        readings = {field.number: field.reading for field in usual.fields}
+        for field in declared:
+            field.reading = readings[field.number]
+    dialect = detect_dialect(text, declared, warn, usual.separator if usual else "")
+    if usual and not dialect.has_header and [*readings] != [field.number for field in declared]:
         raise InputError(
             f"{path} has no header, but the training file's header changes the columns;"
             " give this file a header too"
         )
-    for field in dialect.fields:
-        field.decimal_mark, field.day_first = dialect.decimal_mark, orders.get(field.number)
 
-    def forgives(field: Field) -> bool:
-        return lenient or bool(field.attribute.most_values and not learn_values)
+    def forgives(field: Field, token: str) -> bool:
+        is_new = usual is not None and not field.is_class and field.is_unseen(token)
+        return lenient or is_new or folded(token) in ERROR_CELLS
 
-    starts = blocks(chain([text], texts), dialect)
+    starts = blocks(checking_the_end(chain([text], texts), dialect.separator, warn), dialect)
     reader = CaseReader(path, starts, dialect, schema, workers, warn, forgives, learn_values)
     columns, schema, count = reader.columns(), reader.learnt_schema(), reader.parsed.n_cases
+    if not usual:
+        schema = _with_settled_readings(schema, dialect)
     reader.warn_of_unknowns()
     del reader
     release_freed_memory(4 * count * len(columns))
@@ -64,8 +73,30 @@ def read_cases(
     return Cases(schema, columns, count), dialect
 
 
+def _with_settled_readings(schema: Schema, dialect: Dialect) -> Schema:
+    """So that the model reads later files as this one was read."""
+    attributes = list(schema.attributes)
+    for field in dialect.fields:
+        if field.attribute.is_numeric and any(field.reading) and not any(field.attribute.reading):
+            attributes[field.number] = field.attribute._replace(reading=field.reading)
+    table = schema.table._replace(separator=schema.table.separator or dialect.separator.strip(","))
+    return schema._replace(attributes=tuple(attributes), table=table)
+
+
+def checking_the_end(
+    texts: Iterable[Text], separator: str, warn: Callable[[str], None]
+) -> Iterator[Text]:
+    for text in texts:
+        if text.content[-1:] not in b"\r\n.":
+            tail = text.content[-TAIL_BYTES:].decode(errors="replace")
+            *above, last = (line.rpartition(separator)[2].strip() for line in tail.splitlines())
+            if "|" not in tail:
+                check_last_value(text.place(len(text.content)), last, above[1:], warn)
+        yield text
+
+
 class CaseReader:
-    """`forgives` says in which fields a token with no meaning is unknown rather than an error."""
+    """`forgives` says which tokens with no meaning are unknown rather than errors."""
 
     def __init__(
         self,
@@ -75,7 +106,7 @@ class CaseReader:
         schema: Schema,
         workers: Workers,
         warn: Callable[[str], None],
-        forgives: Callable[[Field], bool],
+        forgives: Callable[[Field, str], bool],
         learn_values: bool,
     ) -> None:
         self.path, self.fields, self.schema = path, dialect.fields, schema
@@ -84,7 +115,7 @@ class CaseReader:
         self.defined: dict[tuple[int, str], float] = {}
         self.learnt: dict[int, list[str]] = {}
         self.bad: dict[tuple[int, str], NewToken] = {}
-        self.unknowns: Counter[int] = Counter()  # tokens given up on, by field
+        self.unknowns: Counter[tuple[int, bool]] = Counter()  # by field, and whether only new
 
     def columns(self) -> dict[int, Column]:
         self.interpret_new_tokens()
@@ -103,8 +134,10 @@ class CaseReader:
                 if meaning is None and field.attribute.most_values and self.learn_values:
                     meaning = self.learn(field, new_token)
             if meaning is None:
-                self.unknowns[new_token.field] += new_token.occurrences
-                if self.forgives(field):
+                if self.forgives(field, new_token.token):
+                    token = new_token.token
+                    is_new = field.is_unseen(token) and folded(token) not in ERROR_CELLS
+                    self.unknowns[new_token.field, is_new] += new_token.occurrences
                     continue
                 self.bad.setdefault(key, new_token)
                 if len(self.bad) > MOST_SHOWN:
@@ -121,7 +154,7 @@ class CaseReader:
         for new_token in self.parsed.new_tokens() if dated else ():
             dated.get(new_token.field, []).append(new_token.token)
         for position, tokens in dated.items():
-            self.fields[position].settle_date_order(tokens)
+            settle_dates(self.fields[position], tokens, may_reorder=False)
 
     def learn(self, field: Field, new_token: NewToken) -> int:
         values = self.learnt.setdefault(field.number, list(field.attribute.values))
@@ -194,7 +227,7 @@ class CaseReader:
         return f"{message}; write ? for an unknown value"
 
     def warn_of_unknowns(self) -> None:
-        for position, count in sorted(self.unknowns.items()):
+        for (position, is_new), count in sorted(self.unknowns.items()):
             field = self.fields[position]
-            values = counted(count, "new value" if field.attribute.most_values else "bad value")
+            values = counted(count, "new value" if is_new else "bad value")
             self.warn(f"{self.path}: read {values} of {self.title(field)} as unknown")

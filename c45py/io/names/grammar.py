@@ -11,18 +11,19 @@ from itertools import islice, pairwise
 from c45py._kernels.parse.numerals import Notation, parse_numeral
 from c45py._kernels.parse.tokens import LONGEST_TOKEN, Ending, Grammar, Scanner
 from c45py.data.formula import FormulaError, Scope, parse_formula
+from c45py.data.readings import Reading, TableSettings
 from c45py.data.schema import (
     MOST_ATTRIBUTES,
     MOST_CLASSES,
     MOST_VALUES,
     Attribute,
-    Conventions,
     Kind,
     Listing,
     Schema,
 )
 from c45py.data.values import spell_number
 from c45py.errors import MOST_SHOWN, InputError, did_you_mean, quoted
+from c45py.io.names.readings import READING, TABLE, conventions, parse_comment
 from c45py.io.text import Text
 
 BANNER = re.compile(rb"(?:\s*[;|][^\r\n]*)*+")
@@ -39,26 +40,6 @@ def parse_names(text: Text, warn: Callable[[str], None]) -> Schema:
     return _NamesParser(text, warn).parse()
 
 
-def escaped(token: str) -> str:
-    """So that it is one token in any file, for C5.0 too."""
-    return re.sub(r"""[\\,:|]|\.(?!\S)|^[";]""", r"\\\g<0>", token)
-
-
-def conventions_comment(conventions: Conventions) -> str:
-    """A line that is only a comment to C5.0, and that `_conventions` reads back."""
-    mark = {".": "a decimal point", ",": "a decimal comma"}.get(conventions.decimal_mark)
-    order = {True: "the day first", False: "the month first", None: None}[conventions.day_first]
-    habits = " and ".join(filter(None, [mark, order]))
-    return f"| Tables to be scored have {habits}.\n" if habits else ""
-
-
-def _conventions(content: bytes) -> Conventions:
-    match = re.search(rb"(?m)^\| Tables to be scored have (.*)", content)
-    line = match[1] if match else b""
-    mark = "," if b"comma" in line else "." if b"point" in line else ""
-    return Conventions(mark, b"day" in line if b"first" in line else None)
-
-
 class _EntryError(Exception):
     pass
 
@@ -73,6 +54,7 @@ class _NamesParser:
         self.numbers: dict[str, int] = {}
         self.scope = Scope(self.attributes)
         self.listing: Listing | None = None
+        self.usual_reading = conventions(text.content)
         self.problems: list[str] = []
         self.last_placed = (0, text.first_line)  # a position and its line
 
@@ -190,6 +172,8 @@ class _NamesParser:
         try:
             is_formula = ending == Ending.DEFINITION
             attribute = self.read_formula(name) if is_formula else self.read_type(name)
+            if not is_formula:
+                attribute = self.with_reading(attribute)
         finally:
             self.numbers[name] = len(self.attributes)
             self.attributes.append(attribute)
@@ -216,6 +200,24 @@ class _NamesParser:
             values[0] = values[0][len("[ordered]") :].strip()
         self.warn_of_dead_values(values, title)
         return Attribute(name, Kind.DISCRETE, tuple(values), ordered and len(values) > 2)
+
+    def with_reading(self, attribute: Attribute) -> Attribute:
+        if match := READING.match(self.text.content, self.scanner.position):
+            return attribute._replace(reading=self.settings(Reading, match))
+        if attribute.is_numeric and any(self.usual_reading):
+            return attribute._replace(reading=self.usual_reading)
+        return attribute
+
+    def settings[Settings: (Reading, TableSettings)](
+        self, kind: type[Settings], match: re.Match[bytes]
+    ) -> Settings:
+        try:
+            return parse_comment(kind, match[1])
+        except ValueError as error:
+            self.entry_start = match.start()
+            raise _EntryError(
+                f"the reading {quoted(match[1].decode())} is wrong: {error}"
+            ) from None
 
     def warn_of_dead_values(self, values: list[str], owner: str) -> None:
         for value, count in Counter(values).items():
@@ -253,7 +255,8 @@ class _NamesParser:
 
     def make_schema(self, heading: list[str], thresholds: list[str]) -> Schema:
         schema = Schema(tuple(self.attributes), (), datetime.date.today(), listing=self.listing)
-        schema = schema._replace(conventions=_conventions(self.text.content))
+        if match := TABLE.search(self.text.content):
+            schema = schema._replace(table=self.settings(TableSettings, match))
         if len(heading) > 1:
             self.warn_of_dead_values(heading, "the list of classes")
             return schema._replace(classes=tuple(heading))

@@ -4,9 +4,10 @@ import os
 import re
 from collections.abc import Collection
 
+from c45py._kernels.format.case_lines import escaped
 from c45py.data.schema import Schema
-from c45py.io.names.grammar import BANNER, escaped
-from c45py.io.text import read_text
+from c45py.io.chunks import read_text
+from c45py.io.names.grammar import BANNER
 
 COPIED_SUFFIXES = (".data", ".test", ".costs")
 

@@ -1,1 +1,1 @@
-"""Tables in other formats, which `import` turns into applications."""
+"""Tables in any format, as blocks of rows."""

@@ -6,14 +6,13 @@ from typing import Any
 
 from c45py.io.digests import FileDigest
 from c45py.models.files.fingerprint import fingerprint
-from c45py.models.files.schema_record import Record, costs_record, schema_record
+from c45py.models.files.schema_record import Record, costs_record, readings_record, schema_record
 from c45py.models.model import Model, Provenance
 
 FORMAT = 2
 # Keys that are null until there is something for them to hold. A reader that cannot use one refuses
 # the model, since it would score differently without it.
 RESERVED = (
-    "readings",  # how each column of a table is read
     "probabilities",  # how scores become probabilities
     "summary",  # of the training data, for noticing drift
 )
@@ -38,6 +37,7 @@ def description(model: Model) -> Record:
         "sample": origin.sample,
         "data": origin.data and origin.data._asdict(),
         "schema": schema_record(model.schema),
+        "readings": readings_record(model.schema),
         "costs": costs_record(model.costs),
         "ignores_costs": origin.ignores_costs,
         "fingerprint": fingerprint(model, origin.ignores_costs),

@@ -11,9 +11,9 @@ import numpy as np
 from c45py.arrays import Singles
 from c45py.data.schema import Schema
 from c45py.errors import InputError
+from c45py.io.chunks import read_text
 from c45py.io.costs import parse_costs
 from c45py.io.names.grammar import parse_names
-from c45py.io.text import read_text
 from c45py.models.ensemble import Ensemble
 from c45py.models.files.c50_file import C50File
 from c45py.models.files.c50_reader import MOST_FIGURES, TooLarge
@@ -21,7 +21,7 @@ from c45py.models.files.checks import texts
 from c45py.models.files.description import NewerFormat, read_provenance
 from c45py.models.files.fingerprint import IGNORED, check_costs, check_names, damaged
 from c45py.models.files.json_file import JsonFile, RecordReader
-from c45py.models.files.schema_record import read_costs, read_schema
+from c45py.models.files.schema_record import read_costs, read_schema, with_readings
 from c45py.models.model import Model
 
 MOST_BYTES = 4_000_000_000
@@ -78,6 +78,7 @@ def _model(
             for a in schema.attributes
         )
         schema = schema._replace(attributes=attributes, today=date)
+    schema = with_readings(schema, file.saved and file.saved.get("readings"))
     members = file.members(schema, costs)
     if len({member.kind for member in members}) != 1:
         raise ValueError("its trials are missing, or of several kinds")

@@ -10,11 +10,11 @@ import numpy as np
 from c45py.arrays import Singles
 from c45py.data.costs import GREATEST_COST, cost_entries, cost_matrix
 from c45py.data.formula import FormulaError, Scope, parse_formula
+from c45py.data.readings import Reading, TableSettings, as_record, from_record
 from c45py.data.schema import (
     MOST_ATTRIBUTES,
     MOST_CLASSES,
     Attribute,
-    Conventions,
     Kind,
     Listing,
     Schema,
@@ -32,7 +32,6 @@ def schema_record(schema: Schema) -> Record:
         "class_thresholds": schema.class_thresholds,
         "attributes": [_attribute_record(attribute) for attribute in schema.attributes],
         "listing": listing and {"included": listing.included, "of": sorted(listing.attributes)},
-        "conventions": schema.conventions._asdict(),
     }
 
 
@@ -67,11 +66,8 @@ def read_schema(record: Record, date: datetime.date) -> Schema:
         frozenset(place_in(number, len(names)) for number in record["listing"]["of"]),
         start=0,
     )
-    conventions = Conventions(**record["conventions"])
-    if conventions.decimal_mark not in ("", ".", ","):
-        raise ValueError("its decimal mark is impossible")
     cuts = ascending_points(cuts)
-    return Schema(tuple(attributes), classes, date, target, cuts, listing or None, conventions)
+    return Schema(tuple(attributes), classes, date, target, cuts, listing or None)
 
 
 def _read_attribute(record: Record, scope: Scope) -> Attribute:
@@ -86,6 +82,31 @@ def _read_attribute(record: Record, scope: Scope) -> Attribute:
         raise ValueError("an attribute's values do not suit its type")
     is_ordered = bool(record.get("ordered")) and len(values) > 2
     return Attribute(record["name"], kind, values, is_ordered, most_values)
+
+
+def readings_record(schema: Schema) -> Record:
+    attributes, met = schema.attributes, schema.met_not_applicable
+    return {
+        "table": as_record(schema.table),
+        "columns": {a.name: as_record(a.reading) for a in attributes if any(a.reading)},
+        "not_applicable": None if met is None else [attributes[n].name for n in sorted(met)],
+    }
+
+
+def with_readings(schema: Schema, record: Record | None) -> Schema:
+    """Those that the schema has already, from a .names file that users may edit, come first."""
+    if record is None:
+        return schema
+    columns, names, numbers = record["columns"], record["not_applicable"], schema.numbers
+    attributes = tuple(
+        a._replace(reading=from_record(Reading, columns[a.name]))
+        if a.name in columns and not any(a.reading)
+        else a
+        for a in schema.attributes
+    )
+    table = schema.table if as_record(schema.table) else from_record(TableSettings, record["table"])
+    met = None if names is None else frozenset(numbers[name] for name in names if name in numbers)
+    return schema._replace(attributes=attributes, table=table, met_not_applicable=met)
 
 
 def costs_record(costs: Singles | None) -> list[tuple[int, int, float]]:

@@ -13,10 +13,10 @@ from c45py.errors import InputError
 from c45py.evaluate.experiment import Experiment
 from c45py.io.cases.blocks import blocks, opening
 from c45py.io.cases.dialect import detect_dialect
-from c45py.io.cases.fields import fields_of
 from c45py.io.cases.parsing import ParsedFile
 from c45py.io.cases.reader import BLOCK_BYTES
 from c45py.io.chunks import chunks
+from c45py.io.fields import fields_of
 from c45py.report.html.packing import packed
 from c45py.report.presenter import Record
 from c45py.workers import Workers

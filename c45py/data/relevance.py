@@ -1,0 +1,37 @@
+"""Finds attributes with many values and no relation to the class.
+
+A test on one gains by chance alone, so C5.0 chooses it, and pruning then takes the subtree away.
+"""
+
+import numpy as np
+
+from c45py.arrays import Array
+from c45py.data.dataset import View
+from c45py.data.schema import FIRST_VALUE
+
+MANY_VALUES = 30
+LEAST_DEVIATIONS = 3  # of a relation, from what chance gives
+
+
+def is_noise(codes: Array, labels: Array) -> bool:
+    """Whether cases that share one of many values share a class no more often than others do."""
+    is_known = codes >= FIRST_VALUE
+    codes, labels = codes[is_known].astype(np.int64), labels[is_known]
+    sizes, totals = np.bincount(codes).astype(float), np.bincount(labels)
+    n_classes = np.count_nonzero(totals)
+    if np.count_nonzero(sizes) < MANY_VALUES or n_classes < 2:
+        return False
+    cells, counts = np.unique(codes * len(totals) + labels, return_counts=True)
+    values, classes = np.divmod(cells, len(totals))
+    # Each pair with one value adds 1/p if both are of a class with share p, less 1. By chance,
+    # these terms are uncorrelated, with mean 0 and variance one less than the number of classes.
+    alike = counts * (counts - 1.0) * len(labels) / totals[classes] / sizes[values]
+    sizes = sizes[sizes > 0]
+    variance = 2 * (n_classes - 1) * ((sizes - 1) / sizes).sum()
+    return bool(alike.sum() - (sizes - 1).sum() <= LEAST_DEVIATIONS * np.sqrt(variance))
+
+
+def noisy_attributes(view: View) -> list[int]:
+    attributes = view.schema.attributes
+    many = (n for n in view.attributes if len(attributes[n].values) >= MANY_VALUES)
+    return [n for n in many if not attributes[n].ordered and is_noise(view.codes(n), view.labels)]

@@ -1,0 +1,1 @@
+"""Turns a table into the files of an application."""

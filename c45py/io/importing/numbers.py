@@ -1,0 +1,167 @@
+"""The reading of a column of numbers, dates or times."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from c45py._kernels.parse.forms import Form
+from c45py.data.schema import Attribute, Kind
+from c45py.errors import quoted
+from c45py.io.fields import EITHER_ORDER, NUMBER, Field
+from c45py.io.importing.column import Decision, ImportedColumn
+from c45py.io.importing.profile import Style
+from c45py.io.notation import HAS_MARK, MARKS, is_ambiguous, mark_shown, order_shown
+
+CURRENCY = re.compile(
+    r"[A-Z]{0,3}[$€£¥₹₩₽₺₪₫฿₦₱]|USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|RMB|INR|SEK|NOK|DKK|PLN|CZK"
+    r"|HUF|BRL|MXN|ZAR|SGD|HKD|KRW|RUB|TRY|AED|SAR|ILS|THB|IDR|MYR|PHP|NGN|KES|ARS|CLP|COP|Rs|kr|zł"
+)
+MULTIPLIER = re.compile(r"(?i)\W*(k|m|mm|mn|mio|b|bn|t|thousand|million|billion)")
+FEATURES = {
+    Form.PARENTHESES: "parentheses",
+    Form.MONTH_NAME: "month names",
+    Form.NO_DAY: "no day",
+    Form.SHORT_YEAR: "two-digit years",
+    Form.MERIDIEM: "AM/PM",
+    Form.ZONE: "zones",
+    Form.ORNATE: "weekdays or ordinals",
+    Form.SUBSECOND: "fractions of a second",
+}
+DATED, CLOCKED, TYPED = int(Form.DATED), int(Form.CLOCKED), int(Form.TYPED)
+PREFIXED, SPACED, WHOLE = int(Form.PREFIXED), int(Form.SPACED), int(Form.WHOLE)
+GROUP_MARKS = {".": int(Form.HAS_COMMA | SPACED), ",": int(Form.HAS_POINT | SPACED), "": SPACED}
+ANY_FEATURE = sum(FEATURES)
+
+
+class Conventions(NamedTuple):
+    """For columns that do not show their own."""
+
+    decimal: str = ""
+    dates: str = ""
+
+
+def kind_of(style: Style) -> Kind | None:
+    """None for what only looks like a number with a unit, such as Z123."""
+    if style.form & NUMBER:
+        is_code = style.form & PREFIXED and not CURRENCY.match(style.unit)
+        return None if is_code else Kind.CONTINUOUS
+    return Kind.TIMESTAMP if style.form & DATED else Kind.TIME
+
+
+def unit_key(unit: str) -> str:
+    """The same for `Year` and `years`, but not for `mW` and `MW`."""
+    return (
+        unit.casefold().removesuffix("s")
+        if len(unit) > 3
+        else unit[:1].replace("K", "k") + unit[1:].lower()
+    )
+
+
+def shown_by(columns: Iterable[ImportedColumn]) -> Conventions:
+    """A column of mostly words, such as addresses, shows nothing."""
+    forms = {s.form for c in columns if c.n_numerals > c.n_words for s in c.styles if kind_of(s)}
+    return Conventions(mark_shown(forms), order_shown(forms))
+
+
+def numeric(
+    column: ImportedColumn, kind: Kind, given: Conventions, usual: Conventions, reason: str = ""
+) -> Decision:
+    """A timestamp becomes a date if no time is given, unless there is a `reason` for it."""
+    reading, forms = column.reading(), [style.form for style in column.styles]
+    seen = 0
+    for form in forms:
+        seen |= form
+    features = (
+        [name for form, name in FEATURES.items() if seen & form] if seen & ANY_FEATURE else []
+    )
+    features += ["odd characters"] * column.has_odd_characters
+    if kind is Kind.CONTINUOUS:
+        mark = _decimal_mark(column, given, usual) if seen & HAS_MARK else ""
+        features = ["thousands"] * bool(seen & GROUP_MARKS[mark]) + features
+        reading = reading._replace(decimal=mark, units=_units(column))
+    elif seen & EITHER_ORDER:
+        reading = reading._replace(dates=_date_order(column, given, usual))
+    if kind is Kind.TIMESTAMP and not (reason or seen & Form.PAST_MIDNIGHT):
+        kind = Kind.DATE
+    attribute = Attribute(column.name, kind, reading=reading._replace(features=tuple(features)))
+    for word in column.words[:1]:
+        fault = Field(0, attribute, False, 0).complaint(word.text).partition(";")[0]
+        raise column.error(word, f"{fault}; {remedies(column, word.text)}")
+    return Decision(attribute, reason)
+
+
+def remedies(column: ImportedColumn, cell: str) -> str:
+    return (
+        f"correct it, give --unknown {quoted(cell)} if it means unknown,"
+        f" or give {column.option('discrete')}"
+    )
+
+
+def _decimal_mark(column: ImportedColumn, given: Conventions, usual: Conventions) -> str:
+    styles, separator = column.styles, column.table.settings.separator
+    votes = Counter[str]()
+    for style in styles:
+        votes[MARKS.get(style.form & NUMBER, "")] += style.n_cells
+    del votes[""]
+    if mark := given.decimal or max(votes, key=votes.__getitem__, default=usual.decimal):
+        return mark
+    for style in (style for style in styles if is_ambiguous(style.form)):
+        # Between semicolons, 1.200 in a column that also has 900 may well mean 1200.
+        has_whole = any(not other.form & HAS_MARK and len(other.example) == 3 for other in styles)
+        if style.form & Form.HAS_COMMA or (separator == ";" and has_whole):
+            raise column.error(
+                style,
+                "could have a decimal mark or a thousands separator; say which with --decimal point"
+                " or --decimal comma",
+            )
+    return "."
+
+
+def _date_order(column: ImportedColumn, given: Conventions, usual: Conventions) -> str:
+    styles = [style for style in column.styles if style.form & EITHER_ORDER]
+    if order := given.dates or order_shown(style.form for style in styles):
+        return order
+    sure = [style for style in styles if style.form & EITHER_ORDER != EITHER_ORDER]
+    if sure:
+        other = next(s for s in sure if s.form & EITHER_ORDER != sure[0].form & EITHER_ORDER)
+        raise column.error(
+            other,
+            f"has its day and month the other way round from "
+            f"{quoted(sure[0].example)}; write the dates in one way",
+        )
+    if not usual.dates:
+        raise column.error(
+            styles[0],
+            "could be day first or month first; say which with --day-first or --month-first",
+        )
+    return usual.dates
+
+
+def _units(column: ImportedColumn) -> tuple[str, ...]:
+    """A bare number is taken to have the unit of the others, where that could not mislead."""
+    counts = Counter[str]()
+    for style in column.styles:
+        is_zero = (
+            not style.unit and re.fullmatch(r"0([.,]0*)?", style.example) and style.n_cells == 1
+        )
+        counts[unit_key(style.unit)] += 0 if is_zero else style.n_cells
+    units = [key for key, _ in counts.most_common() if key]
+    if not units:
+        return ()
+    first = next(style for style in column.styles if unit_key(style.unit) == units[0])
+    is_scaled = units[0] == "%" or MULTIPLIER.fullmatch(units[0])
+    may_be_bare = not is_scaled and (
+        CURRENCY.fullmatch(first.unit) or counts[""] < counts[units[0]]
+    )
+    allowed = {units[0], *[""] * bool(may_be_bare or not counts[""])}
+    for style in (style for style in column.styles if unit_key(style.unit) not in allowed):
+        odd, usual = (
+            (style, first) if counts[""] <= counts[units[0]] or style.unit else (first, style)
+        )
+        raise column.error(
+            odd,
+            f"is in other units than {quoted(usual.example)} on {column.table.unit} {usual.line};"
+            f" write the numbers in one way, or give {column.option('discrete')}",
+        )
+    return tuple(dict.fromkeys(style.unit for style in column.styles if style.unit))

@@ -1,0 +1,1 @@
+"""Gives Python the names in forms.pxd."""
