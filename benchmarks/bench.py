@@ -1,6 +1,6 @@
 """Times c45py beside C5.0, prints a Markdown table, and says which targets hold.
 
-Arguments pick the jobs that have all those words, or whose group does.
+Arguments pick the jobs that have all those words, or whose group does; `reading` is one too.
 """
 
 import sys
@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 import races
+import reading
 from peer import HERE, run_c45py, run_process
 from races import Race, workload
 
@@ -31,7 +32,7 @@ GROUPS = {
     "scoring": "census 1000000 predict, numeric 2000000 predict",
     "real": """adult real, letter real, shuttle real, adult real -b, letter real -b,
         shuttle real -b, adult real -r, letter real -r, shuttle real -r""",
-    "alone": """census 200000 import, cover 500000 export --to sql,
+    "alone": """cover 500000 export --to sql,
         cover 500000 export --to python, cover 500000 --html, census 200000 --learner c4.5,
         census 200000 --learner naive-bayes, numeric 200000 --learner fuzzy-id3 --depth 6,
         numeric 200000 --learner fuzzy-rough-id3 --depth 6, census 200000 select --method cfs,
@@ -57,8 +58,6 @@ def race(group: str, job: str, scratch: Path) -> Race:
     stem, verb = workload(shape, cases), options[0] if options else ""
     if verb == "predict":
         return races.scoring(shape, stem, options[1:], scratch)
-    if verb == "import":
-        return races.importing(stem, scratch)
     if verb == "export":
         return races.exporting(stem, options[1:], scratch)
     if verb == "select":
@@ -144,6 +143,9 @@ def verdicts(results: dict[str, dict[str, Race]], scratch: Path) -> Iterator[Ver
     if held := results["trees"] | results["scale"]:
         yield memory_verdict(held)
     yield from scale_verdicts(results["scale"])
+    if set(sys.argv[1:]) <= {"reading"}:
+        yield from reading.import_verdicts(scratch)
+        yield from reading.format_verdicts(scratch)
     small, bare = start_up(scratch)
     yield (
         small <= MOST_START_UP * bare,

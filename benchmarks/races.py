@@ -86,12 +86,11 @@ def exporting(stem: Path, options: list[str], scratch: Path) -> Race:
     return alone(stem, ["--model", str(model), *options], scratch, "export")
 
 
-def importing(stem: Path, scratch: Path) -> Race:
+def as_table(stem: Path, scratch: Path) -> Path:
     names = [a.name for a in parse_names(read_text(f"{stem}.names"), print).attributes]
     table = scratch / "table.csv"
     table.write_text(",".join([*names, "class\n"]) + stem.with_suffix(".data").read_text())
-    options = [str(table), "--target", "class", "--force"]
-    return alone(scratch / "imported", options, scratch, "import")
+    return table
 
 
 def _saved(model: str, scratch: Path) -> Path:

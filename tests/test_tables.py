@@ -83,6 +83,7 @@ SHAPES = {
     "spaces": (HEADER + BODY).replace(",", "  "),
     "notes": HEADER + BODY + "\nSum for plan 1: 90\n(30 rows)",
     "padded notes": HEADER + BODY + "Source: a survey,,,\n",
+    "scattered notes": HEADER + BODY + ",,see over,\n",
     "total in another column": HEADER + BODY + ",Total,1305,130\n",
     "total without gaps": HEADER + BODY + "300,Sum,1305,a\n",
     "total without a word": HEADER + BODY + ",,1305,\n",
@@ -170,10 +171,10 @@ def test_a_table_without_a_header(c45py):
 
 
 def test_a_named_encoding_serves_later_tables_too(c45py):
-    write(csv=("город,y\n" + "Москва,a\nПсков,b\n" * 5).encode("cp1251"))
+    write(csv=("город,y\n" + "Москва,a\nЖжжж,b\n" * 5).encode("cp1251"))
     assert "read as Windows-1252" in c45py("import t.csv --target y -f u").err
     assert c45py("import t.csv --target y --encoding cp1251").err == ""
-    assert table(load().data)["город"][:2] == ["Москва", "Псков"]
+    assert table(load().data)["город"][:2] == ["Москва", "Жжжж"]
     c45py("-f t")
     assert c45py("predict --model t.tree t.csv --strict").out.endswith("10,b,b,1.0000\n")
     assert c45py("import t.csv --target y --encoding rot13").status == 2

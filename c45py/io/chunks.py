@@ -28,17 +28,20 @@ def read_text(path: str) -> Text:
 
 def chunks(path: str, size: int, on_read: Callable[[bytes], None] | None = None) -> Iterator[Text]:
     with reading(path), open(path, "rb") as stream:
-        yield from chunks_of(stream, size, Decoder(path), on_read)
+        yield from chunks_of(stream, lambda: size, Decoder(path), on_read)
 
 
 def chunks_of(
-    stream: BinaryIO, size: int, decoder: Decoder, on_read: Callable[[bytes], None] | None = None
+    stream: BinaryIO,
+    size: Callable[[], int],
+    decoder: Decoder,
+    on_read: Callable[[bytes], None] | None = None,
 ) -> Iterator[Text]:
     """At least one, as UTF-8. `on_read` sees the bytes as they were."""
     rest, line, is_last = b"", 1, False
     while not is_last:
         with reading(decoder.name):
-            piece = stream.read(wanted := max(size, len(rest)))
+            piece = stream.read(wanted := max(size(), len(rest)))
         if on_read:
             on_read(piece)
         is_last = len(piece) < wanted

@@ -30,6 +30,7 @@ from c45py.io.tables.opening import table_to_score
 from c45py.io.tables.streaming import table_parsers
 from c45py.workers import Workers
 
+OPENING_BYTES = 1 << 20
 BLOCK_BYTES = 6 << 20
 
 
@@ -69,7 +70,7 @@ class Scoring:
         with contextlib.closing(Source(path, settings.encoding, schema.table.encoding)) as source:
             first = None
             if source.is_text:
-                rest = source.chunks(BLOCK_BYTES)
+                rest = source.chunks(min(OPENING_BYTES, BLOCK_BYTES))
                 first = opening(rest)
                 if not first.content.strip():
                     raise InputError(

@@ -23,6 +23,7 @@ class Source:
         """`-` is standard input. A pipe is held in memory if its format, or `rereads`, needs it."""
         self.name = "standard input" if path == "-" else path
         self._encodings = encoding, usual_encoding
+        self._size = 0
         self._resumed: Iterator[Text] | None = None
         self.decoder = Decoder(self.name, *self._encodings)
         with reading(self.name):
@@ -47,11 +48,11 @@ class Source:
         return cast(BinaryIO, gzip.GzipFile(fileobj=self._stream)) if is_packed else self._stream
 
     def chunks(self, size: int) -> Iterator[Text]:
-        resumed, self._resumed = self._resumed, None
+        resumed, self._resumed, self._size = self._resumed, None, size
         if resumed:
             return resumed
         self.decoder = Decoder(self.name, *self._encodings)
-        return chunks_of(self.stream(), size, self.decoder)
+        return chunks_of(self.stream(), lambda: self._size, self.decoder)
 
     def resume(self, texts: Iterator[Text]) -> None:
         """The next call of `chunks` gives these, so that a look at a pipe loses nothing."""

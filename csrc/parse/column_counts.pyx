@@ -10,9 +10,9 @@ from libc.stdlib cimport free
 from libc.string cimport strcmp
 
 from ..core.memory cimport reallocate
-from .forms cimport DATED, PAST_MIDNIGHT, WHOLE, Span, is_digit
+from .forms cimport DATED, FITS_COMMA, FITS_POINT, HAS_POINT, PAST_MIDNIGHT, WHOLE, Span, is_digit
 from .moments cimport SECONDS_PER_DAY
-from .numerals cimport classify
+from .numerals cimport Decimal, classify, decimal_value, read_short
 from .quantities cimport Quantity
 from .texts cimport Texts, decoded
 from .vocabulary cimport Word, Words, close_words, find_slot, intern, open_words
@@ -26,6 +26,19 @@ cdef struct Style:
     int form
     Quantity first
     int64_t count
+
+
+cdef inline int classify_quickly(Span cell, Quantity* quantity) noexcept nogil:
+    """The Form of a plain number that has no rival reading; otherwise 0."""
+    cdef Decimal plain = Decimal(0, 0)
+    if not read_short(cell, ord("."), &plain) or plain.decimals == 3:
+        return 0
+    cell.at += cell.at[0] == ord("-")
+    if cell.at[0] == ord("0") and cell.at + 1 < cell.end and is_digit(cell.at[1]):
+        return 0
+    quantity.value, quantity.unit[0] = decimal_value(plain), 0
+    cdef int form = FITS_POINT | (HAS_POINT if plain.decimals else FITS_COMMA)
+    return form | WHOLE * (quantity.value == <int64_t>quantity.value)
 
 
 @cython.final
@@ -96,7 +109,7 @@ cdef class ColumnCounts:
             if place >= 0 and self.words.words[place].plain:
                 self.words.words[place].count += 1
                 return place
-        cdef int form = classify(cell, &quantity)
+        cdef int form = classify_quickly(cell, &quantity) or classify(cell, &quantity)
         if not (form and self.add_numeral(form, &quantity, cell, line)):
             return self.list_text(cell, True, line)
         return self.list_text(cell, False, line) if self.keeps_numerals else -2

@@ -1,7 +1,7 @@
 """Quick looks at the lines of a text, without the GIL."""
 
 from libc.stdint cimport uint8_t
-from libc.string cimport strchr, strcspn
+from libc.string cimport strchr, strcspn, strstr
 
 
 def count_line_ends(bytes text):
@@ -18,6 +18,34 @@ def count_line_ends(bytes text):
             at += size
             left -= size
     return count
+
+
+def count_bytes(bytes text, str wanted):
+    cdef const uint8_t* at = text
+    cdef Py_ssize_t i, size, left = len(text), count = 0
+    cdef uint8_t hits, byte = ord(wanted)
+    with nogil:
+        while left > 0:
+            size, hits = min(left, 240), 0
+            for i in range(size):
+                hits += at[i] == byte
+            count += hits
+            at += size
+            left -= size
+    return count
+
+
+def positions_of(const char* word, const char* text):
+    """Many times quicker than Python's search. The word must not be empty."""
+    cdef const char* at = text
+    positions = []
+    with nogil:
+        at = strstr(at, word)
+        while at != NULL:
+            with gil:
+                positions.append(at - text)
+            at = strstr(at + 1, word)
+    return positions
 
 
 def has_open_quote(bytes text, str separator):

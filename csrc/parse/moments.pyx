@@ -1,6 +1,7 @@
 """Reads dates and times as people write them."""
 
 from libc.stdint cimport uint8_t
+from libc.string cimport memcmp
 
 from .forms cimport (
     CLOCKED,
@@ -23,6 +24,7 @@ from .forms cimport (
 
 
 cdef enum:
+    WIDEST = 10  # of the names below
     NAMED = -1  # in place of a part's number of digits
     FIRST_SHORT_YEAR = 69  # of the 1900s, as in POSIX
 
@@ -32,9 +34,12 @@ cdef struct Part:
 
 cdef int[13] days_in_month = [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
 cdef const char* MONTHS = (
-    b"january february march april may june july august september october november december "
+    b"january   february  march     april     may       june      "
+    b"july      august    september october   november  december  "
 )
-cdef const char* WEEKDAYS = b"monday tuesday wednesday thursday friday saturday sunday "
+cdef const char* WEEKDAYS = (
+    b"monday    tuesday   wednesday thursday  friday    saturday  sunday    "
+)
 
 
 cdef inline int read_digits(Span* span, int most, int* number) noexcept nogil:
@@ -48,30 +53,28 @@ cdef inline int read_digits(Span* span, int most, int* number) noexcept nogil:
     return count
 
 
-cdef int read_word(Span* span, const char* words, int fewest) noexcept nogil:
-    """Passes a word that is the start of one of `words`, and returns its place from 1, or 0."""
-    cdef int place = 1, length
-    while words[0]:
-        length = 0
-        while words[length] != ord(" ") and (byte_at(span, length) | 32) == words[length]:
-            length += 1
-        if length >= fewest and not is_letter(byte_at(span, length)):
+cdef int read_word(Span* span, const char* words, int width, int fewest) noexcept nogil:
+    """Passes the start of one of some words, each padded to `width`. Returns its place from 1."""
+    cdef int place = 1, length = 0
+    cdef char word[WIDEST]
+    while length < WIDEST and is_letter(byte_at(span, length)):
+        word[length] = span.at[length] | 32
+        length += 1
+    while fewest <= length <= width and words[0]:
+        if words[0] == word[0] and memcmp(words, word, length) == 0:
             span.at += length
             return place
-        while words[0] != ord(" "):
-            words += 1
-        words += 1
-        place += 1
+        words, place = words + width, place + 1
     return 0
 
 
 cdef inline bint read_part(Span* span, Part* part, int* form) noexcept nogil:
     if is_letter(byte_at(span, 0)):
-        part[0] = Part(read_word(span, MONTHS, 3), NAMED)
+        part[0] = Part(read_word(span, MONTHS, WIDEST, 3), NAMED)
         return part.number > 0
     part.n_digits = read_digits(span, 4, &part.number)
     if 0 < part.n_digits < 3 and is_letter(byte_at(span, 1)):
-        form[0] |= ORNATE * (read_word(span, b"st nd rd th ", 2) > 0)
+        form[0] |= ORNATE * (read_word(span, b"stndrdth", 2, 2) > 0)
     return part.n_digits > 0 and byte_at(span, 0) != ord(":")
 
 
@@ -93,7 +96,7 @@ cdef inline bint is_short(Part part) noexcept nogil:
 cdef int read_date(Span* span, DateOrder order, int64_t* day_number) noexcept nogil:
     cdef Part first, second, third, year, month, day = Part(1, 1)
     cdef int form = DATED
-    if is_letter(byte_at(span, 0)) and read_word(span, WEEKDAYS, 3):
+    if is_letter(byte_at(span, 0)) and read_word(span, WEEKDAYS, WIDEST, 3):
         form |= ORNATE
         if not read_gap(span):
             return 0
@@ -163,7 +166,7 @@ cdef int read_time(Span* span, int* seconds) noexcept nogil:
             while is_digit(byte_at(span, 0)):
                 span.at += 1
     take(span, ord(" "))
-    half = read_word(span, b"am pm ", 2) if is_letter(byte_at(span, 0)) else 0
+    half = read_word(span, b"ampm", 2, 2) if is_letter(byte_at(span, 0)) else 0
     if half:
         if not 1 <= hour <= 12:
             return 0
@@ -179,7 +182,7 @@ cdef int read_time(Span* span, int* seconds) noexcept nogil:
 
 cdef bint read_zone(Span* span, int* seconds) noexcept nogil:
     cdef int hours, minutes = 0
-    cdef bint is_named = read_word(span, b"z ", 1) or read_word(span, b"utc gmt ", 3)
+    cdef bint is_named = read_word(span, b"z", 1, 1) or read_word(span, b"utcgmt", 3, 3)
     cdef int sign = take(span, ord("+")) or -take(span, ord("-"))
     if not sign:
         return is_named

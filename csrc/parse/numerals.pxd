@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 
-from .forms cimport Span
+from .forms cimport Span, is_digit
 from .moments cimport DateOrder
 from .quantities cimport Quantity, powers_of_ten
 
@@ -66,3 +66,8 @@ cdef inline const uint8_t* read_decimal(
 cdef inline double decimal_value(Decimal number) noexcept nogil:
     """With so few digits, one division rounds correctly."""
     return number.digits / powers_of_ten[number.decimals]
+
+
+cdef inline bint read_short(Span cell, uint8_t decimal_mark, Decimal* number) noexcept nogil:
+    """The usual case, in a cell that something other than a digit follows."""
+    return not is_digit(cell.end[0]) and read_decimal(cell.at, decimal_mark, number) == cell.end

@@ -65,7 +65,9 @@ cdef int classify(Span span, Quantity* quantity) noexcept nogil:
         form |= FITS_COMMA
     elif could_be_thousands(span) and read_quantity(span, ord(","), &rival):
         form |= FITS_COMMA
-    if form and not (form & PREFIXED and is_letter(quantity.unit[0])):
+    if form & PREFIXED and is_letter(quantity.unit[0]):
+        form *= may_be_currency(quantity.unit)
+    elif form:
         return form
     other = read_moment(span, DAY_FIRST, &seconds)
     if other & FITS_DAY_FIRST or not other:
@@ -74,6 +76,15 @@ cdef int classify(Span span, Quantity* quantity) noexcept nogil:
         return form
     quantity.value, quantity.unit[0] = seconds, 0
     return other
+
+
+cdef inline bint may_be_currency(const char* unit) noexcept nogil:
+    """Otherwise it starts a code, as in Z123."""
+    cdef Py_ssize_t length = 0, n_capitals = 0
+    while is_letter(unit[length]):
+        n_capitals += unit[length] < ord("a")
+        length += 1
+    return unit[length] != 0 or length == n_capitals == 3 or is_listed(unit, b"Rs\0kr\0")
 
 
 cdef inline bint could_be_thousands(Span span) noexcept nogil:

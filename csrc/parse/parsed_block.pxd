@@ -28,6 +28,7 @@ cdef class ParsedBlock:
     cdef Py_ssize_t n_odd, odd_room
 
     cdef int store(self, double number, int32_t* cell) except -1 nogil
+    cdef inline int store_like(self, double number, int decimals, int32_t* cell) except -1 nogil
 
 
 cdef inline int32_t cell_of(int64_t digits, int decimals) noexcept nogil:

@@ -1,7 +1,7 @@
 """The cells of one block of cases."""
 
 cimport cython
-from libc.math cimport INFINITY, NAN, fabs, isfinite, isnan, rint
+from libc.math cimport INFINITY, NAN, copysign, fabs, isfinite, isnan, rint
 from libc.stdlib cimport free
 
 from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
@@ -52,16 +52,28 @@ cdef class ParsedBlock:
         self.n_odd += 1
         return 0
 
+    cdef inline int store_like(self, double number, int decimals, int32_t* cell) except -1 nogil:
+        """Tries the decimals of the column's last number first. Returns those for the next."""
+        cdef double digits = number * powers_of_ten[decimals]
+        if fabs(digits) < MOST_DIGITS:
+            digits = <int64_t>(digits + copysign(0.5, digits))
+            if digits / powers_of_ten[decimals] == number:
+                cell[0] = cell_of(<int64_t>digits, decimals)
+                return decimals
+        self.store(number, cell)
+        return decimals if cell[0] & ODD == ODD else cell[0] & ODD
+
 
 def block_of(const double[::1] meanings, bint is_numeric):
     """A block of one column, of numbers or of codes."""
     cdef Py_ssize_t row, count = meanings.shape[0]
     cdef ParsedBlock block = ParsedBlock(is_numeric, not is_numeric, count)
+    cdef int decimals = 0
     block.cells.count = count
     with nogil:
         for row in range(count):
             if is_numeric:
-                block.store(meanings[row], &block.cells.numbers[row])
+                decimals = block.store_like(meanings[row], decimals, &block.cells.numbers[row])
             else:
                 block.cells.codes[row] = <uint16_t>meanings[row]
     return block

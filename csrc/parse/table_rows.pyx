@@ -7,6 +7,8 @@ from libc.stdint cimport int32_t, uint8_t
 from .breaks cimport Breaks, breaks_from, next_break
 from .forms cimport Span, is_digit, trimmed
 
+from .lines import count_bytes, count_line_ends
+
 
 cdef enum:
     LONGEST_QUOTATION = 16 << 20  # so that one stray quote does not draw in a whole file
@@ -50,13 +52,14 @@ cdef class RowSplitter:
     ):
         """A row's `length` counts its cells, and its `fill` those up to the last that has text.
         A blank line has neither. With a `width` of 0, rows are expected to be like the last."""
-        self.content = bytearray(text) + bytes(8)
+        self.content = bytearray().join([text, bytes(8)])
         self.start = self.content
         self.end = self.start + len(text)
         self.separator, self.quote = ord(separator), ord(quote)
         self.width, self.is_last, self.strays = width, is_last, []
-        edges = np.empty(2 * len(text) + 4, np.int32)  # what is not used is never touched
-        rows = np.empty((len(text) + 2, 4), np.int32)
+        n_rows = count_line_ends(text) + 2
+        edges = np.empty(2 * (count_bytes(text, separator) + n_rows), np.int32)
+        rows = np.empty((n_rows, 4), np.int32)
         cdef int32_t[::1] edge_room = edges
         cdef int32_t[:, ::1] row_room = rows
         cdef Py_ssize_t count

@@ -5,9 +5,30 @@ cimport cython
 import numpy as np
 
 from libc.math cimport NAN
+from libc.stdlib cimport free
 
-from .numerals cimport NumeralFormat, read_numeral
+from ..core.memory cimport allocate
+from .numerals cimport (
+    NUMBER,
+    Decimal,
+    Format,
+    NumeralFormat,
+    decimal_value,
+    read_numeral,
+    read_short,
+)
 from .vocabulary cimport Vocabulary, Words, find_slot
+
+
+cdef enum:
+    TILE = 128
+
+cdef struct Request:
+    void* texts
+    const Format* format
+    int field
+    double* meanings
+    uint8_t* is_misfit
 
 
 @cython.final
@@ -43,24 +64,54 @@ cdef class Texts:
 
     def read(self, NumeralFormat numerals, Vocabulary vocabulary, int field):
         """Each cell's meaning, as a numeral or a known word; and the rows that have neither."""
-        meanings, misfits = np.empty(self.count + 1), np.empty(self.count + 1, np.intp)
-        cdef double[::1] values = meanings
-        cdef Py_ssize_t[::1] rows = misfits
-        cdef const Words* known = &vocabulary.table
-        cdef bint is_numeric = numerals is not None
-        cdef Py_ssize_t row, n_misfits = 0
-        cdef int32_t word
-        cdef Span cell
+        meanings, is_misfit = read_together([(self, numerals, field)], vocabulary, self.count)
+        return meanings[0], np.flatnonzero(is_misfit[0])
+
+
+cdef inline void read_cells(
+    const Request* request, const Words* known, Py_ssize_t start, Py_ssize_t stop
+) noexcept nogil:
+    cdef const Format* format = request.format
+    cdef Decimal plain = Decimal(0, 0)
+    cdef bint takes_plain = format != NULL and format.notation == NUMBER and not format.needs_unit
+    cdef Py_ssize_t row
+    cdef int32_t word
+    cdef Span cell
+    for row in range(start, stop):
+        cell = (<Texts>request.texts).at(row)
+        if takes_plain and read_short(cell, format.decimal_mark, &plain):
+            request.meanings[row] = decimal_value(plain)
+        elif format == NULL or not read_numeral(cell, format, &request.meanings[row]):
+            word = find_slot(known, request.field, cell.at, cell.end - cell.at)[0]
+            request.meanings[row] = known.words[word].meaning if word >= 0 else NAN
+            request.is_misfit[row] = word < 0
+
+
+def read_together(list columns, Vocabulary vocabulary, Py_ssize_t n_rows):
+    """As `Texts.read`, for each of some texts, format and field; but the misfits are a mask.
+
+    It takes a few rows at a time, so that their text is still in the cache for the next column.
+    """
+    cdef Py_ssize_t i, start = 0, count = len(columns)
+    meanings, is_misfit = np.empty((count, n_rows)), np.zeros((count, n_rows), bool)
+    cdef double[:, ::1] values = meanings
+    cdef uint8_t[:, ::1] flags = is_misfit.view(np.uint8)
+    cdef Request* requests = <Request*>allocate(count * sizeof(Request))
+    cdef NumeralFormat numerals
+    cdef Texts texts
+    try:
+        for i, (texts, numerals, field) in enumerate(columns):
+            requests[i] = Request(<void*>texts, NULL, field, &values[i, 0], &flags[i, 0])
+            if numerals is not None:
+                requests[i].format = &numerals.format
         with nogil:
-            for row in range(self.count):
-                cell = self.at(row)
-                if is_numeric and read_numeral(cell, &numerals.format, &values[row]):
-                    continue
-                word = find_slot(known, field, cell.at, cell.end - cell.at)[0]
-                values[row] = known.words[word].meaning if word >= 0 else NAN
-                rows[n_misfits] = row
-                n_misfits += word < 0
-        return meanings[:self.count], misfits[:n_misfits]
+            while start < n_rows:
+                for i in range(count):
+                    read_cells(&requests[i], &vocabulary.table, start, min(start + TILE, n_rows))
+                start += TILE
+    finally:
+        free(requests)
+    return meanings, is_misfit
 
 
 def texts_of(list cells):

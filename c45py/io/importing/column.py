@@ -35,7 +35,8 @@ class ImportedColumn:
         self.markers, self.kept = tuple(markers), kept
         odd = dict(profile.odd_styles())
         self.has_odd_characters = bool(odd)
-        self.styles = [*profile.styles, *odd.values()]
+        styles = [*profile.styles, *odd.values()]
+        self.styles = [s for s in styles if not (s.unit and s.example in self.markers)]
         self.unknown: list[Entry] = []
         self.not_applicable: list[Entry] = []
         self.values: list[Entry] = []

@@ -6,9 +6,11 @@ from functools import cache
 from c45py.io.headers import UNNAMED
 
 IDS = {"id", "ids", "uuid", "guid", "identifier", "rowid", "rownames", "rowname", "pk"}
+SUBJECTS = {"customer", "household", "individual", "member", "participant", "patient", "person"}
+SUBJECTS |= {"respondent", "subject", "user"}
 # These are IDs only if nearly every row has its own: think of a musical key, or a price index.
 PERHAPS_IDS = {"key", "index", "idx", "row", "no", "nr", "num", "number", "ref", "serial", "code"}
-PERHAPS_IDS |= {"account", "phone", "telephone", "ssn", "record", "obs", "seq", "case", "subject"}
+PERHAPS_IDS |= {"account", "phone", "telephone", "ssn", "record", "obs", "seq", "case"}
 CODES = {"zip", "zipcode", "postcode", "plz", "fips", "code", "sku", "phone", "isbn", "ean"}
 QUANTITIES = {"age", "year", "years", "month", "months", "week", "weeks", "day", "days", "hour"}
 QUANTITIES |= {"hours", "minute", "minutes", "time", "period", "dose", "amount", "price", "count"}
@@ -33,12 +35,14 @@ def is_row_index(heading: str, place: int) -> bool:
 
 def names_an_id(name: str) -> bool:
     words = _words(name)
+    if words[0] in SUBJECTS and (len(words) == 1 or words[1:] in ([word] for word in PERHAPS_IDS)):
+        return True
     return words[-1] in IDS or words[0] in IDS
 
 
 def may_name_an_id(name: str) -> bool:
     words = _words(name)
-    return words[-1] in PERHAPS_IDS or words[-1].endswith(("id", "#")) or name == "X"
+    return words[-1] in PERHAPS_IDS or words[-1].endswith(("id", "num", "#")) or name == "X"
 
 
 def names_a_code(name: str) -> bool:

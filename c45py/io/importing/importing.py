@@ -209,7 +209,9 @@ class Importer:
     def _labels(self, writer: CaseWriter) -> Array:
         """Negative for a row whose class is unknown."""
         if cuts := self.request.cuts:
-            numbers = np.concat([writer.reader.read(b, self.target)[0] for b in self._blocks()])
+            numbers = np.concat(
+                [writer.reader.read(b, [self.target])[0][self.target] for b in self._blocks()]
+            )
             return np.where(np.isfinite(numbers), np.searchsorted(cuts, numbers), -1)
         return self._codes(self.target, writer.fields[self.target]) - FIRST_VALUE
 

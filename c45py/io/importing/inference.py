@@ -16,6 +16,7 @@ from c45py.io.importing.profile import Entry
 FEWEST_IDS = 10
 FEW_VALUES = 12
 MOST_CLASSES_GUESSED = 30
+LONGEST_LABEL = 100  # characters, on average
 LONG_COUNT = 1000  # so many consecutive numbers are a count of rows, wherever they start
 LONGEST_EXACT = 1e15  # a whole number beyond it is a code, such as a card's
 A_DATE = re.compile(r"(\d\d?[-/.]\w{1,3}[-/.]\d\d(\d\d)?|\d{4}-\d\d-\d\d)([ T].*)?")
@@ -97,7 +98,8 @@ class Inference:
                 dates[0],
                 f"is not a valid date; write it as YYYY-MM-DD, or give {column.option('ignore')}",
             )
-        if count >= FEWEST_IDS and count >= 0.95 * n_cells:
+        is_brief = sum(len(entry.text) for entry in column.values) < LONGEST_LABEL * count
+        if count >= FEWEST_IDS and count >= 0.95 * n_cells and is_brief:
             return column.discarded(Kind.LABEL, IDENTIFIES)
         if count > MOST_VALUES or count > max(50, n_cells / 2):
             return column.discarded(Kind.IGNORE, f"free text with {counted(count, 'value')}")
@@ -166,7 +168,7 @@ def _is_mixed_code(column: ImportedColumn, share: float, units: set[str]) -> boo
     words = [entry.text for entry in column.words]
     with_digits = [word for word in words if re.search(r"\d", word)]
     if len(column.values) <= FEW_VALUES:
-        return share < 0.8 or len(with_digits) == len(words)
+        return share < 0.8 or len(with_digits) == len(words) or len(units - {""}) > 1
     if not all(style.form & WHOLE for style in column.styles):
         return False
     is_lettered = len(units) > 3 and all(len(unit) <= 2 for unit in units)

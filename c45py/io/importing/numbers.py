@@ -1,5 +1,6 @@
 """The reading of a column of numbers, dates or times."""
 
+import datetime
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -7,10 +8,10 @@ from typing import NamedTuple
 
 from c45py._kernels.parse.forms import Form
 from c45py.data.schema import Attribute, Kind
-from c45py.errors import quoted
+from c45py.errors import InputError, quoted
 from c45py.io.fields import EITHER_ORDER, NUMBER, Field
 from c45py.io.importing.column import Decision, ImportedColumn
-from c45py.io.importing.profile import Style
+from c45py.io.importing.profile import Entry, Style
 from c45py.io.notation import HAS_MARK, MARKS, is_ambiguous, mark_shown, order_shown
 
 CURRENCY = re.compile(
@@ -31,6 +32,7 @@ FEATURES = {
 DATED, CLOCKED, TYPED = int(Form.DATED), int(Form.CLOCKED), int(Form.TYPED)
 PREFIXED, SPACED, WHOLE = int(Form.PREFIXED), int(Form.SPACED), int(Form.WHOLE)
 GROUP_MARKS = {".": int(Form.HAS_COMMA | SPACED), ",": int(Form.HAS_POINT | SPACED), "": SPACED}
+SECONDS_PER_YEAR = 365.2425 * 86_400
 ANY_FEATURE = sum(FEATURES)
 
 
@@ -77,6 +79,8 @@ def numeric(
     )
     features += ["odd characters"] * column.has_odd_characters
     if kind is Kind.CONTINUOUS:
+        for style in (style for style in column.styles if style.unit and not kind_of(style)):
+            raise _misfit(column, style, style.example, Attribute(column.name, kind))
         mark = _decimal_mark(column, given, usual) if seen & HAS_MARK else ""
         features = ["thousands"] * bool(seen & GROUP_MARKS[mark]) + features
         reading = reading._replace(decimal=mark, units=_units(column))
@@ -86,15 +90,18 @@ def numeric(
         kind = Kind.DATE
     attribute = Attribute(column.name, kind, reading=reading._replace(features=tuple(features)))
     for word in column.words[:1]:
-        fault = Field(0, attribute, False, 0).complaint(word.text).partition(";")[0]
-        raise column.error(word, f"{fault}; {remedies(column, word.text)}")
+        raise _misfit(column, word, word.text, attribute)
     return Decision(attribute, reason)
 
 
-def remedies(column: ImportedColumn, cell: str) -> str:
-    return (
-        f"correct it, give --unknown {quoted(cell)} if it means unknown,"
-        f" or give {column.option('discrete')}"
+def _misfit(
+    column: ImportedColumn, cell: Entry | Style, text: str, attribute: Attribute
+) -> InputError:
+    fault = Field(0, attribute, False, 0).complaint(text).partition(";")[0]
+    return column.error(
+        cell,
+        f"{fault}; correct it, give --unknown {quoted(text)} if it means unknown,"
+        f" or give {column.option('discrete')}",
     )
 
 
@@ -121,6 +128,8 @@ def _decimal_mark(column: ImportedColumn, given: Conventions, usual: Conventions
 def _date_order(column: ImportedColumn, given: Conventions, usual: Conventions) -> str:
     styles = [style for style in column.styles if style.form & EITHER_ORDER]
     if order := given.dates or order_shown(style.form for style in styles):
+        if not given.dates and styles[0].form & Form.SHORT_YEAR:
+            _refuse_year_first(column, styles[0])
         return order
     sure = [style for style in styles if style.form & EITHER_ORDER != EITHER_ORDER]
     if sure:
@@ -136,6 +145,22 @@ def _date_order(column: ImportedColumn, given: Conventions, usual: Conventions) 
             "could be day first or month first; say which with --day-first or --month-first",
         )
     return usual.dates
+
+
+def _refuse_year_first(column: ImportedColumn, style: Style) -> None:
+    """Read with the year last, dates such as 24-01-31 are spread over the years 2001 to 2031."""
+    counts = column.profile.counts
+    first, last = (seconds / SECONDS_PER_YEAR for seconds in (counts.least, counts.greatest))
+    if (
+        first > 2000.5
+        and last < 2032
+        and (last - first > 20 or last > datetime.date.today().year + 1)
+    ):
+        raise column.error(
+            style,
+            "may have the year first; write it with four digits, or give --day-first or"
+            " --month-first",
+        )
 
 
 def _units(column: ImportedColumn) -> tuple[str, ...]:

@@ -101,12 +101,12 @@ class CaseWriter:
 
     def _lines(self, block: RowBlock, workers: Workers) -> tuple[bytes, dict[int, int]]:
         outputs: list[Output] = []
-        n_unknown = {}
+        n_unknown, read = {}, self.reader.read(block, self.fields)[0]
         for number in range(self.width):
             if (field := self.fields.get(number)) is None:
                 outputs.append((block.texts(number), None, None, True))
                 continue
-            meanings = self.reader.read(block, number)[0]
+            meanings = read[number]
             if number in self.words:
                 outputs.append(
                     (self.words[number].take(meanings.astype(np.intp)), None, None, False)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
+from c45py._kernels.parse.lines import positions_of
 from c45py._kernels.parse.numerals import form_of
 from c45py.arrays import Array, Mask
 from c45py.errors import InputError, counted, quoted
@@ -82,18 +83,15 @@ class Body:
             is_alike &= grid.edges[starts + 1] - grid.edges[starts] == len(
                 headings[column].encode()
             )
-        longest = max(headings, key=len).encode()
-        if not is_alike.any() or grid.content.find(longest, grid.edges[grid.firsts[0]]) < 0:
+        if not (is_alike.any() and any(headings)):
             return grid
-        found = _rows_with(grid, re.escape(longest))
+        found = _rows_with(grid, max(headings, key=len).encode())
         rows = [row for row in found[is_alike[found]] if grid.cells(row)[: self.width] == headings]
         return self._without(grid, np.array(rows, np.intp), "that repeats the header")
 
     def _subtotals(self, grid: Grid) -> Array:
         """A word such as Total may also be a category, so nearly all its rows must have gaps."""
-        found = np.zeros(0, np.intp)
-        if len(grid.lines) and (b"otal" in grid.content or b"OTAL" in grid.content):
-            found = _rows_with(grid, rb"otal|OTAL")
+        found = _rows_with(grid, b"otal", b"OTAL")
         if 3 * len(found) > len(grid.lines) + 3:
             return found[:0]
         named = [row for row in found.tolist() if self._summary_word(grid, row, TOTAL) is not None]
@@ -174,7 +172,7 @@ class Body:
         is_lone = grid.fills[row] == 1
         return bool(
             (is_apart and evidence.words and (is_lone or grid.fills[row] > self.width))
-            or (is_lone and evidence.words and self.width > 2)
+            or (evidence.words and 2 * evidence.filled < len(cells))
             or (is_lone and re.match(NOTE, folded(cells[0])) and (is_apart or ":" in cells[0]))
         )
 
@@ -184,9 +182,11 @@ def _number(cell: str) -> float:
     return number if form & NUMBER else 0
 
 
-def _rows_with(grid: Grid, pattern: bytes) -> Array:
+def _rows_with(grid: Grid, *words: bytes) -> Array:
     """Or those just before the text, where its own row is no longer in the grid."""
-    positions = np.fromiter((match.start() for match in re.finditer(pattern, grid.content)), int)
+    positions = [position for word in words for position in positions_of(word, grid.content)]
+    if not positions:
+        return np.zeros(0, np.intp)
     rows = np.unique(np.searchsorted(grid.edges[grid.firsts], positions, "right") - 1)
     return rows[rows >= 0]
 

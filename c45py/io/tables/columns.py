@@ -1,10 +1,11 @@
 """Gives a table's cells their meanings, by their columns' readings."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
+from c45py._kernels.parse.texts import read_together
 from c45py._kernels.parse.vocabulary import Vocabulary
 from c45py.arrays import Array, Doubles
 from c45py.data.schema import LARGEST_NUMBER, Kind
@@ -14,6 +15,7 @@ from c45py.io.fields import Field
 from c45py.io.last_line import ROWS_COMPARED, check_last_value
 from c45py.io.tables.table import RowBlock, Table, Typed
 
+BLANKS = ("", "NA", "NaN", "nan", "NULL")  # among numbers; so common that Python must not see them
 LONGEST_WORD = 10_000  # no value is longer
 
 
@@ -30,47 +32,58 @@ class ColumnReader:
         """`fields` are by column. `advice` adds to the complaint about a cell."""
         self.table, self.fields, self.forgives, self.advice = table, fields, forgives, advice
         self._vocabulary = Vocabulary()
+        self._formats = {column: field.format for column, field in fields.items()}
         for column, field in fields.items():
-            for word, meaning in ({"": field.unknown} | field.spellings | field.meanings).items():
+            blanks = dict.fromkeys(BLANKS if field.attribute.is_numeric else [""], field.unknown)
+            for word, meaning in (blanks | field.spellings | field.meanings).items():
                 self._vocabulary.add(column, word, meaning)
 
-    def read(self, block: RowBlock, column: int) -> tuple[Doubles, int]:
-        """The meanings, and how many cells were forgiven for having none."""
-        field = self.fields[column]
-        typed = block.typed(column) if field.attribute.is_numeric else None
-        rows = None
-        if typed:
-            meanings = _converted(typed, field)
-            is_unread = np.isnan(meanings) & (typed.has_text | ~np.isnan(typed.values))
-            rows = np.flatnonzero(is_unread)
-        n_forgiven = 0
-        if rows is None:
-            meanings, n_forgiven = self._read_texts(block, column, slice(None))
-        elif len(rows):
-            meanings[rows], n_forgiven = self._read_texts(block, column, rows)
-        if field.attribute.kind is Kind.CONTINUOUS and field.reading.unknown:
-            meanings[np.isin(meanings, field.unknown_numbers)] = np.nan
-        return meanings, n_forgiven
+    def read(
+        self, block: RowBlock, columns: Iterable[int]
+    ) -> tuple[dict[int, Doubles], Counter[int]]:
+        """By column: the meanings, and how many cells were forgiven for having none."""
+        fields = {column: self.fields[column] for column in columns}
+        typed = {n: block.typed(n) for n, field in fields.items() if field.attribute.is_numeric}
+        texts = [(block.texts(n), self._formats[n], n) for n in fields if not typed.get(n)]
+        found, is_misfit = read_together(texts, self._vocabulary, len(block.lines))
+        meanings, n_forgiven = (
+            dict(zip([n for _, _, n in texts], found, strict=True)),
+            Counter[int](),
+        )
+        misfits = {
+            texts[n][2]: np.flatnonzero(is_misfit[n]) for n in np.flatnonzero(is_misfit.any(axis=1))
+        }
+        for column, cells in typed.items():
+            if cells:
+                meanings[column] = values = _converted(cells, fields[column])
+                rows = np.flatnonzero(np.isnan(values) & (cells.has_text | ~np.isnan(cells.values)))
+                if len(rows):
+                    unread = block.texts(column).take(rows)
+                    values[rows], places = unread.read(
+                        self._formats[column], self._vocabulary, column
+                    )
+                    misfits[column] = rows[places]
+        for column, rows in sorted(misfits.items()):
+            meanings[column][rows], n_forgiven[column] = self._interpret(block, column, rows)
+        for column, field in fields.items():
+            if field.reading.unknown and field.attribute.kind is Kind.CONTINUOUS:
+                meanings[column][np.isin(meanings[column], field.unknown_numbers)] = np.nan
+        return meanings, +n_forgiven
 
-    def _read_texts(self, block: RowBlock, column: int, rows: Array | slice) -> tuple[Doubles, int]:
-        field, texts = self.fields[column], block.texts(column).take(rows)
-        meanings, misfits = texts.read(field.format, self._vocabulary, column)
-        if not len(misfits):
-            return meanings, 0
-        cells = list(texts.take(misfits))
+    def _interpret(self, block: RowBlock, column: int, rows: Array) -> tuple[list[float], int]:
+        field, cells = self.fields[column], list(block.texts(column).take(rows))
         found, n_forgiven = {}, 0
         for cell, count in Counter(cells).items():
             meaning = field.meaning(cell[:LONGEST_WORD])
             if meaning is None and not self.forgives(field, cell):
-                place = self.table.place(block.lines[rows][misfits[cells.index(cell)]])
+                place = self.table.place(block.lines[rows[cells.index(cell)]])
                 raise InputError(
                     f"{place}: attribute {quoted(field.attribute.name)}: {quoted(cell)}"
                     f" {field.complaint(cell)}{self.advice(field, cell)}"
                 )
             found[cell] = field.unknown if meaning is None else meaning
             n_forgiven += count * (meaning is None)
-        meanings[misfits] = [found[cell] for cell in cells]
-        return meanings, n_forgiven
+        return [found[cell] for cell in cells], n_forgiven
 
 
 def _converted(typed: Typed, field: Field) -> Doubles:

@@ -9,6 +9,7 @@ from itertools import chain
 
 import numpy as np
 
+from c45py._kernels.parse.lines import count_line_ends
 from c45py._kernels.parse.table_rows import RowSplitter
 from c45py.data.readings import TableSettings
 from c45py.io.source import Source
@@ -37,10 +38,10 @@ def delimited_table(source: Source, wanted: Wanted) -> tuple[Table, Layout] | No
     """None if it is empty."""
     texts = source.chunks(BLOCK_BYTES)
     read = [next(texts)]
-    for more in texts:  # one more shows whether these are all
+    while sum(count_line_ends(t.content) for t in read) < FEWEST_SAMPLE_LINES and (
+        more := next(texts, None)
+    ):
         read.append(more)
-        if more.first_line > FEWEST_SAMPLE_LINES:
-            break
     opening = joined(read)
     source.resume(chain([opening], texts))
     separator = _separator(opening, wanted)

@@ -42,15 +42,16 @@ def table_parsers(
     reader = ColumnReader(table, wanted, forgives)
 
     def parse(block: RowBlock, workers: Workers) -> Parsed:
-        columns, unseen, names = {}, Counter[str](), None
-        for column, field in wanted.items():
-            meanings, unseen[field.attribute.name] = reader.read(block, column)
-            columns[field.number] = column_of_meanings(field.attribute, meanings)
+        meanings, n_forgiven = reader.read(block, wanted)
+        columns = {
+            f.number: column_of_meanings(f.attribute, meanings[n]) for n, f in wanted.items()
+        }
+        unseen, names = Counter({wanted[n].attribute.name: k for n, k in n_forgiven.items()}), None
         if label in named and label:
             names = list(block.texts(named.index(label)))
         elif label:
             names = [f"row {number}" for number in block.numbers.tolist()]
-        return Parsed(columns, len(block.lines), names, block.numbers, +unseen)
+        return Parsed(columns, len(block.lines), names, block.numbers, unseen)
 
     for block in chain([first], blocks):
         if named[-1]:
