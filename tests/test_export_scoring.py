@@ -4,6 +4,7 @@ import ast
 import contextlib
 import csv
 import datetime
+import inspect
 import random
 import sqlite3
 import subprocess
@@ -28,6 +29,8 @@ from support.exported import (
 from support.synthetic import write_application
 
 from c45py._kernels.format.case_lines import escaped
+from c45py.export import runtime
+from c45py.export.python_module import BORROWED
 from c45py.export.sql import syntax
 from c45py.export.sql.computed_columns import MOST_LAYERS
 
@@ -384,5 +387,11 @@ def test_export_says_what_sql_cannot_read(c45py):
     c45py("-f t")
     assert "SQL cannot read the weekdays or ordinals" in c45py("export -f t --to sql").err
     source = c45py("export -f t --to python").out
-    ast.parse(source, feature_version=(3, 11))
     assert load_module(source)({"d": "3rd Mar 2024"}).predicted == "b"
+
+
+def test_an_exported_module_is_valid_on_older_pythons():
+    paths = list(Path(runtime.__file__).parent.glob("*.py"))
+    assert len(paths) > 5
+    for source in [*(path.read_text() for path in paths), *map(inspect.getsource, BORROWED)]:
+        ast.parse(source, feature_version=(3, 11))

@@ -178,6 +178,8 @@ def imported(c45py, cells, options="", name="x"):
         (["AA", "Aa", "aa"], "", ["AA", "Aa", "aa"]),
         (["Basic", "basic", "basic.", "basic", "No", "no", "no"], "", ["basic"] * 4 + ["no"] * 3),
         (["Basic", "basic", "pro"], "--type x=discrete", ["Basic", "basic", "pro"]),
+        (["Na", "K", "Ca"], "", ["Na", "K", "Ca"]),
+        (["2019 Mar", "2021 Feb", ""], "", [day("2019-03-01"), day("2021-02-01"), "?"]),
         (["EMEA", "NA", "APAC"], "", ["EMEA", "NA", "APAC"]),
         (["Gravel", "NA", "Paved"], "", ["Gravel", "NA", "Paved"]),
         (["Gravel", "NA", "Paved"], "--unknown NA", ["Gravel", "?", "Paved"]),
@@ -205,6 +207,8 @@ def test_a_column_means_what_a_person_would_say(c45py, cells, options, expected)
         (["12", "13", "14k"], "line 4: column 'x': '14k' is in other units"),
         (["1.5 kg", "2.5 kg", *(f"{n} g" for n in range(12))], "is in other units"),
         ([f"24-01-{n:02}" for n in range(1, 32)], "may have the year first"),
+        ([f"{n:02}.20{n + 10}" for n in range(1, 13)], "may be a month and year"),
+        ([f"{n}.50{'-' * (n % 3 > 0)}" for n in range(40)], "'1.50-' is not a number"),
         (["13/01/2024", "01/13/2024", "01/01/2024"], "the other way round"),
         ([*(f"{n}.5" for n in range(30)), *["<0.5"] * 20], "'<0.5' is not a number"),
         ([f"2024-01-{n:02} 09:00 EST" for n in range(1, 29)], "is not a valid date"),
@@ -222,6 +226,10 @@ def test_a_doubtful_column_stops_the_import(c45py, cells, message):
         ("Unnamed: 0", "label"),
         ("customerId", "label"),
         ("ID", "label"),
+        ("EMPID", "label"),
+        ("Ticket #", "label"),
+        ("serial", "label"),
+        ("lines of code", None),
         ("age", None),
         ("paid", None),
         ("price index", None),
@@ -272,3 +280,10 @@ def test_a_reading_can_be_edited_and_goes_with_the_model(c45py):
     assert "'0.85' has no unit" in c45py("predict --model t.tree t.cases").err
     write(names=names.replace("units", "unit"))
     assert "t.names, line 6: the reading" in c45py("-f t").err
+
+
+@pytest.mark.parametrize("pattern", ["Rs. {}", "{} L/100km", "20{}Q1", "{}Feb2021", "K{}"])
+def test_a_quantity_that_cannot_be_read_is_not_dropped_in_silence(c45py, pattern):
+    write(csv=as_csv([["x", "y"], *([pattern.format(n), "ab"[n % 2]] for n in range(10, 28))]))
+    is_named = "is not read as a number or date" in c45py("import t.csv --target y").err
+    assert is_named == (pattern != "K{}")

@@ -84,11 +84,16 @@ SHAPES = {
     "notes": HEADER + BODY + "\nSum for plan 1: 90\n(30 rows)",
     "padded notes": HEADER + BODY + "Source: a survey,,,\n",
     "scattered notes": HEADER + BODY + ",,see over,\n",
+    "total and mean": HEADER + BODY + "300,Total,1305,-\n10,Mean,43.5,0.3\n",
+    "total first": HEADER + "300,Total,1305,all\n" + BODY,
+    "total and source": HEADER + BODY + "300,Total,1305,30\n\nSource: a survey, 2020\n",
+    "a note with commas": HEADER + BODY + "\nNotes: p, q, r, and s\n",
+    "bars at the edges": "".join(f"|{r.replace(',', '|')}|\n" for r in (HEADER + BODY).split()),
     "total in another column": HEADER + BODY + ",Total,1305,130\n",
     "total without gaps": HEADER + BODY + "300,Sum,1305,a\n",
     "total without a word": HEADER + BODY + ",,1305,\n",
     "subtotals": HEADER + BODY.replace("\n7.5", "\n9,North total,9,\n7.5"),
-    "joined files": HEADER + BODY.replace("\n7.5", f"\n{HEADER}7.5"),
+    "joined files": HEADER + BODY.replace("\n7.5", f"\n\ufeff{HEADER}7.5"),
     "empty rows": HEADER + BODY.replace("\n7.5", "\n\n,,,\n7.5") + ",,,\n,,,\n",
 }
 
@@ -110,6 +115,8 @@ def test_each_shape_gives_the_clean_tables_cases_and_accounts_for_the_rest(c45py
 
 def test_total_may_be_a_category(c45py):
     write(csv="loss,x,y\n" + "Partial,1,a\nTotal,9,b\n" * 10 + "Total,,b\n")
+    write("u", csv=HEADER + BODY.replace("\n7.5,v,3", "\n7.5,Total Wine,"))
+    assert "(30 cases)" in c45py("import u.csv --target y").out
     assert "(21 cases)" in c45py("import t.csv --target y").out
     c45py("-f t")
     write(cases="loss,x\nPartial,1\nTotal,\n")

@@ -68,7 +68,8 @@ def tidied(token: str) -> str:
 
 
 def plain_characters(token: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", unquoted(token)).split())
+    text = unicodedata.normalize("NFKC", unquoted(token)).replace("\N{EN DASH}", "-")
+    return " ".join(text.split())
 
 
 def folded(token: str) -> str:

@@ -67,8 +67,8 @@ cdef int classify(Span span, Quantity* quantity) noexcept nogil:
         form |= FITS_COMMA
     if form & PREFIXED and is_letter(quantity.unit[0]):
         form *= may_be_currency(quantity.unit)
-    elif form:
-        return form
+    elif form and not (is_letter(quantity.unit[0]) and 1900 <= quantity.value < 2100):
+        return form  # or it may be a year and a month
     other = read_moment(span, DAY_FIRST, &seconds)
     if other & FITS_DAY_FIRST or not other:
         other |= read_moment(span, MONTH_FIRST, &seconds)

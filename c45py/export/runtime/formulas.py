@@ -62,7 +62,7 @@ def operate(operation: str, *operands: Value) -> Value:
     functions = OF_ONE_NUMBER if len(numbers) == 1 else OF_TWO_NUMBERS
     try:
         return to_twelve_digits(functions[operation](*numbers))
-    except ArithmeticError, ValueError:
+    except (ArithmeticError, ValueError):
         return None
 
 

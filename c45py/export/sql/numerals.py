@@ -24,11 +24,12 @@ def _replaced(text: str, old: Iterable[str], new: str) -> str:
 
 def read_number(computed: ComputedColumns, given: str, text: str, reading: Reading) -> str:
     """Going by the text reads DuckDB's 4-byte REAL as it was written, but would round SQLite's."""
-    plain = text
     if reading.decimal == "," or reading.units or reading.features:
         cleaned = _plain_numeral(computed, text, reading)
         choice = f"CASE WHEN typeof({given}) IN {TEXT_TYPES} THEN {cleaned} ELSE {text} END"
         plain = computed.add(choice, given, text, cleaned)
+    else:
+        plain = computed.add(_replaced(text, "\N{MINUS SIGN}", "-"), text)
     stored, parsed = f"CAST({given} AS DOUBLE)", f"CAST({plain} AS DOUBLE)"
     in_range = f"<= {double(LARGEST_NUMBER)}"
     # SQLite casts any text, but finds the result equal to it only if all of it is a numeral.

@@ -86,7 +86,7 @@ def detect_dialect(
 def is_plain(text: Text, fields: list[Field]) -> bool:
     """Whether it starts as C5.0's files do. A hundred good values rule out a header."""
     if not (first := _sample(text, ",", len(fields), 1)):
-        return True
+        return False
     opening, tokens = text.content[:SAMPLE_BYTES], first[0].tokens
     return (
         len(tokens) == len(fields)

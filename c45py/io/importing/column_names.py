@@ -6,10 +6,25 @@ from functools import cache
 from c45py.io.headers import UNNAMED
 
 IDS = {"id", "ids", "uuid", "guid", "identifier", "rowid", "rownames", "rowname", "pk"}
-SUBJECTS = {"customer", "household", "individual", "member", "participant", "patient", "person"}
-SUBJECTS |= {"respondent", "subject", "user"}
+PERSON = "customer|household|individual|member|participant|patient|person|respondent|subject|user"
+THING = "acc?(oun)?t|case|client|cust|emp(loyee)?|invoice|order|record|serial|student|ticket|row"
+ID_NAME = re.compile(rf"({PERSON})|({PERSON}|{THING})(id|key|no|nr|nbr|num|number|ref|#)|mrn|ssn")
+ORDINARY_WORDS = ("paid", "valid", "acid", "oid", "quid", "fluid", "solid", "rid", "lipid", "bid")
 # These are IDs only if nearly every row has its own: think of a musical key, or a price index.
-PERHAPS_IDS = {"key", "index", "idx", "row", "no", "nr", "num", "number", "ref", "serial", "code"}
+PERHAPS_IDS = {
+    "key",
+    "index",
+    "idx",
+    "row",
+    "no",
+    "nr",
+    "nbr",
+    "num",
+    "number",
+    "ref",
+    "serial",
+    "code",
+}
 PERHAPS_IDS |= {"account", "phone", "telephone", "ssn", "record", "obs", "seq", "case"}
 CODES = {"zip", "zipcode", "postcode", "plz", "fips", "code", "sku", "phone", "isbn", "ean"}
 QUANTITIES = {"age", "year", "years", "month", "months", "week", "weeks", "day", "days", "hour"}
@@ -35,18 +50,20 @@ def is_row_index(heading: str, place: int) -> bool:
 
 def names_an_id(name: str) -> bool:
     words = _words(name)
-    if words[0] in SUBJECTS and (len(words) == 1 or words[1:] in ([word] for word in PERHAPS_IDS)):
+    if ID_NAME.fullmatch("".join(words)):
         return True
     return words[-1] in IDS or words[0] in IDS
 
 
 def may_name_an_id(name: str) -> bool:
     words = _words(name)
+    if words[-1].endswith(ORDINARY_WORDS) or "of" in words:
+        return False
     return words[-1] in PERHAPS_IDS or words[-1].endswith(("id", "num", "#")) or name == "X"
 
 
 def names_a_code(name: str) -> bool:
-    return _words(name)[-1] in CODES
+    return _words(name)[-1] in CODES and "of" not in _words(name)
 
 
 def names_a_quantity(name: str) -> bool:

@@ -186,9 +186,7 @@ class Importer:
         reasons = ["as asked", "named like an ID", "a row index"]
         labels.sort(key=lambda n: [*reasons, decisions[n].reason].index(decisions[n].reason))
         for number in labels[1:]:  # one names the cases
-            decisions[number] = self.columns[number].discarded(
-                Kind.IGNORE, decisions[number].reason
-            )
+            decisions[number] = self.columns[number].discarded(Kind.IGNORE, *decisions[number][1:])
         return [self._with_heading(decisions[number], number) for number in self.columns]
 
     def _with_heading(self, decision: Decision, number: int) -> Decision:

@@ -4,24 +4,30 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from c45py._kernels.parse.forms import Form
 from c45py.data.schema import MOST_VALUES, NUMERIC_KINDS, Attribute, Kind
 from c45py.errors import InputError, counted, quoted
 from c45py.io.importing import column_names as names
 from c45py.io.importing.categories import discrete, is_code_like
+from c45py.io.importing.codes import FEW_VALUES, FEWEST_IDS, counts_rows, is_code, is_mixed_code
 from c45py.io.importing.column import Decision, ImportedColumn
-from c45py.io.importing.numbers import WHOLE, Conventions, kind_of, numeric, shown_by, unit_key
+from c45py.io.importing.numbers import (
+    TYPED,
+    WHOLE,
+    Conventions,
+    kind_of,
+    numeric,
+    shown_by,
+    unit_key,
+)
 from c45py.io.importing.profile import Entry
 
-FEWEST_IDS = 10
-FEW_VALUES = 12
 MOST_CLASSES_GUESSED = 30
 LONGEST_LABEL = 100  # characters, on average
-LONG_COUNT = 1000  # so many consecutive numbers are a count of rows, wherever they start
-LONGEST_EXACT = 1e15  # a whole number beyond it is a code, such as a card's
 A_DATE = re.compile(r"(\d\d?[-/.]\w{1,3}[-/.]\d\d(\d\d)?|\d{4}-\d\d-\d\d)([ T].*)?")
+WORDS_LIKE_MARKERS = ("Na", "Nan")
+A_CODE = re.compile(r"[^\W\d]*[-_ #/]?[\w-]*\d[\w-]*")
+A_PERIOD = re.compile(r"(?i)\d{4}-?[qmw]\d\d?|\d\d?[a-z]{3}\d{2,4}|\d{8}t\d+z?|\d+年.*")
 IDENTIFIES = "identifies the rows"
-PADDED = int(Form.PADDED)
 
 
 class Inference:
@@ -51,7 +57,10 @@ class Inference:
             kinds[kind_of(style)] += style.n_cells
         kind, count = max(kinds.items(), key=lambda pair: pair[1], default=(None, 0))
         share = count / max(1, column.n_numerals + column.n_words)
-        is_quantity = kind is not None and share > 0.5
+        # Figures that are no numerals, such as 12.50-, are likelier to be misfits than categories.
+        has_figures = all(re.fullmatch(r"\W*\d[\d\W]*", e.text) for e in column.words[:100])
+        is_many = has_figures and len(column.words) > FEW_VALUES
+        is_quantity = kind is not None and share > (0.2 if is_many else 0.5)
         is_whole = all(style.form & WHOLE and not style.unit for style in column.styles)
         if is_index and (is_whole or not is_quantity):
             return column.discarded(Kind.LABEL, "a row index")
@@ -75,13 +84,18 @@ class Inference:
             units = {unit_key(style.unit) for style in column.styles}
             if share < 1 or len(units - {""}) > 1:
                 column.require_texts()
-                if _is_mixed_code(column, share, units):
+                if is_mixed_code(column, share, units):
                     return None
             if is_whole and not column.words:
-                if _counts_rows(column):
+                if counts_rows(column):
                     return column.discarded(Kind.LABEL, IDENTIFIES)
-                if _is_code(column):
+                if is_code(column):
                     return None
+        if kind is Kind.TIME and column.words:
+            column.require_texts()
+            if len(column.values) <= FEW_VALUES and all(":" in e.text for e in column.words):
+                return None
+        _refuse_month_and_year(column)
         decision = numeric(column, kind, self.given, self.usual)
         if counts.least == counts.greatest and not column.not_applicable:
             return column.discarded(Kind.IGNORE, "constant")
@@ -96,13 +110,15 @@ class Inference:
         if 2 * len(dates) > len(column.values[:200]) and count > FEW_VALUES:
             raise column.error(
                 dates[0],
-                f"is not a valid date; write it as YYYY-MM-DD, or give {column.option('ignore')}",
+                f"is not a valid date; write it as YYYY-MM-DD, with any zone as +HH:MM,"
+                f" or give {column.option('ignore')}",
             )
         is_brief = sum(len(entry.text) for entry in column.values) < LONGEST_LABEL * count
         if count >= FEWEST_IDS and count >= 0.95 * n_cells and is_brief:
-            return column.discarded(Kind.LABEL, IDENTIFIES)
+            return column.discarded(Kind.LABEL, IDENTIFIES, _unread_quantity(column))
         if count > MOST_VALUES or count > max(50, n_cells / 2):
-            return column.discarded(Kind.IGNORE, f"free text with {counted(count, 'value')}")
+            reason = f"free text with {counted(count, 'value')}"
+            return column.discarded(Kind.IGNORE, reason, _unread_quantity(column))
         decision = self._discrete(column, "codes" * all(e.text.isdigit() for e in column.values))
         if len(decision.attribute.values) == 1 and not column.not_applicable:
             return column.discarded(Kind.IGNORE, "constant")
@@ -118,6 +134,11 @@ class Inference:
         column.require_texts()
         listed = declared.values if declared else ()
         kept = [entry for entry in column.unknown if entry.text in listed and entry.text != "?"]
+        kept += [
+            e
+            for e in column.unknown
+            if e.text in WORDS_LIKE_MARKERS and e not in kept and e.text not in column.markers
+        ]
         warning = ""
         if (na := _plain_na(column)) and "NA" not in listed:
             if is_exact or is_code_like(column.values):
@@ -158,51 +179,34 @@ class Inference:
         return decision
 
 
+def _unread_quantity(column: ImportedColumn) -> str:
+    """A warning, if what is taken for text may be numbers or dates in a form that is not read."""
+
+    def is_likely(text: str) -> bool:
+        has_digits = 6 * sum(map(str.isdigit, text)) >= len(text)
+        return bool(A_PERIOD.fullmatch(text)) or (has_digits and not A_CODE.fullmatch(text))
+
+    sample = [entry.text for entry in column.values[:100]]
+    if sum(map(is_likely, sample)) < 0.8 * len(sample):
+        return ""
+    return (
+        f"not learnt from, since {quoted(sample[0])} is not read as a number or date; if it is one,"
+        " write the column plainly"
+    )
+
+
+def _refuse_month_and_year(column: ImportedColumn) -> None:
+    pattern = re.compile(r"(0?[1-9]|1[0-2])\.(19|20)\d\d")
+    if all(pattern.fullmatch(s.example) and not s.form & TYPED for s in column.styles):
+        column.require_texts()
+        if len(column.values) > 3 and all(pattern.fullmatch(e.text) for e in column.values):
+            raise column.error(
+                column.values[0],
+                f"may be a month and year; write it as MM/YYYY, or give"
+                f" {column.option('continuous')}",
+            )
+
+
 def _plain_na(column: ImportedColumn) -> Entry | None:
     """Unless the user has said what it means."""
     return next((e for e in column.unknown if e.text == "NA" and "NA" not in column.markers), None)
-
-
-def _is_mixed_code(column: ImportedColumn, share: float, units: set[str]) -> bool:
-    """As are seats such as 12A, tickets such as PC 17599, and bands such as 1, 2, 3+."""
-    words = [entry.text for entry in column.words]
-    with_digits = [word for word in words if re.search(r"\d", word)]
-    if len(column.values) <= FEW_VALUES:
-        return share < 0.8 or len(with_digits) == len(words) or len(units - {""}) > 1
-    if not all(style.form & WHOLE for style in column.styles):
-        return False
-    is_lettered = len(units) > 3 and all(len(unit) <= 2 for unit in units)
-    n_codes = len(with_digits) + sum(kind_of(s) is None for s in column.styles if s.unit)
-    return is_lettered or (n_codes > 2 * FEW_VALUES and not names.names_a_quantity(column.name))
-
-
-def _counts_rows(column: ImportedColumn) -> bool:
-    counts, size = column.profile.counts, column.n_numerals
-    if size < FEWEST_IDS or names.names_a_quantity(column.name):
-        return False
-    if names.may_name_an_id(column.name):
-        column.require_texts()
-        n_listed = sum(entry.n_cells for entry in column.values)
-        if len(column.values) >= 0.9 * n_listed or len(column.values) > MOST_VALUES:
-            return True
-    span = counts.greatest - counts.least + 1
-    is_shuffled = span == size and counts.total == size * (counts.least + counts.greatest) / 2
-    is_dense = is_shuffled or (counts.n_rises == size and span <= 1.25 * size)
-    starts_round = re.fullmatch(r"[01]|[1-9]00+[01]", f"{counts.least:.0f}")
-    return is_dense and bool(starts_round or size >= LONG_COUNT)
-
-
-def _is_code(column: ImportedColumn) -> bool:
-    """Of whole numbers."""
-    if (
-        column.profile.counts.greatest > LONGEST_EXACT
-        and column.profile.counts.least > LONGEST_EXACT / 1000
-    ):
-        return True
-    if names.names_a_code(column.name):
-        return True
-    n_padded = sum(style.n_cells for style in column.styles if style.form & PADDED)
-    if 10 * n_padded < column.n_numerals or names.names_a_quantity(column.name):
-        return False
-    column.require_texts()
-    return len(column.values) <= FEW_VALUES

@@ -7,7 +7,7 @@ import numpy as np
 
 from c45py._kernels.parse.lines import positions_of
 from c45py._kernels.parse.numerals import form_of
-from c45py.arrays import Array, Mask
+from c45py.arrays import Array
 from c45py.errors import InputError, counted, quoted
 from c45py.io.fields import NUMBER, folded
 from c45py.io.tables.grid import Grid
@@ -16,10 +16,11 @@ from c45py.io.tables.table import Omissions, Wanted
 
 MOST_FOOTER_ROWS = 100
 TOTAL = r"(.{1,30} |sub-?)?totals?\b.{0,30}"
-SUMMARY = (
-    TOTAL + r"|(sum|all|overall|average|mean|totaal|totale|gesamt|summe|somme|итого|合計|合计):?"
-)
-NOTE = r"[#*©†`]|(sources?|notes?)\b.|\S+ \S+ \S+"
+SUMMARY = r"((grand )?totals?|sum|all|overall|average|avg|mean|median|end|eof"
+SUMMARY += r"|totaal|totale|gesamt|summe|somme|итого|合計|合计):?"
+NOTE = r"[#*©†`]|(sources?|notes?) ?:"
+SENTENCE = r"\S+ \S+ \S+"
+FEWEST_COMPARED = 5  # rows, for a number to stand out
 
 
 class Body:
@@ -77,26 +78,50 @@ class Body:
         headings = self.layout.headings
         if self.layout.header_row is None or self.width == 1:
             return grid
-        is_alike: Mask = np.ones(len(grid.lines), bool)
-        for column in (0, self.width - 1):
-            starts = grid.firsts + 2 * column
-            is_alike &= grid.edges[starts + 1] - grid.edges[starts] == len(
-                headings[column].encode()
-            )
+        starts = grid.firsts + 2 * (self.width - 1)
+        is_alike = grid.edges[starts + 1] - grid.edges[starts] == len(headings[-1].encode())
         if not (is_alike.any() and any(headings)):
             return grid
         found = _rows_with(grid, max(headings, key=len).encode())
-        rows = [row for row in found[is_alike[found]] if grid.cells(row)[: self.width] == headings]
+        rows = [
+            row
+            for row in found[is_alike[found]].tolist()
+            if [cell.strip('\ufeff"') for cell in grid.cells(row)[: self.width]] == headings
+        ]
         return self._without(grid, np.array(rows, np.intp), "that repeats the header")
 
     def _subtotals(self, grid: Grid) -> Array:
-        """A word such as Total may also be a category, so nearly all its rows must have gaps."""
+        """A word such as Total may also be a category, so most of its rows must be unlike cases."""
         found = _rows_with(grid, b"otal", b"OTAL")
         if 3 * len(found) > len(grid.lines) + 3:
             return found[:0]
-        named = [row for row in found.tolist() if self._summary_word(grid, row, TOTAL) is not None]
-        rows = [row for row in named if self._has_gaps(grid, row)]
+        named = [r for r in found.tolist() if self._summary_word(grid, r, TOTAL) is not None]
+        if not named:
+            return found[:0]
+        others = self._numbers(grid.take(np.delete(np.arange(len(grid.lines)), named)[:1000]))
+        rows = [
+            row for row in named if self._has_gaps(grid, row) or self._is_sum(grid, row, others)
+        ]
         return np.array(rows if len(rows) >= 0.8 * len(named) else [], np.intp)
+
+    def _numbers(self, grid: Grid) -> dict[int, Array]:
+        """Of each numeric column, by its place among those looked at."""
+        columns = enumerate(zip(self.columns.places, self.columns.is_numeric, strict=True))
+        return {
+            place: np.array([_number(text) for text in grid.texts(column)])
+            for place, (column, is_numeric) in columns
+            if is_numeric
+        }
+
+    def _is_sum(self, grid: Grid, row: int, others: dict[int, Array]) -> bool:
+        """Whether half its numbers are well beyond those of the other rows."""
+        cells = grid.cells(row, self.columns.places)
+        beyond = [
+            len(numbers) >= FEWEST_COMPARED and _number(cells[place]) > 1.5 * numbers.max() > 0
+            for place, numbers in others.items()
+            if cells[place]
+        ]
+        return 2 * sum(beyond) >= max(1, len(beyond))
 
     def _summary_word(self, grid: Grid, row: int, pattern: str) -> int | None:
         """Its place among the columns looked at."""
@@ -109,9 +134,10 @@ class Body:
         return next(places, None)
 
     def _has_gaps(self, grid: Grid, row: int) -> bool:
-        """Where cases have text, or a word where they have numbers."""
+        """Where cases have words; or a word where they have numbers."""
         cells, columns = grid.cells(row, self.columns.places), self.columns
-        gaps = (not cell and filled for cell, filled in zip(cells, columns.is_filled, strict=True))
+        kinds = zip(cells, columns.is_filled, columns.is_numeric, strict=True)
+        gaps = (not cell and is_filled and not is_numeric for cell, is_filled, is_numeric in kinds)
         return any(gaps) or columns.judge(cells).words > 0
 
     def _without_footer(self, grid: Grid, is_whole: bool) -> Grid:
@@ -138,42 +164,40 @@ class Body:
     def _is_total(self, grid: Grid, row: int, is_whole: bool) -> bool:
         columns = self.columns
         cells = grid.cells(row, columns.places)
-        above = grid.take(
-            np.flatnonzero((grid.lengths[:row] > columns.places[-1]) & (grid.fills[:row] > 0))
-        )
-        place = self._summary_word(grid, row, SUMMARY)
+        is_full = (grid.lengths[:row] > columns.places[-1]) & (grid.fills[:row] > 0)
+        above = grid.take(np.flatnonzero(is_full))
+        place = self._summary_word(grid, row, f"{SUMMARY}|{TOTAL}")
         if place is None:
-            is_blank = [
-                not cell for cell, n in zip(cells, columns.is_numeric, strict=True) if not n
-            ]
-            if not (is_whole and is_blank and all(is_blank) and len(above.lines) > 3):
+            words = [cell for cell, n in zip(cells, columns.is_numeric, strict=True) if not n]
+            if any(words) or not (words and is_whole and len(above.lines) >= FEWEST_COMPARED):
                 return False
-        elif cells[place] in above.texts(columns.places[place]):
+            pairs = [(_number(cells[n]), v) for n, v in self._numbers(above).items() if cells[n]]
+            sums = [np.isclose(x, v.sum(), 1e-4) and np.count_nonzero(v) > 1 for x, v in pairs]
+            return bool(sums) and all(sums)
+        if cells[place] in above.texts(columns.places[place]):
             return False
-        elif self._has_gaps(grid, row) or len(above.lines) < 2:
-            return self._has_gaps(grid, row)
-        sums = []
-        for column, cell, is_numeric in zip(columns.places, cells, columns.is_numeric, strict=True):
-            if is_numeric and (number := _number(cell)):
-                numbers = np.array([_number(text) for text in above.texts(column)])
-                is_sum = np.isclose(number, numbers.sum(), 1e-4) and np.count_nonzero(numbers) > 1
-                sums.append(is_sum or (place is not None and number > 2 * numbers.max()))
-        return any(sums) if place is not None else bool(sums) and all(sums)
+        is_bare = re.fullmatch(SUMMARY, folded(cells[place])) and len(above.lines) > 1
+        texts = (n for n, is_numeric in enumerate(columns.is_numeric) if not is_numeric)
+        if is_bare and not any(columns.counts[n][cells[n]] > 2 for n in texts):
+            return True
+        return self._has_gaps(grid, row) or self._is_sum(grid, row, self._numbers(above))
 
     def _is_note(self, grid: Grid, row: int) -> bool:
         cells = grid.cells(row, self.columns.places)
         evidence = self.columns.judge(cells, row < self.layout.first_row + self.columns.n_rows)
-        is_apart = not grid.fills[max(0, row - 20) : row].all()
-        if grid.lengths[row] < self.width:
-            is_count = re.fullmatch(r"\(?\d+ (rows?|records?)\b.*", folded(cells[0]))  # as SQL adds
-            return bool(is_count or not (evidence.numerals or evidence.recurring))
+        is_apart, first = not grid.fills[max(0, row - 20) : row].all(), folded(cells[0])
+        is_short, is_lone = grid.lengths[row] < self.width, grid.fills[row] == 1
+        if re.match(NOTE, first) and (":" in first or is_short or (is_apart and evidence.words)):
+            return not evidence.recurring
+        if is_short and re.fullmatch(r"\(?\d+ (rows?|records?)\b.*", first):  # as SQL adds
+            return True
         if evidence.numerals or evidence.recurring or self.width == 1:
             return False
-        is_lone = grid.fills[row] == 1
         return bool(
-            (is_apart and evidence.words and (is_lone or grid.fills[row] > self.width))
+            is_short
             or (evidence.words and 2 * evidence.filled < len(cells))
-            or (is_lone and re.match(NOTE, folded(cells[0])) and (is_apart or ":" in cells[0]))
+            or (is_apart and evidence.words and (is_lone or grid.fills[row] > self.width))
+            or (is_apart and is_lone and re.match(SENTENCE, first))
         )
 
 

@@ -124,23 +124,33 @@ def find_layout(grid: Grid, wanted: Wanted) -> Layout | None:
         for cell, seen in zip(cells, columns.counts, strict=True)
     )
     is_counting = headings[1:] in ([str(n + k) for n in range(width - 1)] for k in (0, 1, 2))
-    is_case = columns.judge(cells).is_case and not (is_named or (is_counting and width > 2))
+    is_case = (columns.judge(cells).is_case or "?" in cells) and not (
+        is_named or (is_counting and width > 2)
+    )
     first = header + 1
     for row in below[:MOST_EXTRA_HEADERS]:
-        if not _is_extra_header(columns.judge(grid.cells(row, columns.places), True), len(below)):
+        lower = grid.cells(row, columns.places)
+        has_dashes = not any(
+            len(cell) > 1 and columns.is_numeric[n] for n, cell in enumerate(lower)
+        )
+        if not _is_extra_header(columns.judge(lower, True), len(below) > 10 and not has_dashes):
             break
         first = row + 1
+        if len(headings) == width:
+            headings = [
+                upper or name for upper, name in zip(headings, grid.cells(row), strict=True)
+            ]
     headings = _fitted(headings, grid, header, [row for row in below if row >= first], width)
     return Layout(
         headings, header, first, columns, rows.index(header), counts.get(header, 0), is_case
     )
 
 
-def _is_extra_header(evidence: Evidence, n_rows: int) -> bool:
+def _is_extra_header(evidence: Evidence, may_be_full: bool) -> bool:
     """Such as a row of units."""
     if evidence.numerals or evidence.recurring or not evidence.words:
         return False
-    return evidence.filled == evidence.words or (evidence.words > 1 and n_rows > 10)
+    return evidence.filled == evidence.words or (evidence.words > 1 and may_be_full)
 
 
 def _fitted(headings: list[str], grid: Grid, header: int, rows: list[int], width: int) -> list[str]:
