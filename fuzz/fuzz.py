@@ -20,13 +20,20 @@ import c45py._kernels
 def import_instrumented() -> None:
     """Only the project's own branches guide the search, so its libraries are imported first."""
     packages = [import_module(f"c45py.{name}") for name in ("data", "io", "models")]
-    for library in ("charset_normalizer", "concurrent.futures.thread", "difflib", "json", "numpy"):
+    for library in (
+        "charset_normalizer",
+        "concurrent.futures.thread",
+        "difflib",
+        "json",
+        "numpy",
+        "pyarrow.parquet",
+        "python_calamine",
+    ):
         import_module(library)
     with atheris.instrument_imports(include=["c45py"]):
         for package in packages:
             for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-                if not module.name.endswith(("arrow", "workbook")):  # which libraries parse
-                    import_module(module.name)
+                import_module(module.name)
 
 
 def mutate(content: bytes, longest: int, seed: int) -> bytes:

@@ -3,6 +3,7 @@ import shutil
 
 import numpy as np
 import pytest
+from conftest import write
 
 from c45py.evaluate.comparison import t_test, two_sided_p
 
@@ -45,3 +46,22 @@ def test_a_stem_stays_text_in_a_spreadsheet(c45py, samples):
 
 def test_training_on_every_case_is_refused(c45py, samples):
     assert "leaves one side of the split empty" in c45py("compare -f golf --train 14").err
+
+
+def test_accuracy_is_of_held_out_cases_and_the_correction_is_for_their_share(c45py):
+    rng = np.random.default_rng(0)
+    rows = (
+        ",".join([*map(str, rng.integers(4, size=9)), rng.choice(["a", "b"])]) for _ in range(300)
+    )
+    write(
+        names="a, b.\n" + "".join(f"x{n}: 0, 1, 2, 3.\n" for n in range(9)),
+        data="\n".join(rows) + "\n",
+    )
+    plain, selected = c45py("compare -f t -m 1 -g -c 100 --select cfs --json").json["results"]
+    assert (
+        plain["accuracy"]
+        < 0.6
+        < 1 - c45py("-f t -m 1 -g -c 100 --json").json["training"]["error_rate"]
+    )
+    ratio = selected["paired_t"] / selected["corrected_t"]
+    assert ratio == pytest.approx((1 + 10 * 100 / 200) ** 0.5)

@@ -213,3 +213,15 @@ def test_write_escapes_names_and_keeps_case_weights(c45py):
 )
 def test_options_that_would_mean_nothing_are_refused(c45py, samples, arguments):
     assert c45py(arguments).status == 2
+
+
+@pytest.mark.parametrize("criterion", ["mid", "miq"])
+def test_mrmr_puts_a_copy_after_an_attribute_that_adds_something(criterion, workers):
+    rows = [(n % 2, n // 2 % 4 // 3) for n in range(80)]
+    data = "".join(f"{x},{x},{y},{'ab'[x or y]}\n" for x, y in rows)
+    write(names="a, b.\nx: 0, 1.\ncopy: 0, 1.\ny: 0, 1.", data=data)
+    assert mrmr_order(load().data.view(), 3, MRMRParameters(criterion=criterion), workers) == [
+        0,
+        2,
+        1,
+    ]

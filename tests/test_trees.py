@@ -8,6 +8,7 @@ import pytest
 from conftest import load, reference, saved, write
 from support.synthetic import write_application
 
+from c45py.learn.boosting import boost
 from c45py.learn.learner import learn
 from c45py.learn.parameters import C50Parameters
 from c45py.learn.trees import TreeLearner
@@ -165,3 +166,15 @@ def test_counts_stay_exact_past_single_precision(c45py):
     assert "Rule 1: (17000008/7, lift 1.1)" in c45py("-f t -r").out
     assert ",17000008,7," in c45py("export -f t -r --to csv").out
     Path("t.data").unlink()
+
+
+def test_late_trials_on_large_data_leave_out_cases_that_were_always_right(workers):
+    write_application(Path("t"), 4, cases=5000)
+    view, trials = load().data.view(), []
+    learner = TreeLearner(view, C50Parameters(), workers)
+    boost(
+        view, 20, learner.costs, lambda trial: trials.append(trial) or learner.build(trial), workers
+    )
+    assert trials[1].easy is None
+    assert 0 < trials[-1].easy.sum() < len(view.rows)
+    assert trials[-1].weights[trials[-1].easy].max() <= 0.201
