@@ -56,9 +56,10 @@ def list_jobs(scratch: Path) -> list[tuple[Path, str]]:
 
 def compare(job: tuple[Path, str]) -> str | None:
     stem, options = job[0], job[1].split()
+    ours = [*options, "--rounded-division", "--group", "none"]
     with tempfile.TemporaryDirectory() as scratch:
-        alone = run_c45py(stem, [*options, "--threads", "1"], Path(scratch))
-        threaded = run_c45py(stem, [*options, "--threads", "4"], Path(scratch))
+        alone = run_c45py(stem, [*ours, "--threads", "1"], Path(scratch))
+        threaded = run_c45py(stem, [*ours, "--threads", "4"], Path(scratch))
         if alone.model.splitlines()[1:-1] != threaded.model.splitlines()[1:-1]:
             raise RuntimeError(f"threads changed the model of {job}")
         return first_difference(alone.model, run_peer(stem, options, Path(scratch)).model)

@@ -28,7 +28,7 @@ def errors(stem: Path, model: Path, suffix: str, scratch: Path) -> int:
 
 def faults(stem: Path, options: str, scratch: Path) -> Iterator[str]:
     ours, theirs = scratch / "ours", scratch / "theirs"
-    run = run_c45py(stem, [*options.split(), "--json"], scratch)
+    run = run_c45py(stem, [*options.split(), "--rounded-division", "--json"], scratch)
     report = json.loads(run.report)
     ours.write_text(run.model)
     for part, suffix in (("training", ".data"), ("test", ".test")):

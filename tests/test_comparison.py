@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from conftest import write
 
-from c45py.evaluate.comparison import t_test, two_sided_p
+from c45py.evaluate.comparison import t_test
+from c45py.evaluate.student import critical_value, two_sided_p
 
 COMMAND = "compare -f vote -f golf --train 218 --train 50% --learner naive-bayes --select cfs"
 
@@ -13,6 +14,7 @@ COMMAND = "compare -f vote -f golf --train 218 --train 50% --learner naive-bayes
 @pytest.mark.parametrize(("degrees", "t"), [(1, 12.7062), (2, 4.3027), (9, 2.2622), (49, 2.0096)])
 def test_critical_values(degrees, t):
     assert two_sided_p(t, degrees) == pytest.approx(0.05, abs=1e-5)
+    assert critical_value(0.05, degrees) == pytest.approx(t, abs=1e-4)
 
 
 def test_the_corrected_test_is_stricter():

@@ -101,3 +101,17 @@ def test_json_and_text_tell_the_same_story(c45py, samples):
                 f"{condition['attribute']} {condition['operator']} {condition['threshold']:g}:"
                 in text
             )
+
+
+def test_repeats_give_a_corrected_interval_and_keep_the_counts(c45py, samples):
+    options = "-f vote -X 4 --select cfs --json"
+    report = c45py(options, "--repeats 3").json["repeats"]
+    runs = [c45py(options, "-I", seed).json["cross_validation"] for seed in range(3)]
+    rates = np.array([row["error_rate"] for run in runs for row in run["rows"]])
+    error = np.sqrt(rates.var(ddof=1) * (1 / 12 + 1 / 3))
+    assert report["standard_error"]["error_rate"] == pytest.approx(error, rel=1e-4)
+    assert report["interval"] == pytest.approx(
+        rates.mean() + np.array([-2.201, 2.201]) * error, abs=1e-4
+    )
+    assert report["kept"][0] == {"attribute": "physician-fee-freeze", "folds": 12}
+    assert "physician-fee-freeze" in c45py("-f vote -X 4 --select cfs --repeats 3").out

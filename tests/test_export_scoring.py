@@ -186,7 +186,7 @@ def test_every_operation_gives_the_same_value(seed):
         rules='id="See5/C5.0 2.07 2020-01-01"\nentries="1"\nrules="1" default="no"\n'
         + "\n".join([f'conds="{len(tests)}" cover="2" ok="2" lift="1" class="no"', *tests, ""]),
     )
-    columns = table(load().data)
+    columns = table(load(rounds_division=True).data)  # as it is for a model of C5.0's
     expected = [
         to_twelve_digits(columns[name][n] for name in formulas) for n in range(len(cases.rows))
     ]

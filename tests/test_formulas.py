@@ -1,14 +1,15 @@
 import pytest
-from conftest import load, table, write
+from conftest import classifier_in, load, table, write
+from support.exported import Table, by_python, by_sql
 
 from c45py.errors import InputError
 
 NAMES = "a, b.\nx: continuous.\nx y: continuous.\ng: p, q.\nd: date.\nf := {}.\n"
 
 
-def compute(formula, case="2,3,p,2024-03-01"):
+def compute(formula, case="2,3,p,2024-03-01", **options):
     write(names=NAMES.format(formula), data=case + ",a\n")
-    return table(load().data)["f"][0]
+    return table(load(**options).data)["f"][0]
 
 
 @pytest.mark.parametrize(
@@ -19,11 +20,9 @@ def compute(formula, case="2,3,p,2024-03-01"):
         ("-x^2", -4),
         ("(0-7) % x y", -1),
         ("int(2.5) + int(2.7)", 5),
-        ("1/3", 0.3),
-        ("1/8", 0.1),
-        ("1/0.3", 3),
-        ("1.25/7", 0.179),
-        ("27/0.4", 67),
+        ("1/3", 0.333333333333),
+        ("27/0.4", 67.5),
+        ("4 / 9 > 0.43", "t"),
         ("0.1 + 0.2", 0.3),
         ("0.1 + 0.2 = 0.3", "t"),
         ("log(exp(x))", 2),
@@ -82,3 +81,32 @@ def test_errors(formula, message):
         compute(formula)
     assert "t.names, line 6: in the formula for 'f'" in str(caught.value)
     assert message in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    {"1/3": 0.3, "1/8": 0.1, "1/0.3": 3, "1.25/7": 0.179, "27/0.4": 67, "x/0": "?"}.items(),
+)
+def test_rounded_division_is_c50s(formula, value):
+    assert compute(formula, rounds_division=True) == value
+
+
+@pytest.mark.parametrize(("option", "expected"), [("", "b"), ("--rounded-division", "a")])
+def test_a_model_divides_as_it_was_built_to(c45py, option, expected):
+    names = "a, b.\nx: continuous.\ny: continuous.\nf := x / y > 0.43.\nattributes included: f."
+    write(names=names, data="1,9,a\n8,9,b\n" * 5, cases="4,9\n")
+    c45py("-f t", option)
+    assert f"\n1,?,{expected}," in c45py("predict --model t.tree t.cases").out
+    case = Table(["x", "y"], ["DOUBLE"] * 2, [[4, 9]])
+    assert by_python(c45py("export -f t --to python").out, case)[0][0] == expected
+    for engine in ("sqlite", "duckdb"):
+        assert by_sql(engine, c45py("export -f t --to sql").out, case)[0][0] == expected
+    write(tree='id="See5/C5.0 2.07 GPL Edition 2027-01-02"\n' + classifier_in("t.tree") + "\n")
+    assert "\n1,?,a," in c45py("predict -f t").out
+
+
+@pytest.mark.parametrize(("options", "text"), [("", "f <= 0.43:"), ("-r", "f <= 0.43\n")])
+def test_a_computed_threshold_has_the_fewest_digits_that_part_the_cases(c45py, options, text):
+    names = "a, b.\nx: continuous.\ny: continuous.\nf := x / y.\nattributes included: f."
+    write(names=names, data="1,7,a\n3,7,a\n4,9,b\n8,9,b\n" * 5)
+    assert text in c45py("-f t", options).out

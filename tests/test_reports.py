@@ -44,7 +44,7 @@ def test_report_equals_c50s(c45py, name, options):
         shutil.copy(EXPECTED / "costs.costs", f"{stem}.costs")
     expected = report_body((EXPECTED / f"{name}.txt").read_text())
     assert len(expected) > 1000
-    assert c45py("-f", stem, options).body == expected
+    assert c45py("-f", stem, options, "--rounded-division").body == expected
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Selectors and rankers, against Weka's and fast-select's results and on synthetic tasks."""
 
+import random
 from collections import Counter
 from pathlib import Path
 
@@ -144,7 +145,7 @@ def test_selection_on_pure_noise_leaks_nothing(c45py, method):
     write(names="a, b.\n" + "".join(f"x{n}: p, q.\n" for n in range(1500)), data="".join(rows))
     report = c45py("-f t --learner naive-bayes -X 4 -I 0 --json --select", method).json
     assert 0.35 < report["cross_validation"]["mean"]["error_rate"] < 0.65
-    assert report["cross_validation"]["kept"]
+    assert report["cross_validation"]["kept"] or "backward" in method
 
 
 @pytest.mark.parametrize("learner", ["naive-bayes", "c4.5"])
@@ -170,7 +171,7 @@ def test_useless_attributes_and_a_lone_case(c45py, method, learner):
     assert (report["selection"]["selected"], report["training"]["errors"]) == (["useful"], 1)
     write(names=names + "attributes excluded: useful.")
     report = c45py(options).json
-    assert len(report["selection"]["selected"]) == (method == "mrmr")
+    assert report["selection"]["selected"] == []
     assert report["training"]["errors"] == 16
 
 
@@ -178,6 +179,8 @@ def test_write_makes_an_application_that_gives_the_same_model(c45py, samples):
     selected = c45py("select -f hypothyroid --write small --json").json["selected"]
     assert Path("small.names").read_text().endswith(",\n    ".join(selected) + ".\n")
     assert Path("small.test").read_text() == Path("hypothyroid.test").read_text()
+    for command in ("-f small -X 3", "-f small -S 50", "compare -f small"):
+        assert "chosen from its own cases, by c45py select --method cfs" in c45py(command).err
     c45py("-f small")
     c45py("-f hypothyroid --select cfs")
     assert classifier_in("small.tree") == classifier_in("hypothyroid.tree")
@@ -225,3 +228,11 @@ def test_mrmr_puts_a_copy_after_an_attribute_that_adds_something(criterion, work
         2,
         1,
     ]
+
+
+@pytest.mark.parametrize("kind", ["continuous", "0, 1, 2, 3"])
+def test_mrmr_selects_nothing_from_noise(c45py, kind):
+    rng = random.Random(0)
+    rows = (",".join([*rng.choices("0123", k=20), rng.choice("ab")]) + "\n" for _ in range(300))
+    write(names="a, b.\n" + "".join(f"x{n}: {kind}.\n" for n in range(20)), data="".join(rows))
+    assert c45py("select -f t --method mrmr --json").json["selected"] == []

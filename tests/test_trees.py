@@ -178,3 +178,14 @@ def test_late_trials_on_large_data_leave_out_cases_that_were_always_right(worker
     assert trials[1].easy is None
     assert 0 < trials[-1].easy.sum() < len(view.rows)
     assert trials[-1].weights[trials[-1].easy].max() <= 0.201
+
+
+@pytest.mark.parametrize(
+    "options", ["", "-b 3", "-r", "-w", "--select cfs", "--learner naive-bayes"]
+)
+def test_a_case_of_weight_0_takes_no_part_in_learning(c45py, options):
+    names, rows = "a, b.\nx: continuous.\ncase weight: continuous.", "1,1,a\n5,2,b\n" * 10
+    write(names=names, data=rows + "1,0,b\n5,0,a\n2,0,b\n" * 20)
+    write("u", names=names, data=rows)
+    models = [c45py("--json -f", stem, options).json["classifiers"] for stem in "tu"]
+    assert models[0] == models[1]

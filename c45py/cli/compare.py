@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 from c45py.cli import options
-from c45py.cli.console import warn
-from c45py.cli.loading import input_paths, read_stem, working
+from c45py.cli.console import tell, warn
+from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.parameters import check_options, make_pipeline
-from c45py.errors import InputError
+from c45py.errors import InputError, quoted
 from c45py.learn.parameters import LEARNERS, C50Parameters
 from c45py.parameters import SEEDS
 from c45py.select.parameters import SELECTORS
@@ -91,6 +91,10 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
     with working(given["threads"]) as workers:
         # Everything is read first, so that a bad file does not waste a long run.
         applications = [read_stem(stem, given, workers, TestFile.POOLED) for stem in stems]
+        for application in applications:
+            refuse_chosen_attributes(application)
+            if name := application.data.group_name:
+                tell("note", f"{application.stem}: cases that share {quoted(name)} stay together")
         for stem in (each.stem for each in applications if each.costs is not None):
             warn(f"{stem}.costs steers the learners, but accuracy is compared; -e ignores it")
         jobs = [

@@ -13,7 +13,7 @@ from c45py.cli.console import warn
 from c45py.cli.loading import working
 from c45py.cli.outputs import check_outputs, check_replaceable, write_outputs
 from c45py.data.readings import TableSettings
-from c45py.errors import counted
+from c45py.errors import counted, quoted
 lazy from c45py.io.importing.importing import Importer, Request
 lazy from c45py.io.importing.numbers import Conventions
 lazy from c45py.io.source import Source
@@ -41,6 +41,12 @@ MARKS = {"point": ".", "comma": ","}
     metavar="PERCENT",
     help="Put this share of each class in STEM.test.",
 )
+@options.option(
+    "--test-after",
+    metavar="COLUMN=VALUE",
+    help="Put the rows that are later than this in STEM.test.",
+)
+@options.group_option
 @options.option(
     "--type",
     "types",
@@ -94,10 +100,18 @@ def import_(table: str, stem: str | None, **given: Any) -> None:
 
     if both := set(given["markers"]) & set(given["kept"]):
         raise click.UsageError(f"--unknown and --keep-value both have {min(both)!r}.")
+    name, _, value = (given["test_after"] or "").rpartition("=")
+    if given["test_after"] is not None and (given["test"] or not (name and value)):
+        raise click.UsageError("--test-after takes COLUMN=VALUE, in place of --test.")
+    if given["group"] and not given["test"]:
+        raise click.UsageError("--group applies only with --test.")
     if table == "-" and not stem:
         raise click.UsageError("standard input has no name; give a stem with -f.")
     stem = stem or os.path.splitext(table.removesuffix(".gz"))[0]
-    made = [stem + suffix for suffix in (".names", ".data", ".test")[: 3 if given["test"] else 2]]
+    made = [
+        stem + suffix
+        for suffix in (".names", ".data", ".test")[: 3 if given["test"] or name else 2]
+    ]
     check_outputs(made, [table])
     check_replaceable(made, [stem + ".test"], given["force"])
     request = Request(
@@ -110,6 +124,8 @@ def import_(table: str, stem: str | None, **given: Any) -> None:
         given["kept"],
         given["test"],
         given["seed"] or 0,
+        given["group"],
+        (name, value) if name else None,
     )
     with (
         contextlib.closing(Source(table, given["encoding"], rereads=True)) as source,
@@ -127,3 +143,5 @@ def _report(importer: Importer, stem: str) -> Iterator[str]:
     sizes = [f"{stem}{suffix} ({counted(n, 'case')})" for suffix, n in importer.n_cases.items()]
     table = decisions_text(importer.decisions, importer.n_unknown)
     yield f"{table}\nWrote {stem}.names, {' and '.join(sizes)}.\n"
+    if importer.group_name:
+        yield f"Rows that share {quoted(importer.group_name)} are in the same file.\n"

@@ -6,10 +6,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from c45py.cli.console import progress_bar, warn
-from c45py.errors import InputError
+from c45py.errors import InputError, quoted
 lazy from c45py._kernels.core.heap import release_large_blocks_at_once
 lazy from c45py.cpus import available_cpus
-lazy from c45py.io.application import INPUT_SUFFIXES, Application, TestFile, read_application
+lazy from c45py.io.application import (
+    INPUT_SUFFIXES,
+    NO_GROUP,
+    Application,
+    TestFile,
+    read_application,
+)
 lazy from c45py.workers import Workers
 
 
@@ -20,18 +26,41 @@ def working(threads: int | None, show_progress: bool = True) -> Iterator[Workers
 
 
 def read_stem(
-    stem: str, given: dict[str, Any], workers: Workers, test_file: TestFile
+    stem: str, given: dict[str, Any], workers: Workers, test_file: TestFile, splits: bool = True
 ) -> Application:
+    """Only a run that `splits` its cases needs their groups."""
     release_large_blocks_at_once()
     lenient, use_costs = given["lenient"], not given["ignore_costs"]
     names = stem + ".names"
     before = _last_change(names)
     application = read_application(
-        stem, workers, warn, lenient=lenient, use_costs=use_costs, test_file=test_file
+        stem,
+        workers,
+        warn,
+        lenient=lenient,
+        use_costs=use_costs,
+        test_file=test_file,
+        rounds_division=given["rounded_division"],
+        group=given["group"] or (None if splits else NO_GROUP),
     )
     if _last_change(names) != before:  # as by `import --force`, so the cases may not be its own
         raise InputError(f"{names} changed while the cases were being read; run this again")
+    if given["group"] not in (None, NO_GROUP) and application.data.groups is None:
+        raise InputError(
+            f"cases cannot be grouped by {quoted(given['group'])}, since they all share its value"
+            " or none do; name another attribute, or give --group none"
+        )
     return application
+
+
+def refuse_chosen_attributes(application: Application) -> None:
+    """Cases held out from these have already had their say in the choice."""
+    if origin := application.schema.listing and application.schema.listing.chosen_by:
+        raise InputError(
+            f"the attributes of {application.stem}.names were chosen from its own cases, by"
+            f" {origin}, so holding some out would understate the error; run this on the original"
+            " stem, with --select, which chooses again inside each fold"
+        )
 
 
 def _last_change(path: str) -> float | None:

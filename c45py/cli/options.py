@@ -143,8 +143,23 @@ lenient_option = flag(
     help="Read bad values as unknown, and count them, instead of failing.",
 )
 
+division_option = flag(
+    "--rounded-division",
+    echo="Division is rounded",
+    help="Make formulas divide as C5.0 does, so that 4 / 9 is 0.4.",
+)
+
+group_option = option(
+    "--group",
+    metavar="ATTR",
+    help="Keep cases that share a value on one side of every split; by default, those that share"
+    " a label. `none` turns that off.",
+)
+
 input_options = together(
     lenient_option,
+    division_option,
+    group_option,
     flag(
         "-e",
         "--ignore-costs",

@@ -22,6 +22,8 @@ METHODS_OF = {"separate_unknowns": TABULATED, "seed": SEEDED, "sets": ("fuzzy-ro
 @click.command(no_args_is_help=True)
 @options.stem_option
 @options.lenient_option
+@options.division_option
+@options.group_option
 @options.parameter_option(RankParameters, "--method", help="The score.")
 @options.separate_unknowns_option
 @options.sets_option
@@ -37,7 +39,7 @@ def rank(context: click.Context, /, stem: str, method: str, **given: Any) -> Non
     check_outputs([given["output"]], input_paths(stem))
     with working(given["threads"]) as workers:
         view = read_stem(
-            stem, given | {"ignore_costs": True}, workers, TestFile.IGNORED
+            stem, given | {"ignore_costs": True}, workers, TestFile.IGNORED, method == "oner"
         ).data.view()
         scores = score(view, make_record(RankParameters, context.params), workers)
     ranking = [(view.schema.attributes[number].name, value) for number, value in scores.items()]

@@ -66,7 +66,8 @@ def select(context: click.Context, /, stem: str, write: str | None, **given: Any
         if len(view.rows) < 2:
             raise InputError(f"{stem}.data gives fewer than 2 cases; use more, or a larger -S")
         selection = choose(view, selector, learner, workers)
-    files = limited_copy(stem, view.schema, selection.kept) if write else {}
+    origin = f"c45py select --method {selector.name}"
+    files = limited_copy(stem, view.schema, selection.kept, origin) if write else {}
     if given["json"]:
         report = dump("selection", selection_record(selection, view.schema))
     else:

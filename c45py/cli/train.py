@@ -9,7 +9,7 @@ import click
 
 from c45py.cli import options
 from c45py.cli.console import tell, warn
-from c45py.cli.loading import input_paths, read_stem, working
+from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.parameters import check_options, make_pipeline
 from c45py.errors import InputError, quoted
@@ -79,7 +79,10 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     files = {}
     with working(given["threads"]) as workers:
         test_file = TestFile.IGNORED if plan.sample_percent else test_file
-        application = read_stem(stem, given, workers, test_file)
+        holds_out = plan.seed is not None
+        application = read_stem(stem, given, workers, test_file, holds_out or bool(method))
+        if holds_out:
+            refuse_chosen_attributes(application)
         check_outputs([model_path, given["output"], given["html"]], input_paths(stem))
         experiment = run_experiment(application, pipeline, plan, workers)
         if model_path:

@@ -1,4 +1,4 @@
-"""Computes formulas on whole columns, with C5.0's meaning for each operation.
+"""Computes formulas on whole columns, with C5.0's meaning for each operation but division.
 
 Every value is a double: texts are numbered, conditions are 1 or 0, NaN is unknown and minus
 infinity is N/A.
@@ -47,7 +47,7 @@ def _compute(schema: Schema, attribute: Attribute, columns: dict[int, Array], co
     }
     stack: list[Doubles] = []
     with np.errstate(all="ignore"):
-        for operation, operand in attribute.formula:
+        for operation, operand in schema.instructions(attribute):
             if operation == "attribute":
                 assert isinstance(operand, int)
                 column = columns[operand]
@@ -154,7 +154,8 @@ ARITHMETIC: Binary = {
     "+": np.add,
     "-": np.subtract,
     "*": np.multiply,
-    "/": _divide,
+    "/": np.divide,
+    "rounded /": _divide,
     "%": np.fmod,
     "^": np.power,
 }

@@ -8,10 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from c45py._kernels.core.dataset import NativeDataset
-from c45py.arrays import Array, Labels, Mask, Rows, Singles
+from c45py.arrays import Array, Doubles, Labels, Mask, Rows, Singles
 from c45py.data.columns import Column
 from c45py.data.schema import FIRST_VALUE, Schema
 from c45py.workers import Workers
+
+
+class Grouping(NamedTuple):
+    name: str  # of an attribute
+    keys: Doubles  # by case: equal where its values are, and NaN where they are unknown
 
 
 class Cases(NamedTuple):
@@ -20,6 +25,7 @@ class Cases(NamedTuple):
     schema: Schema  # with any values that `discrete N` attributes learnt
     columns: dict[int, Column]
     n_cases: int
+    grouping: Grouping | None = None
 
 
 class Dataset:
@@ -33,6 +39,11 @@ class Dataset:
         self.kept: Mask = labels >= 0  # by case read
         self.labels: Labels = labels[self.kept].astype(np.uint16)
         self.n_classless = len(labels) - len(self.labels)
+        # Cases of one group stay on one side of every split. It is None if there are no groups.
+        self.groups = groups_of(cases.grouping.keys[self.kept]) if cases.grouping else None
+        self.group_name = (
+            cases.grouping.name if cases.grouping and self.groups is not None else None
+        )
         self.columns = {
             number: column._replace(codes=column.codes[self.kept]) if self.n_classless else column
             for number, column in cases.columns.items()
@@ -83,6 +94,15 @@ class View(NamedTuple):
     def labels(self) -> Labels:
         return self.dataset.labels.take(self.rows)
 
+    @property
+    def groups(self) -> Array | None:
+        return None if self.dataset.groups is None else self.dataset.groups.take(self.rows)
+
+    @property
+    def n_groups(self) -> int:
+        """A case on its own is one."""
+        return len(self.rows if self.groups is None else np.unique(self.groups))
+
     def codes(self, attribute: int) -> Array:
         return self.dataset.columns[attribute].codes.take(self.rows)
 
@@ -100,6 +120,12 @@ class View(NamedTuple):
         )
         gathered = {a: columns[a]._replace(codes=c) for a, c in zip(attributes, codes, strict=True)}
         return self.dataset.altered(gathered, self.labels)
+
+
+def groups_of(keys: Array) -> Array | None:
+    """A number for each case's group; or None if no key repeats, or all are one."""
+    distinct, groups = np.unique(keys, return_inverse=True, equal_nan=False)
+    return groups.astype(np.int32) if 1 < len(distinct) < len(keys) else None
 
 
 def class_labels(cases: Cases) -> Array:

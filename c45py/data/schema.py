@@ -76,6 +76,7 @@ class Listing(NamedTuple):
     included: bool
     attributes: frozenset[int]
     start: int  # its position in the file
+    chosen_by: str = ""  # the command that wrote it, if it looked at the cases
 
 
 class Schema(NamedTuple):
@@ -85,8 +86,17 @@ class Schema(NamedTuple):
     target: int | None = None  # otherwise the class is an extra, last field
     class_thresholds: tuple[float, ...] = ()
     listing: Listing | None = None
+    rounds_division: bool = False  # as C5.0 does
     table: TableSettings = TableSettings()
     met_not_applicable: frozenset[int] | None = None  # in training, if that is on record
+
+    def instructions(self, attribute: Attribute) -> list[Instruction]:
+        """Those of its formula, with the kind of division spelt out."""
+        rounded = Instruction("rounded /")
+        return [
+            rounded if self.rounds_division and each.operation == "/" else each
+            for each in attribute.formula
+        ]
 
     def knows_not_applicable(self, number: int) -> bool:
         """An N/A that training never met has no cases to go by, so it is read as unknown."""

@@ -1,7 +1,10 @@
 """Spells the values of numeric attributes."""
 
+__lazy_modules__ = ["decimal"]
+
 import datetime
 import math
+from decimal import ROUND_CEILING, Context
 
 from c45py.data.schema import DAYS_BEFORE_ORDINALS, Kind, Schema
 
@@ -10,6 +13,17 @@ def spell_number(number: float, digits: int = 7) -> str:
     """As C5.0 prints it if that reads back as the same number, otherwise in full."""
     short = f"{number:.{digits}g}"
     return short if float(short) == number else repr(number).removesuffix(".0")
+
+
+def shortest_between(low: float, high: float) -> float:
+    """The least number with the fewest digits that is at least `low` and below `high`."""
+    if low < 0 < high:
+        return 0.0
+    for digits in range(1, 17):
+        number = float(Context(digits, ROUND_CEILING).create_decimal(repr(low)))
+        if number < high:
+            return number
+    return low
 
 
 def spell_value(schema: Schema, attribute: int, number: float, approximate: bool = False) -> str:

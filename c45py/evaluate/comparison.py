@@ -10,6 +10,7 @@ import numpy as np
 from c45py.arrays import Doubles, Mask
 from c45py.data.splits import random_subsets
 from c45py.evaluate.scoring import evaluate
+from c45py.evaluate.student import two_sided_p
 from c45py.io.application import Application
 from c45py.select.selection import Pipeline, fit
 from c45py.workers import Workers
@@ -51,7 +52,7 @@ def compare(
 ) -> list[Outcome]:
     """Each learner's pipeline without selection must come before its others."""
     view = application.data.view()
-    splits = random_subsets(len(view.rows), n_training, seed, runs)
+    splits = random_subsets(len(view.rows), n_training, seed, runs, view.groups)
 
     def run(chosen: Mask, threads: Workers) -> list[tuple[float, int, int, float]]:
         training, test, figures = view.take(chosen), view.take(~chosen), []
@@ -97,14 +98,3 @@ def t_test(differences: Doubles, overlap: float) -> Test:
         t = mean / (deviation * math.sqrt(1 / len(differences) + overlap))
         p = two_sided_p(t, len(differences) - 1)
     return Test(t, p, int(math.copysign(1, mean)) if p < SIGNIFICANCE else 0)
-
-
-def two_sided_p(t: float, degrees: int) -> float:
-    """Student's distribution has a finite series for whole degrees of freedom."""
-    angle, odd = math.atan(abs(t) / math.sqrt(degrees)), degrees % 2
-    total, term = 0.0, math.cos(angle) ** odd
-    for power in range(odd, degrees - 1, 2):
-        total += term
-        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
-    inside = math.sin(angle) * total
-    return max(0.0, 1 - (2 / math.pi * (angle + inside) if odd else inside))

@@ -13,6 +13,7 @@ from c45py.arrays import Array
 from c45py.data.dataset import View
 from c45py.data.splits import c50_folds
 from c45py.evaluate.scoring import Evaluation, evaluate
+from c45py.evaluate.student import critical_value
 from c45py.select.selection import Fit, Pipeline, fit
 from c45py.workers import Workers
 
@@ -44,7 +45,7 @@ class CrossValidation(NamedTuple):
     def kept(self) -> dict[int, int]:
         """In how many folds a selector kept each attribute, the most often kept first."""
         counts = Counter(a for fit, _ in self.folds if fit.selection for a in fit.selection.kept)
-        return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+        return _commonest_first(counts)
 
 
 class Repeats(NamedTuple):
@@ -52,14 +53,17 @@ class Repeats(NamedTuple):
 
     n_repeats: int
     unit: str
-    summary: Summary
+    summary: Summary  # its standard errors allow for the overlap of the training cases
+    interval: tuple[float, float]  # of the percentage of errors, with 95% confidence
+    n_folds: int  # in all
+    kept: dict[int, int]
 
 
 def cross_validate(
     view: View, pipeline: Pipeline, n_folds: int, seed: int, workers: Workers, stage: str = "Folds"
 ) -> CrossValidation:
-    count = min(n_folds, len(view.rows))
-    fold_of = c50_folds(view.labels, count, seed)
+    count = min(n_folds, view.n_groups)
+    fold_of = c50_folds(view.labels, count, seed, view.groups)
 
     def run(number: int, threads: Workers) -> Fold:
         fitted = fit(view.take(fold_of != number), pipeline, threads)
@@ -82,13 +86,32 @@ def cross_validate(
 def repeat(
     view: View, pipeline: Pipeline, n_folds: int, seed: int, count: int, workers: Workers
 ) -> Repeats:
-    means = []
+    means, rows, kept = [], list[Figures](), Counter[int]()
     for number in range(count):
         stage = f"Repeat {number + 1} of {count}"
         last = cross_validate(view, pipeline, n_folds, seed + number, workers, stage)
         means.append(last.summary.mean)
-    unit = last.folds[0].evaluation.unit
-    return Repeats(count, unit, summarise(means) if count > 1 else last.summary)
+        rows += last.summary.rows
+        kept.update(last.kept)
+    summary = summarise(means) if count > 1 else last.summary
+    # Repeats reuse the same cases, so their spread says little (Nadeau and Bengio, 2003).
+    factor = math.sqrt(1 + len(rows) / (len(last.folds) - 1))
+    size, percent, cost = summarise(rows).standard_error
+    errors = Figures(size and factor * size, factor * percent, cost and factor * cost)
+    mean = summary.mean.error_percent
+    margin = critical_value(0.05, len(rows) - 1) * errors.error_percent
+    return Repeats(
+        count,
+        last.folds[0].evaluation.unit,
+        summary._replace(standard_error=errors),
+        (max(0, mean - margin), min(100, mean + margin)),
+        len(rows),
+        _commonest_first(kept),
+    )
+
+
+def _commonest_first(counts: Counter[int]) -> dict[int, int]:
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
 def summarise(rows: Sequence[Figures]) -> Summary:

@@ -61,7 +61,7 @@ def run_experiment(
     seed, needed = plan.seed or 0, 2 if plan.folds else 1
     if plan.sample_percent:
         view, test = sample(view, plan.sample_percent, seed)
-    if len(view.rows) < needed:
+    if view.n_groups < needed:
         raise InputError(
             f"{application.stem}.data gives {counted(len(view.rows), 'case')} to learn from, but"
             f" it takes at least {needed}; use more cases, or a larger -S"

@@ -12,8 +12,8 @@ import numpy as np
 from c45py.arrays import Singles
 from c45py.data.columns import Column, column_of_meanings
 from c45py.data.dataset import Cases, Dataset, class_labels
-from c45py.data.schema import Schema
-from c45py.errors import InputError, counted
+from c45py.data.schema import Kind, Schema
+from c45py.errors import InputError, counted, did_you_mean, quoted
 from c45py.io.cases.dialect import Dialect
 from c45py.io.cases.reader import read_cases
 from c45py.io.chunks import read_text
@@ -23,6 +23,7 @@ from c45py.io.fields import fields_of
 from c45py.io.names.grammar import parse_names
 from c45py.workers import Workers
 
+NO_GROUP = "none"
 INPUT_SUFFIXES = (".names", ".data", ".test", ".costs", ".cases")
 
 
@@ -57,7 +58,11 @@ def read_application(
     lenient: bool = False,
     use_costs: bool = True,
     test_file: TestFile = TestFile.APART,
+    rounds_division: bool = False,
+    group: str | None = NO_GROUP,
 ) -> Application:
+    """Cases are grouped by the attribute that `group` names; with None, by any label."""
+
     def read(suffix: str, schema: Schema, usual: Dialect | None = None) -> tuple[Cases, Dialect]:
         path, training = stem + suffix, suffix == ".data"
         workers.progress(f"Reading {path}", 0, 1)
@@ -72,6 +77,7 @@ def read_application(
             learn_values=learning,
             usual=usual,
             on_read=digest,
+            group=grouping if learning else None,
         )
         labels = class_labels(cases)
         n_classless = int(np.count_nonzero(labels < 0))
@@ -84,7 +90,8 @@ def read_application(
         return cases, dialect
 
     _check_stem(stem)
-    schema = parse_names(read_text(stem + ".names"), warn)
+    schema = parse_names(read_text(stem + ".names"), warn)._replace(rounds_division=rounds_division)
+    grouping = _grouping(schema, group, stem)
     costs = None
     if use_costs and _is_present(stem, ".costs", warn):
         costs = parse_costs(read_text(stem + ".costs"), schema)
@@ -112,7 +119,24 @@ def _pooled(first: Cases, second: Cases, workers: Workers) -> Cases:
         return number, column_of_meanings(attributes[number], np.concatenate(parts))
 
     columns = dict(workers.map(join, first.columns))
-    return Cases(second.schema, columns, first.n_cases + second.n_cases)
+    grouping = first.grouping
+    if grouping and second.grouping:
+        grouping = grouping._replace(keys=np.concat([grouping.keys, second.grouping.keys]))
+    return Cases(second.schema, columns, first.n_cases + second.n_cases, grouping)
+
+
+def _grouping(schema: Schema, name: str | None, stem: str) -> int | None:
+    if name is None:
+        labels = [n for n, a in enumerate(schema.attributes) if a.kind is Kind.LABEL]
+        return labels[-1] if labels else None
+    if name == NO_GROUP:
+        return None
+    if (number := schema.numbers.get(name, schema.target)) == schema.target:
+        raise InputError(
+            f"{stem}.names has no attribute {quoted(name)} to group by, other than the target"
+            f"{did_you_mean(name, schema.numbers)}"
+        )
+    return number
 
 
 def _is_present(stem: str, suffix: str, warn: Callable[[str], None]) -> bool:

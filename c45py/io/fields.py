@@ -99,6 +99,7 @@ class Field:
         self.needs_unit = False
         self.is_optional = False  # whether a header may lack it
         self.names_cases = False
+        self.is_hashed = False  # if all that matters is which cases share a value
         self.unknown = UNKNOWN_NUMBER if attribute.is_numeric else UNKNOWN
         self.meanings: dict[str, float] = {}
         for code, value in enumerate(attribute.values, FIRST_VALUE):

@@ -18,7 +18,7 @@ from c45py.learn.parameters import (
 from c45py.learn.rules import RuleLearner
 from c45py.learn.training import Training, Trial
 from c45py.learn.trees import TreeLearner
-from c45py.learn.weights import Costs, initial_weights
+from c45py.learn.weights import Costs, initial_weights, without_weightless
 from c45py.models.classifier import Classifier
 from c45py.workers import Workers
 
@@ -32,6 +32,7 @@ class Learner(Protocol):
 
 def learn(view: View, parameters: LearnerParameters, workers: Workers) -> Training:
     workers.progress("Building the classifier", 0, 1)
+    view = without_weightless(view)
     learner = _learner(view, parameters, workers)
     if parameters.trials > 1:
         training = boost(view, parameters.trials, learner.costs, learner.build, workers)

@@ -14,6 +14,7 @@ from c45py._kernels.tree.packed_rows import PackedRows
 from c45py.arrays import Mask, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE
+from c45py.data.values import shortest_between
 from c45py.errors import quoted
 from c45py.learn.parameters import C50Parameters, TreeParameters
 from c45py.learn.policy import growth_policy, least_cases, many_valued
@@ -53,6 +54,8 @@ class TreeLearner:
             self._prune_globally(tree, weights)
         tree = _tidied(tree, view, self._grouping(trial.number))
         _snap_thresholds(tree, view)
+        if not view.schema.rounds_division:  # otherwise the thresholds are to be C5.0's
+            _shorten_thresholds(tree, view)
         if trial.number == 0:
             grouped = parameters.subsets or parameters.rules
             leaves = tree.size if grouped else _count_values_at_leaves(tree)
@@ -152,6 +155,20 @@ def _label_by_cost(tree: Tree, costs: Costs) -> None:
         nodes = np.flatnonzero(weights)  # a node holds few of many classes
         risks[nodes] += weights[nodes, None].astype(np.float64) * by_prediction
     tree.nodes["label"][occupied] = risks.argmin(axis=1)
+
+
+def _shorten_thresholds(tree: Tree, view: View) -> None:
+    """A computed value has 12 digits, so a shorter number below the next value takes its place."""
+    attributes, nodes = view.schema.attributes, tree.nodes
+    for attribute in (number for number in tree.tested_attributes if attributes[number].formula):
+        if (values := view.dataset.columns[attribute].values) is None:
+            continue
+        tests = (nodes["attribute"] == attribute) & (nodes["kind"] == NodeKind.THRESHOLD)
+        lows = nodes["threshold"][tests]
+        highs = values[np.searchsorted(values, lows, "right").clip(max=len(values) - 1)]
+        nodes["threshold"][tests] = list(
+            map(shortest_between, lows.tolist(), highs.tolist(), strict=True)
+        )
 
 
 def _snap_thresholds(tree: Tree, view: View) -> None:

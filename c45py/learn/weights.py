@@ -6,6 +6,7 @@ import numpy as np
 
 from c45py.arrays import Array, Doubles, Mask, Singles
 from c45py.data.dataset import View
+from c45py.errors import InputError
 
 
 class Costs(NamedTuple):
@@ -39,6 +40,16 @@ def initial_weights(view: View, costs: Costs) -> Singles:
     if costs.class_factors is not None:
         weights *= costs.class_factors[view.labels]
     return weights.astype(np.float32, copy=False)
+
+
+def without_weightless(view: View) -> View:
+    """A case of weight 0 takes no part in learning."""
+    given = _given_weights(view)
+    if given is None or given.all():
+        return view
+    if not given.any():
+        raise InputError("every case to learn from has a case weight of 0; give some more")
+    return view.take(given != 0)
 
 
 def total_weight(weights: Singles, cases: Mask) -> float:

@@ -19,7 +19,7 @@ def formula_record(attribute: Attribute, schema: Schema) -> list[tuple[str, floa
     names = (schema.attributes[number].name for number in attribute.inputs)
     return [
         (operation, next(names) if operation == "attribute" else operand)
-        for operation, operand in attribute.formula
+        for operation, operand in schema.instructions(attribute)
     ]
 
 

@@ -30,14 +30,19 @@ def json_report(
         folds = [
             _fit(fit, schema, kind) | {"test": _evaluation(e, schema)} for fit, e in result.folds
         ]
-        kept = [
-            {"attribute": schema.attributes[a].name, "folds": n} for a, n in result.kept.items()
-        ]
         summary = _summary(result.summary) | _agreement(result.confusion, schema)
-        record["cross_validation"] = {"folds": folds, "kept": kept} | summary
+        record["cross_validation"] = {"folds": folds, "kept": _kept(result.kept, schema)} | summary
     else:
-        record["repeats"] = {"count": result.n_repeats} | _summary(result.summary)
+        record["repeats"] = _summary(result.summary) | {
+            "count": result.n_repeats,
+            "interval": [rounded(percent / 100) for percent in result.interval],
+            "kept": _kept(result.kept, schema),
+        }
     return dump("report", record | {"seconds": round(time.monotonic() - started, 3)})
+
+
+def _kept(counts: Mapping[int, int], schema: Schema) -> list[Record]:
+    return [{"attribute": schema.attributes[a].name, "folds": n} for a, n in counts.items()]
 
 
 def _input(experiment: Experiment) -> Record:
@@ -54,6 +59,7 @@ def _input(experiment: Experiment) -> Record:
         "attributes": [attribute.name for attribute in schema.attributes],
         "classes": schema.classes,
         "target": None if schema.target is None else schema.attributes[schema.target].name,
+        "grouped_by": application.data.group_name,
         "case_weights": schema.case_weight is not None,
         "costs": None if costs is None else [list(map(rounded, row)) for row in costs.tolist()],
         "included": schema.listed_names if listing and listing.included else None,

@@ -38,3 +38,4 @@ def repeat_table(repeats: Repeats) -> Iterator[str]:
     yield f"\t      {columns}\n\n"
     yield from (line(f"{number:3}", row, "*") for number, row in enumerate(summary.rows, 1))
     yield "\n" + line("Mean", summary.mean, "") + line("SE", summary.standard_error, "")
+    yield "\n\t95% interval for the errors: {:.1f}% to {:.1f}%\n".format(*repeats.interval)

@@ -40,6 +40,7 @@ def text_report(
         parts += _cross_validation(result, schema, kind)
     else:
         parts += repeat_table(result)
+        parts += kept_in_folds_text(result.kept, result.n_folds, schema)
     parts.append(f"\n\nTime: {time.monotonic() - started:.1f} secs\n")
     # Each piece costs a write, and joining the large ones would double their memory.
     runs = groupby(parts, lambda part: len(part) > LARGE_PIECE)
@@ -63,6 +64,9 @@ def _input_summary(experiment: Experiment) -> Iterator[str]:
     yield f"\nRead {experiment.n_cases} cases ({n_attributes} attributes) from {stem}.data\n"
     if application.n_pooled is not None:
         yield f"Read {application.n_pooled} cases from {stem}.test\n"
+    if name := application.data.group_name:
+        n_groups = application.data.view().n_groups
+        yield f"Cases that share `{name}' stay together ({n_groups} groups)\n"
     if schema.case_weight is not None:
         yield "Using relative case weighting\n"
     if application.costs is not None:

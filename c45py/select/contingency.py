@@ -1,5 +1,6 @@
 """The attributes of a view as discrete columns, and measures of association between them."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from c45py.learn.weights import Costs, initial_weights
 from c45py.models.bayes import interval_codes
 from c45py.workers import Workers
 
+SIGNIFICANCE = 0.02
 CELLS_PER_JOB = 1 << 19
 
 
@@ -79,6 +81,19 @@ class ContingencyTables:
         results = np.zeros((n_measures, self._count))
         results[:, self._varied] = np.maximum(found.T, 0)
         return results
+
+    def has_relevant_attribute(self) -> bool:
+        """By a G test of each, combined by Simes's method, so that many weak signs add up."""
+        n_classes = np.count_nonzero(np.bincount(self._labels))
+        n_values = np.array([np.count_nonzero(np.bincount(column)) for column in self._columns])
+        degrees = np.maximum((n_values - 1) * (n_classes - 1), 1)
+        statistics = (
+            2 * math.log(2) * len(self._labels) * self.with_class().information[self._varied]
+        )
+        spread = 2 / (9 * degrees)  # Wilson and Hilferty's approximation to chi-squared
+        deviates = (np.cbrt(statistics / degrees) - 1 + spread) / np.sqrt(spread)
+        chances = sorted(math.erfc(deviate / math.sqrt(2)) / 2 for deviate in deviates.tolist())
+        return any(p <= rank * SIGNIFICANCE / self._count for rank, p in enumerate(chances, 1))
 
     def with_class(self) -> Association:
         return Association(*self._against(self._labels + 1, self._n_classes + 1, 3))

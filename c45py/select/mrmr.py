@@ -21,9 +21,14 @@ def mrmr(
     view: View, parameters: MRMRParameters, learner: LearnerParameters, workers: Workers
 ) -> Selection:
     order = mrmr_order(view, max(POOL, parameters.keep or 0), parameters, workers)
+    if not order:
+        return Selection("mrmr", (), len(view.attributes))
     pool = view._replace(attributes=tuple(view.attributes[position] for position in order))
     scorer = scorer_for(
-        pool, learner, stratified_folds(view.labels, FOLDS, parameters.seed), workers
+        pool,
+        learner,
+        stratified_folds(view.labels, FOLDS, parameters.seed, groups=view.groups),
+        workers,
     )
 
     def exchanges(subset: Subset) -> list[Change]:
@@ -50,10 +55,14 @@ def mrmr(
 
 
 def mrmr_order(view: View, length: int, parameters: MRMRParameters, workers: Workers) -> list[int]:
-    """Positions in the view. Each pick costs one table per attribute."""
+    """Positions in the view, or none if all is noise and no number is asked for.
+
+    Each pick costs one table per attribute."""
     tables = ContingencyTables(
         view, workers, spread_unknowns=False, three_states=parameters.three_states
     )
+    if not (parameters.keep or tables.has_relevant_attribute()):
+        return []
     relevance = tables.with_class().information
     redundancy = np.zeros(len(relevance))
     order: list[int] = []

@@ -13,7 +13,7 @@ from c45py.data.schema import FIRST_VALUE, UNKNOWN
 from c45py.data.splits import random_subsets, stratified_folds
 from c45py.learn.bayes import count_by_class
 from c45py.learn.fuzzy_sets import fuzzify, whole_members
-from c45py.learn.weights import Costs, initial_weights
+from c45py.learn.weights import Costs, initial_weights, without_weightless
 from c45py.select.contingency import ContingencyTables
 from c45py.select.parameters import RankParameters
 from c45py.workers import Workers
@@ -27,6 +27,7 @@ def rank(view: View, parameters: RankParameters, workers: Workers) -> dict[int, 
     """Scores by attribute number, the best first."""
     if not view.attributes:
         return {}
+    view = without_weightless(view)
     keys = np.atleast_2d(RANKERS[parameters.method](view, parameters, workers)).round(12)
     return {view.attributes[place]: float(keys[0, place]) for place in np.lexsort(-keys[::-1])}
 
@@ -91,7 +92,7 @@ def _fuzzy_rough(view: View, parameters: RankParameters, workers: Workers) -> Do
 def _one_rule(view: View, parameters: RankParameters, workers: Workers) -> Doubles:
     labels, weights = view.labels, initial_weights(view, Costs())
     folds, n_classes = (
-        stratified_folds(view.labels, ONE_RULE_FOLDS, parameters.seed)[0],
+        stratified_folds(view.labels, ONE_RULE_FOLDS, parameters.seed, groups=view.groups)[0],
         len(view.schema.classes),
     )
 

@@ -8,6 +8,7 @@ from c45py.data.dataset import View
 from c45py.learn.learner import learn
 from c45py.learn.parameters import LearnerParameters
 from c45py.learn.training import Training
+from c45py.learn.weights import without_weightless
 from c45py.select.parameters import SelectorParameters
 from c45py.workers import Workers
 
@@ -63,7 +64,8 @@ def select(
     view: View, selector: SelectorParameters, learner: LearnerParameters, workers: Workers
 ) -> Selection:
     """Some selectors ask how well the learner does."""
-    if len(view.rows) < 2 or not view.attributes:  # nothing to compare
+    view = without_weightless(view)
+    if view.n_groups < 2 or not view.attributes:  # nothing to compare
         return Selection(selector.name, view.attributes, len(view.attributes))
     workers.progress("Choosing attributes", 0, 1)
     name = selector.name.replace("-", "_")  # of both its module and its function

@@ -19,7 +19,7 @@ PROBE_OPTIONS = ("min_cases", "confidence", "subsets")
 def winnow(
     view: View, parameters: WinnowParameters, learner: LearnerParameters, workers: Workers
 ) -> Selection:
-    building, checking = alternate_halves(view.labels)
+    building, checking = alternate_halves(view.labels, view.groups)
     # The probe is C5.0's tree whatever the learner, but takes any options that they share.
     shared = {name: getattr(learner, name) for name in PROBE_OPTIONS if hasattr(learner, name)}
     probe, weighting = C50Parameters(**shared), weighting_costs(view)

@@ -17,7 +17,10 @@ def wrapper(
     view: View, parameters: WrapperParameters, learner: LearnerParameters, workers: Workers
 ) -> Selection:
     scorer = scorer_for(
-        view, learner, stratified_folds(view.labels, FOLDS, parameters.seed, MOST_REPEATS), workers
+        view,
+        learner,
+        stratified_folds(view.labels, FOLDS, parameters.seed, MOST_REPEATS, view.groups),
+        workers,
     )
     return selection_of(
         "wrapper", view, *search_subsets(len(view.attributes), scorer.scores, parameters)

@@ -8,6 +8,7 @@ from c45py.arrays import Array
 CATEGORY: int
 SKIPPED: int
 LOCATED: int
+HASHED: int
 
 class CaseParser:
     faults: list[tuple[int, int]]

@@ -5,7 +5,7 @@ unknown and listed, so that Python can decide once what each one means.
 """
 
 from libc.math cimport NAN
-from libc.stdint cimport int32_t, uint16_t, uint8_t
+from libc.stdint cimport int32_t, uint16_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport strcmp
 
@@ -46,6 +46,7 @@ cpdef enum:
     CATEGORY = -1
     SKIPPED = -2
     LOCATED = 100  # its position in the text is stored, as a number
+    HASHED = 101  # likewise, a hash of its token
 
 cdef enum:
     FAULTS_KEPT = 20
@@ -59,6 +60,20 @@ cdef struct Field:
 cdef struct NewToken:
     Py_ssize_t field
     const uint8_t* start
+
+
+cdef double hash_of(const Cursor* cursor) noexcept nogil:
+    """FNV-1a of the last token without its quotes, in as many bits as a double holds exactly."""
+    cdef Py_ssize_t i, length = min(cursor.length, LONGEST_TOKEN)
+    cdef int quotes = length > 1 and cursor.token[0] == cursor.token[length - 1] == ord('"')
+    cdef uint64_t mixed = 0xCBF29CE484222325ULL
+    if length == 2 * quotes or strcmp(<char*>cursor.token, b"?") == 0:
+        return NAN
+    if strcmp(<char*>cursor.token, b"N/A") == 0 or strcmp(<char*>cursor.token, b"NA") == 0:
+        return NAN
+    for i in range(quotes, length - quotes):
+        mixed = (mixed ^ cursor.token[i]) * 0x100000001B3ULL
+    return (mixed * 0x9E3779B97F4A7C15ULL) >> 11
 
 
 cdef class CaseParser:
@@ -288,7 +303,9 @@ cdef class CaseParser:
         cdef double value
         if holds == LOCATED:
             self.block.store(start - self.start, <int32_t*>self.fields[i].column + row)
-        if holds == SKIPPED or holds == LOCATED:
+        elif holds == HASHED:
+            self.block.store(hash_of(&self.cursor), <int32_t*>self.fields[i].column + row)
+        if holds == SKIPPED or holds >= LOCATED:
             return ending
         if not self.interpret(i, &value):
             value = <double>UNKNOWN if holds == CATEGORY else NAN

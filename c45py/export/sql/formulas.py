@@ -33,6 +33,7 @@ OPERATIONS = {
     "+": "{0} + {1}",
     "-": "{0} - {1}",
     "*": "{0} * {1}",
+    "/": "{0} / nullif({1}, 0)",
     "%": "mod({0}, nullif({1}, 0))",
     "^": "CASE WHEN {0} = 0 THEN CASE WHEN {1} >= 0 THEN pow({0}, {1}) END"
     " WHEN {0} < 0 AND {1} <> floor({1}) THEN NULL"
@@ -60,7 +61,7 @@ class _Operand(NamedTuple):
 
 def add_formula(computed: ComputedColumns, schema: Schema, number: int) -> None:
     attribute, stack = schema.attributes[number], list[_Operand]()
-    for operation, operand in attribute.formula:
+    for operation, operand in schema.instructions(attribute):
         if operation == "attribute":
             assert isinstance(operand, int)
             is_text = not schema.attributes[operand].is_numeric
@@ -90,7 +91,7 @@ def _operate(computed: ComputedColumns, operation: str, operands: list[_Operand]
     numbers = [operand.number for operand in operands]
     if operation in ORDERINGS:
         return computed.add(f"CAST({numbers[0]} {operation} {numbers[1]} AS INTEGER)", *inputs)
-    if operation == "/":
+    if operation == "rounded /":
         return _tidy(computed, _divide(computed, *operands))
     return _tidy(computed, computed.add(OPERATIONS[operation].format(*numbers), *inputs))
 

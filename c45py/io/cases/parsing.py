@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.parse.case_parser import CATEGORY, LOCATED, SKIPPED, CaseParser
+from c45py._kernels.parse.case_parser import CATEGORY, HASHED, LOCATED, SKIPPED, CaseParser
 from c45py._kernels.parse.column_codes import Encoder
 from c45py._kernels.parse.lines import count_line_ends
 from c45py._kernels.parse.parsed_block import ParsedBlock
@@ -140,6 +140,8 @@ class ParsedFile:
 def _holds(field: Field) -> int:
     if field.names_cases:
         return LOCATED
+    if field.is_hashed:
+        return HASHED
     if field.attribute.is_numeric:
         return NOTATIONS[field.attribute.kind]
     return SKIPPED if field.attribute.is_discarded else CATEGORY

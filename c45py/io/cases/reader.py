@@ -7,11 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
+import numpy as np
+
 from c45py._kernels.core.heap import release_freed_memory
 from c45py._kernels.parse.tokens import LONGEST_TOKEN
 from c45py.data.arithmetic import with_formulas
 from c45py.data.columns import Column
-from c45py.data.dataset import Cases
+from c45py.data.dataset import Cases, Grouping
 from c45py.data.schema import FIRST_VALUE, MOST_VALUES, Kind, Schema
 from c45py.errors import MOST_SHOWN, InputError, counted, quoted
 from c45py.io.cases.blocks import blocks, opening
@@ -40,9 +42,12 @@ def read_cases(
     learn_values: bool = True,
     usual: Dialect | None = None,
     on_read: Callable[[bytes], None] | None = None,
+    group: int | None = None,
 ) -> tuple[Cases, Dialect]:
     """`usual` is the training file's dialect, which settles what this file leaves open."""
     declared = fields_of(schema)
+    for field in declared:
+        field.is_hashed = field.number == group and field.attribute.is_discarded
     texts = chunks(path, max(BLOCK_BYTES, LEAST_BYTES_PER_FIELD * len(declared)), on_read)
     text = opening(texts)
     workers = workers.for_cells(len(text.content) // BYTES_PER_CELL)
@@ -70,7 +75,13 @@ def read_cases(
     del reader
     release_freed_memory(4 * count * len(columns))
     columns = with_formulas(schema, columns, count, range(len(schema.attributes)))
-    return Cases(schema, columns, count), dialect
+    grouping = None
+    if group is not None:
+        attribute = schema.attributes[group]
+        column = columns.pop(group) if attribute.is_discarded else columns[group]
+        keys = np.where(column.codes < FIRST_VALUE, np.nan, column.meanings())
+        grouping = Grouping(attribute.name, keys)
+    return Cases(schema, columns, count, grouping), dialect
 
 
 def _with_settled_readings(schema: Schema, dialect: Dialect) -> Schema:

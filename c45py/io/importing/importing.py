@@ -12,15 +12,18 @@ import numpy as np
 
 from c45py._kernels.parse.vocabulary import Vocabulary
 from c45py.arrays import Array, Mask
+from c45py.data.dataset import groups_of
 from c45py.data.readings import TableSettings
 from c45py.data.relevance import MANY_VALUES, is_noise
 from c45py.data.schema import FIRST_VALUE, MOST_ATTRIBUTES, UNKNOWN, Kind
 from c45py.data.splits import stratified_holdout
 from c45py.errors import InputError, counted, did_you_mean, quoted
+from c45py.io.application import NO_GROUP
 from c45py.io.fields import ERROR_CELLS, Field, folded, tidied
 from c45py.io.headers import name_key
 from c45py.io.importing.column import Decision, ImportedColumn, NeedsTexts
 from c45py.io.importing.column_names import is_row_index
+from c45py.io.importing.holdout import keys_of, later_rows
 from c45py.io.importing.inference import Inference
 from c45py.io.importing.numbers import Conventions
 from c45py.io.importing.profile import Profile
@@ -44,6 +47,8 @@ class Request(NamedTuple):
     kept: Sequence[str] = ()  # likewise, but values
     test_percent: float | None = None
     seed: int = 0
+    group: str | None = None  # a column, or "none"; by default, the label
+    test_after: tuple[str, str] | None = None  # a column and a value
 
 
 class Importer:
@@ -58,6 +63,7 @@ class Importer:
         self.target = self._find(request.target)
         self.types = {self._find(name): kind for name, kind in request.types.items()}
         self.columns: dict[int, ImportedColumn] = {}
+        self.group_name = ""
         omissions = Omissions()
         self._profile(
             range(len(self.names)), {self.target} if not request.cuts else set(), omissions
@@ -78,7 +84,7 @@ class Importer:
         labels = self._labels(writer)
         if n_classless := np.count_nonzero(labels < 0):
             omissions.add(f"with no {quoted(self.names[self.target])}", int(n_classless), 0)
-        parts = self._parts(labels)
+        parts = self._parts(labels, writer)
         self._judge_categories(labels, parts[".data"], writer)
         for message in [*omissions.warnings(table), *self._warnings()]:
             warn(message)
@@ -213,15 +219,31 @@ class Importer:
             return np.where(np.isfinite(numbers), np.searchsorted(cuts, numbers), -1)
         return self._codes(self.target, writer.fields[self.target]) - FIRST_VALUE
 
-    def _parts(self, labels: Array) -> dict[str, Mask]:
-        is_case, percent = labels >= 0, self.request.test_percent
-        if not percent:
-            return {".data": is_case}
+    def _parts(self, labels: Array, writer: CaseWriter) -> dict[str, Mask]:
+        request, is_case = self.request, labels >= 0
         held_out = np.zeros(len(labels), bool)
-        held_out[is_case] = stratified_holdout(labels[is_case], percent, self.request.seed)
+        if request.test_after:
+            name, value = request.test_after
+            held_out = later_rows(self._blocks(), writer, self._find(name), value) & is_case
+        elif request.test_percent:
+            held_out[is_case] = stratified_holdout(
+                labels[is_case], request.test_percent, request.seed, self._groups(is_case)
+            )
+        else:
+            return {".data": is_case}
         if not 0 < held_out.sum() < is_case.sum():
-            raise InputError(f"{self.table.name} has too few rows for --test {percent:g}")
+            side = "training" if held_out.any() else "test"
+            raise InputError(f"{self.table.name} gives no {side} cases; change where it is split")
         return {".data": is_case & ~held_out, ".test": held_out}
+
+    def _groups(self, is_case: Mask) -> Array | None:
+        name = self.request.group
+        labels = [n for n, d in enumerate(self.decisions) if d.attribute.kind is Kind.LABEL]
+        for number in labels if name is None else [] if name == NO_GROUP else [self._find(name)]:
+            if (groups := groups_of(keys_of(self._blocks(), number)[is_case])) is not None:
+                self.group_name = self.names[number]
+                return groups
+        return None
 
     def _judge_categories(self, labels: Array, is_training: Mask, writer: CaseWriter) -> None:
         """By the training cases alone, so that the test cases are as new as later ones will be."""
@@ -230,7 +252,7 @@ class Importer:
             if (
                 number == self.target
                 or not attribute.values
-                or not (is_many or self.request.test_percent)
+                or not (is_many or self.request.test_percent or self.request.test_after)
             ):
                 continue
             codes = self._codes(number, writer.fields[number])[is_training]

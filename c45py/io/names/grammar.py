@@ -32,6 +32,7 @@ FORMULA = re.compile(rb"(?:\\.|\|[^\r\n]*|(?!\.[ \t]*(?:[|\r\n]|\Z))[^\\|])*+\.?
 COMMENT_OR_ESCAPE = re.compile(r"\\(.)|\|[^\r\n]*", re.DOTALL)
 # Its group is a colon that declares an attribute.
 COLON = re.compile(rb"\\.|\|[^\r\n]*|:\d\d:\d\d|cluded:|(:)", re.DOTALL)
+CHOSEN = re.compile(rb" *\| chosen by ([^\r\n]+)")
 TYPES = {kind.value: kind for kind in Kind if kind is not Kind.DISCRETE}
 TOO_MANY_CLASSES = f"there are more than {MOST_CLASSES} classes; merge some"
 
@@ -239,6 +240,7 @@ class _NamesParser:
 
     def read_listing(self, included: bool) -> None:
         listed, start = set(), self.entry_start
+        chosen = CHOSEN.match(self.text.content, self.scanner.position)
         while self.scanner.more() and len(self.problems) < MOST_SHOWN:
             self.entry_start = self.scanner.position
             name, _ = self.read_token()
@@ -249,7 +251,9 @@ class _NamesParser:
                     f"no attribute named {quoted(name)} is declared above this list, which must"
                     f" be the last entry{did_you_mean(name, self.numbers)}"
                 )
-        self.listing = Listing(included, frozenset(listed), start)
+        self.listing = Listing(
+            included, frozenset(listed), start, chosen[1].decode() if chosen else ""
+        )
         if included and self.numbers.get("case weight", -1) not in {-1, *listed}:
             self.warn("'case weight' is not among the attributes included, so cases are unweighted")
 

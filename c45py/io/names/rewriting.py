@@ -12,7 +12,7 @@ from c45py.io.names.grammar import BANNER
 COPIED_SUFFIXES = (".data", ".test", ".costs")
 
 
-def limited_copy(stem: str, schema: Schema, kept: Collection[int]) -> dict[str, bytes]:
+def limited_copy(stem: str, schema: Schema, kept: Collection[int], origin: str) -> dict[str, bytes]:
     """The new files' contents, by suffix."""
     names = read_text(stem + ".names").content
     names = names[: schema.listing.start if schema.listing else None].rstrip()
@@ -27,6 +27,6 @@ def limited_copy(stem: str, schema: Schema, kept: Collection[int]) -> dict[str, 
     if not kept:
         entry, listed = "excluded", [number for number in numbers if number not in listed]
     words = [escaped(schema.attributes[number].name) for number in listed]
-    ending = f"\n\nattributes {entry}:\n    " + ",\n    ".join(words) + ".\n"
+    ending = f"\n\nattributes {entry}:  | chosen by {origin}\n    " + ",\n    ".join(words) + ".\n"
     present = [suffix for suffix in COPIED_SUFFIXES if os.path.exists(stem + suffix)]
     return {".names": names + ending.encode()} | {s: read_text(stem + s).content for s in present}

@@ -79,6 +79,8 @@ def _model(
         )
         schema = schema._replace(attributes=attributes, today=date)
     schema = with_readings(schema, file.saved and file.saved.get("readings"))
+    is_exact = file.saved and file.saved.get("schema", {}).get("exact_division")
+    schema = schema._replace(rounds_division=not is_exact)
     members = file.members(schema, costs)
     if len({member.kind for member in members}) != 1:
         raise ValueError("its trials are missing, or of several kinds")

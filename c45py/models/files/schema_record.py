@@ -31,6 +31,7 @@ def schema_record(schema: Schema) -> Record:
         "target": schema.target,
         "class_thresholds": schema.class_thresholds,
         "attributes": [_attribute_record(attribute) for attribute in schema.attributes],
+        "exact_division": not schema.rounds_division,
         "listing": listing and {"included": listing.included, "of": sorted(listing.attributes)},
     }
 

@@ -44,12 +44,12 @@ def experiment_page(
     folded = result if isinstance(result, CrossValidation) else None
     return render(
         "cross_validation.html",
-        n_folds=min(experiment.plan.folds or 0, len(experiment.cases.rows)),
+        n_folds=min(experiment.plan.folds or 0, experiment.cases.n_groups),
         n_repeats=experiment.plan.repeats or 1,
         unit=result.unit if isinstance(result, Repeats) else result.folds[0].evaluation.unit,
         chart=charts.summary_chart(result.summary),
         confusion=folded and confusion_figures(folded.confusion),
-        kept=folded and folded.kept,
+        kept=result.kept,
         **values,
     )
 
