@@ -61,3 +61,9 @@ def test_a_class_without_cases_and_a_huge_constant_change_nothing(c45py):
     errors = c45py("-f t --learner naive-bayes --json").json["training"]["errors"]
     write(names="a, b, never.\nx: continuous.\ny: continuous.")
     assert c45py("-f t --learner naive-bayes --json").json["training"]["errors"] == errors
+
+
+@pytest.mark.parametrize(("low", "high"), [(-1, 1), (3, 5)])
+def test_values_halfway_between_steps_stay_apart(c45py, low, high):
+    write(names="a, b.\nx: continuous.", data=f"{low},a\n{high},b\n" * 10)
+    assert c45py("-f t --learner naive-bayes --json").json["training"]["errors"] == 0

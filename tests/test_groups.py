@@ -92,3 +92,32 @@ def test_import_splits_by_time(c45py):
     assert min(Path("t.test").read_text().split()) == "2024/01/26,a"
     assert "no test cases" in c45py("import t.csv --target y -f u --test-after day=2025-01-01").err
     assert "'soon' is not valid" in c45py("import t.csv --target y -f u --test-after day=soon").err
+
+
+def test_copies_of_training_cases_are_noticed(c45py):
+    write(names=NAMES.replace("label", "ignore").replace("x:", "z: continuous.\nx:"))
+    rng = random.Random(0)
+    rows = [
+        f"k{n},{rng.random()},{rng.random()},{rng.random()},{'ab'[n % 2]}\n" for n in range(400)
+    ]
+    write(data="".join(rows[:300] + rows[:100]))
+    assert "about 50% of the held-out cases are copies" in c45py("-f t -X 5").err
+    assert "copies" not in c45py("-f t -X 5 --group customer").err
+    write(test="".join(rows[275:375]))
+    assert "about 25% of the held-out cases are copies" in c45py("-f t").err
+    write(test="".join(rows[300:]))
+    assert "copies" not in c45py("-f t").err
+
+
+def test_winnowing_is_not_misled_by_adjacent_copies(c45py):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(600, 20)).round(3)
+    classes = np.where(values[:, :3].sum(axis=1) + rng.normal(size=600) > 0, "a", "b")
+    rows = [",".join([*map(str, row), y]) + "\n" for row, y in zip(values, classes, strict=True)]
+    names = "a, b.\n" + "".join(f"x{n}: continuous.\n" for n in range(20))
+    write(names=names, data="".join(row * 2 for row in rows))
+    write("once", names=names, data="".join(rows))
+    twice = c45py("select -f t --method winnow -m 4 --json").json["selected"]
+    once = c45py("select -f once --method winnow --json").json["selected"]
+    assert {"x0", "x1", "x2"} <= set(twice)
+    assert len(twice) <= len(once) + 2 < 13

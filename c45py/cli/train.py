@@ -14,6 +14,7 @@ from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.parameters import check_options, make_pipeline
 from c45py.errors import InputError, quoted
 from c45py.parameters import SEEDS
+lazy from c45py.data.duplicates import MANY_DUPLICATES, duplicate_share
 lazy from c45py.data.relevance import noisy_attributes
 lazy from c45py.evaluate.experiment import Experiment, Plan, run_experiment
 lazy from c45py.io.application import TestFile
@@ -100,6 +101,14 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
         tell("note", f"in {count} of the folds, {remark}" if plan.folds else remark)
     if given["learner"] in ("c5.0", "c4.5") and not method:
         _warn_of_noise(experiment)
+    if plan.folds or (experiment.test and len(experiment.test.rows)):
+        share = duplicate_share(experiment.cases, None if plan.folds else experiment.test)
+        if share >= MANY_DUPLICATES:
+            warn(
+                f"about {share:.0%} of the held-out cases are copies of training cases, so the"
+                " error on new cases may be higher; remove the copies, or keep them together with"
+                " --group"
+            )
     write_outputs(files, report, given["output"])
 
 

@@ -56,6 +56,10 @@ class BayesLearner:
             means = np.full(self.n_classes, distinct.sum())
             return Normal(number, DEFAULT_STEP, means, np.full(self.n_classes, DEFAULT_STEP / 6))
         step = float(np.ptp(distinct)) / (len(distinct) - 1)
+        if (
+            distinct / step % 1 == 0.5
+        ).all():  # Weka would round -1 and 1, or 3 and 5, to one value
+            step /= 2
         numbers = np.rint(values[places] / step) * step
         totals = np.maximum(np.bincount(labels, weights, self.n_classes), np.finfo(float).tiny)
         means = np.bincount(labels, weights * numbers, self.n_classes) / totals

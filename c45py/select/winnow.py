@@ -4,6 +4,7 @@ import numpy as np
 
 from c45py.arrays import Labels
 from c45py.data.dataset import View
+from c45py.data.duplicates import runs_of_copies
 from c45py.data.splits import alternate_halves
 from c45py.learn.parameters import C50Parameters, LearnerParameters
 from c45py.learn.trees import probe_tree
@@ -19,7 +20,9 @@ PROBE_OPTIONS = ("min_cases", "confidence", "subsets")
 def winnow(
     view: View, parameters: WinnowParameters, learner: LearnerParameters, workers: Workers
 ) -> Selection:
-    building, checking = alternate_halves(view.labels, view.groups)
+    # Alternating would put a case in one half and its copy in the other, which rewards noise.
+    groups = runs_of_copies(view) if view.groups is None else view.groups
+    building, checking = alternate_halves(view.labels, groups)
     # The probe is C5.0's tree whatever the learner, but takes any options that they share.
     shared = {name: getattr(learner, name) for name in PROBE_OPTIONS if hasattr(learner, name)}
     probe, weighting = C50Parameters(**shared), weighting_costs(view)

@@ -1,0 +1,65 @@
+"""Notices held-out cases that are copies of training cases, which flatter a classifier."""
+
+import numpy as np
+
+from c45py.arrays import Array
+from c45py.data.dataset import View
+
+MANY_DUPLICATES = 0.2
+SAMPLE_CASES = 1000
+MOST_ATTRIBUTES = 200  # cases that agree on so many are copies
+MOST_CHANCE = 1e-4  # of a match, were the attributes independent; otherwise matches are natural
+MIXER, SLOT_SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(44)
+
+
+def duplicate_share(training: View, test: View | None) -> float:
+    """Of a sample of the test cases; or with None, of the cases that other groups' cases match."""
+    held_out = test or training
+    step = -(-len(held_out.rows) // SAMPLE_CASES)
+    sample, others = held_out.take(np.arange(0, len(held_out.rows), step)), training
+    if len(others.rows) * _chance_of_a_match(sample) > MOST_CHANCE:
+        return 0
+    ours, theirs = (np.zeros(len(view.rows), np.uint64) for view in (sample, others))
+    for number in training.attributes[:MOST_ATTRIBUTES]:
+        ours, theirs = _mixed(ours, sample, number), _mixed(theirs, others, number)
+        is_taken = np.zeros(1 << 20, bool)
+        is_taken[ours >> SLOT_SHIFT] = True
+        may_match = is_taken[theirs >> SLOT_SHIFT]  # so that later columns cost next to nothing
+        others, theirs = others.take(may_match), theirs[may_match]
+    if test is None:
+        groups = others.rows if others.groups is None else others.groups
+        pairs = np.unique(np.column_stack([theirs, groups.astype(np.uint64)]), axis=0)
+        hashes, n_groups = np.unique(pairs[:, 0], return_counts=True)
+        theirs = hashes[n_groups > 1]
+    return float(np.isin(ours, theirs).mean())
+
+
+def runs_of_copies(view: View) -> Array | None:
+    """A number for each run of equal cases, if many cases are copies of the one before."""
+    alike = np.arange(1, len(view.rows))
+    for number in view.attributes[:MOST_ATTRIBUTES]:
+        codes = view.dataset.columns[number].codes
+        alike = alike[codes[view.rows[alike]] == codes[view.rows[alike - 1]]]
+        if len(alike) < MANY_DUPLICATES * len(view.rows):
+            return None
+    starts_run = np.ones(len(view.rows), bool)
+    starts_run[alike] = False
+    return starts_run.cumsum() if starts_run[1:].any() and duplicate_share(view, None) else None
+
+
+def _chance_of_a_match(sample: View) -> float:
+    chance = 1.0
+    for number in sample.attributes[:MOST_ATTRIBUTES]:
+        codes = sample.codes(number)
+        counts = np.unique(codes, return_counts=True)[1]
+        chance *= (float(counts @ (counts - 1)) + 1) / (len(codes) * (len(codes) - 1) + 1)
+    return chance
+
+
+def _mixed(hashes: Array, view: View, number: int) -> Array:
+    """Two files code their numbers differently, so the numbers themselves are used."""
+    column = view.dataset.columns[number]
+    values = view.codes(number) if column.values is None else column.numbers(view.rows)
+    hashes = (hashes ^ values.astype(float).view(np.uint64)) * MIXER
+    mixed: Array = (hashes ^ hashes >> np.uint64(32)) * MIXER
+    return mixed
