@@ -21,6 +21,7 @@ from c45py.evaluate.experiment import Plan, run_experiment
 from c45py.io import scoring
 from c45py.io.application import read_application
 from c45py.io.importing import importing
+from c45py.io.importing.request import Request as ImportRequest
 from c45py.io.names.grammar import parse_names
 from c45py.io.source import Source
 from c45py.io.text import Text
@@ -205,14 +206,14 @@ def _read_table(content: bytes) -> None:
     _write(csv=content[1:])
     choice = sum(content[:1])
     settings = TableSettings(header=choice % 4 > 0)
-    request = importing.Request(
+    asked = ImportRequest(
         "outcome" if choice % 4 > 1 else "11", settings=settings, test_percent=30 * (choice % 8 > 3)
     )
     with (
         contextlib.closing(Source("t.csv", rereads=True)) as source,
         patch("c45py.io.tables.delimited.BLOCK_BYTES", 8 + len(content) // (1 + choice % 3 * 3)),
     ):
-        files = importing.Importer(source, request, Workers().alone(), _ignore).files
+        files = importing.Importer(source, asked, Workers().alone(), _ignore).files
         _write(costs=b"", **{suffix[1:]: b"".join(parts) for suffix, parts in files.items()})
 
 

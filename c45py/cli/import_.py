@@ -14,8 +14,9 @@ from c45py.cli.loading import working
 from c45py.cli.outputs import check_outputs, check_replaceable, write_outputs
 from c45py.data.readings import TableSettings
 from c45py.errors import counted, quoted
-lazy from c45py.io.importing.importing import Importer, Request
+lazy from c45py.io.importing.importing import Importer
 lazy from c45py.io.importing.numbers import Conventions
+lazy from c45py.io.importing.request import Request
 lazy from c45py.io.source import Source
 lazy from c45py.kinds.table import saved_models
 lazy from c45py.report.import_text import decisions_text

@@ -77,7 +77,7 @@ class FuzzyLearner:
         return tree
 
     def _n_children(self, chosen: Array) -> Array:
-        counts: Array = np.concat([self.sets.n_sets - NOT_APPLICABLE, [0]])[chosen]  # -1 is none
+        counts: Array = np.pad(self.sets.n_sets - NOT_APPLICABLE, (0, 1))[chosen]  # -1 is none
         return counts
 
     def _split(
@@ -95,7 +95,7 @@ class FuzzyLearner:
         )
         chosen, decisive = (np.concatenate(column) for column in zip(*found, strict=True))
         n_children = self._n_children(chosen)
-        firsts = np.concatenate([[0], n_children.cumsum()])
+        firsts = np.cumulative_sum(n_children, include_initial=True)
         shares, masses = np.empty(firsts[-1]), np.zeros((firsts[-1], self.n_classes))
 
         def divide(places: Array, out: Array | None) -> None:
@@ -109,7 +109,7 @@ class FuzzyLearner:
         divide(counts := np.zeros(len(shares), np.int64), None)
         parents = np.repeat(np.arange(len(chosen)), n_children)
         is_open = _may_split(masses) & ~decisive[parents] & (not last)
-        new_bounds = np.concatenate([[0], counts[is_open].cumsum()])
+        new_bounds = np.cumulative_sum(counts[is_open], include_initial=True)
         counts[:] = -1
         counts[is_open] = new_bounds[:-1]
         divide(counts, new_members := np.empty(new_bounds[-1], MEMBER))
@@ -123,7 +123,7 @@ class FuzzyLearner:
         nodes["kind"][tests] = NodeKind.MULTIWAY
         nodes["attribute"][tests] = np.array(self.view.attributes)[chosen[tests]]
         nodes["n_children"], nodes["first_child"] = n_children, 1 + n_children.cumsum() - n_children
-        nodes["parent"] = np.concatenate([[-1], np.repeat(np.arange(len(nodes)), n_children)])
+        nodes["parent"] = np.repeat(np.arange(-1, len(nodes)), np.insert(n_children, 0, 1))
         nodes["weight"], labels = masses.sum(axis=1), _majority(masses)
         nodes["label"] = np.where(nodes["weight"] > 0, labels, labels[nodes["parent"]])
         places = sorted(set(chosen[tests].tolist()))

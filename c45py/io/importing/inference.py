@@ -167,15 +167,15 @@ class Inference:
                 na,
                 "could be a class or mean unknown; say which with --keep-value NA or --unknown NA",
             )
-        decision = self._discrete(column, "the target", is_exact, declared)
-        count = len(decision.attribute.values)
-        if count < 2:
-            raise InputError(f"the target {quoted(column.name)} needs at least two values")
+        count = len(column.values)
         if count > MOST_CLASSES_GUESSED and not (column.words or is_exact or listed):
             raise InputError(
-                f"the target {quoted(column.name)} has {count} different numbers; cut it into"
-                f" classes, as with --cuts 10,20, or give {column.option('discrete')}"
+                f"the target {quoted(column.name)} has too many different numbers for classes; cut"
+                f" it, as with --cuts 10,20, or give {column.option('discrete')}"
             )
+        decision = self._discrete(column, "the target", is_exact, declared)
+        if len(decision.attribute.values) < 2:
+            raise InputError(f"the target {quoted(column.name)} needs at least two values")
         return decision
 
 
