@@ -193,3 +193,9 @@ def test_what_training_never_met_is_unknown_and_counted(c45py, built, cell):
     assert rows(result)[0] == rows(result)[1]
     assert "1 of 'size'" in result.err
     assert f"line 2: attribute 'size': '{cell}'" in c45py("predict -f t --strict").err
+
+
+def test_a_class_after_the_only_number_is_no_unit(c45py):
+    write(names="a, b.\nx: continuous.", data="1,a\n2,b\n" * 3, cases="2,b\n")
+    c45py("-f t")
+    assert c45py("predict -f t").out.endswith("1,b,b,1.0000\n")

@@ -92,7 +92,7 @@ SHAPES = {
     "total in another column": HEADER + BODY + ",Total,1305,130\n",
     "total without gaps": HEADER + BODY + "300,Sum,1305,a\n",
     "total without a word": HEADER + BODY + ",,1305,\n",
-    "subtotals": HEADER + BODY.replace("\n7.5", "\n9,North total,9,\n7.5"),
+    "subtotals": HEADER + BODY.replace("\n7.5", "\n9,North subtotal,9,\n7.5"),
     "joined files": HEADER + BODY.replace("\n7.5", f"\n\ufeff{HEADER}7.5"),
     "empty rows": HEADER + BODY.replace("\n7.5", "\n\n,,,\n7.5") + ",,,\n,,,\n",
 }

@@ -118,14 +118,18 @@ class FuzzyLearner:
         return chosen, masses, shares, is_open, _Frontier(new_members, new_bounds, new_used)
 
     def _assemble(self, levels: list[_Level]) -> FuzzyTree:
-        masses, shares, chosen, n_children = map(np.concatenate, zip(*levels, strict=True))
+        masses, shares, chosen, n_children = _Level._make(
+            map(np.concatenate, zip(*levels, strict=True))
+        )
         nodes, tests = np.zeros(len(masses), NODE), n_children > 0
         nodes["kind"][tests] = NodeKind.MULTIWAY
         nodes["attribute"][tests] = np.array(self.view.attributes)[chosen[tests]]
         nodes["n_children"], nodes["first_child"] = n_children, 1 + n_children.cumsum() - n_children
         nodes["parent"] = np.repeat(np.arange(-1, len(nodes)), np.insert(n_children, 0, 1))
         nodes["weight"], labels = masses.sum(axis=1), _majority(masses)
-        nodes["label"] = np.where(nodes["weight"] > 0, labels, labels[nodes["parent"]])
+        is_empty = nodes["weight"] <= 0
+        nodes["label"] = labels
+        nodes["label"][is_empty] = labels[nodes["parent"][is_empty]]
         places = sorted(set(chosen[tests].tolist()))
         peaks = {self.view.attributes[p]: found for p in places if (found := self.sets.peaks[p])}
         return FuzzyTree(nodes, masses, shares, peaks, self.parameters.rules, self.costs.matrix)

@@ -188,7 +188,11 @@ def _valid(tokens: list[str], fields: list[Field]) -> list[bool]:
 
 def _is_numeral(word: str) -> bool:
     """Or an attempt at one."""
-    return bool(form_of(word)[0] or re.fullmatch(r"(?i)[-+]?\d[-\d.,/: ]*|n/a", word))
+    form, unit, _ = form_of(word)
+    return bool(
+        (form and unit in ("", *CURRENCY_SIGNS))
+        or re.fullmatch(r"(?i)[-+]?\d[-\d.,/: ]*|n/a", word)
+    )
 
 
 def _is_case(tokens: list[str], fields: list[Field]) -> bool:

@@ -15,7 +15,7 @@ from c45py.io.tables.header import Layout
 from c45py.io.tables.table import Omissions, Wanted
 
 MOST_FOOTER_ROWS = 100
-TOTAL = r"(.{1,30} |sub-?)?totals?\b.{0,30}"
+TOTAL = r"(.{1,30} )?(sub-?)?totals?\b.{0,30}"
 SUMMARY = r"((grand )?totals?|sum|all|overall|average|avg|mean|median|end|eof"
 SUMMARY += r"|totaal|totale|gesamt|summe|somme|итого|合計|合计):?"
 NOTE = r"[#*©†`]|(sources?|notes?) ?:"

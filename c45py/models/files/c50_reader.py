@@ -88,7 +88,7 @@ def check_weights(nodes: Array) -> None:
     is_divisor = (nodes["n_children"] > 0) | (parents < 0)
     is_possible = np.isfinite(weights) & (weights >= 0)
     # Generously, for C5.0 rounds as it likes; but shares far above 1 would overflow.
-    outweighs = weights[1:] / 1000 > np.maximum(weights[parents[1:]], 1e-7)
+    outweighs = weights[1:] / 1000 > weights[parents[1:]].clip(min=1e-7)
     if outweighs.any() or not (is_possible.all() and weights[is_divisor].all()):
         raise ValueError(IMPOSSIBLE_COUNTS)
 
