@@ -9,7 +9,7 @@ MANY_DUPLICATES = 0.2
 SAMPLE_CASES = 1000
 MOST_ATTRIBUTES = 200  # cases that agree on so many are copies
 MOST_CHANCE = 1e-4  # of a match, were the attributes independent; otherwise matches are natural
-MIXER, SLOT_SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(44)
+MIXER, SLOT_SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(48)
 
 
 def duplicate_share(training: View, test: View | None) -> float:
@@ -22,7 +22,7 @@ def duplicate_share(training: View, test: View | None) -> float:
     ours, theirs = (np.zeros(len(view.rows), np.uint64) for view in (sample, others))
     for number in training.attributes[:MOST_ATTRIBUTES]:
         ours, theirs = _mixed(ours, sample, number), _mixed(theirs, others, number)
-        is_taken = np.zeros(1 << 20, bool)
+        is_taken = np.zeros(1 << 16, bool)
         is_taken[ours >> SLOT_SHIFT] = True
         may_match = is_taken[theirs >> SLOT_SHIFT]  # so that later columns cost next to nothing
         others, theirs = others.take(may_match), theirs[may_match]

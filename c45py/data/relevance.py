@@ -10,6 +10,7 @@ from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE
 
 MANY_VALUES = 30
+MOST_DENSE_CELLS = 1 << 22
 LEAST_DEVIATIONS = 3  # of a relation, from what chance gives
 
 
@@ -21,7 +22,13 @@ def is_noise(codes: Array, labels: Array) -> bool:
     n_classes = np.count_nonzero(totals)
     if np.count_nonzero(sizes) < MANY_VALUES or n_classes < 2:
         return False
-    cells, counts = np.unique(codes * len(totals) + labels, return_counts=True)
+    keys = codes * len(totals) + labels
+    if len(sizes) * len(totals) <= MOST_DENSE_CELLS:  # counting is far quicker than sorting
+        table = np.bincount(keys)
+        cells = np.flatnonzero(table)
+        counts = table[cells]
+    else:
+        cells, counts = np.unique(keys, return_counts=True)
     values, classes = np.divmod(cells, len(totals))
     # Each pair with one value adds 1/p if both are of a class with share p, less 1. By chance,
     # these terms are uncorrelated, with mean 0 and variance one less than the number of classes.

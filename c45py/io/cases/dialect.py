@@ -90,7 +90,7 @@ def is_plain(text: Text, fields: list[Field]) -> bool:
     opening, tokens = text.content[:SAMPLE_BYTES], first[0].tokens
     return (
         len(tokens) == len(fields)
-        and not any(mark.encode() in opening for mark in ('"', *CURRENCY_SIGNS))
+        and not any(mark.encode()[0] in opening for mark in ('"', *CURRENCY_SIGNS))
         and not any(field.attribute.kind in (Kind.DATE, Kind.TIMESTAMP) for field in fields)
         and _is_case(tokens[-100:], fields[-100:])
     )
