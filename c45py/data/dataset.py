@@ -101,7 +101,8 @@ class View(NamedTuple):
     @property
     def n_groups(self) -> int:
         """A case on its own is one."""
-        return len(self.rows if self.groups is None else np.unique(self.groups))
+        groups = self.groups
+        return len(self.rows if groups is None else np.unique(groups))
 
     def codes(self, attribute: int) -> Array:
         return self.dataset.columns[attribute].codes.take(self.rows)

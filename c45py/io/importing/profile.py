@@ -44,13 +44,11 @@ class Profile:
     def __init__(self, keeps_numerals: bool) -> None:
         """Numerals are counted by their text only if `keeps_numerals`, as they can be countless."""
         self.counts, self.keeps_numerals = ColumnCounts(keeps_numerals), keeps_numerals
-        self.is_typed = False
         self._places: list[Array] | None = []
 
     def add(self, block: RowBlock, column: int) -> None:
-        typed, form = block.typed(column), 0
-        if typed:
-            self.is_typed, form = True, TYPED_FORMS[typed.kind]
+        typed = block.typed(column)
+        form = TYPED_FORMS[typed.kind] if typed else 0
         has_texts = not typed or typed.has_text or self.keeps_numerals
         texts = block.texts(column) if has_texts else None
         places = self.counts.add(texts, typed and typed.values, form, block.lines)

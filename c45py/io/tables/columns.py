@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 import numpy as np
 
 from c45py._kernels.parse.texts import read_together
+from c45py._kernels.parse.tokens import LONGEST_TOKEN
 from c45py._kernels.parse.vocabulary import Vocabulary
 from c45py.arrays import Array, Doubles
 from c45py.data.schema import LARGEST_NUMBER, Kind
@@ -16,7 +17,6 @@ from c45py.io.last_line import ROWS_COMPARED, check_last_value
 from c45py.io.tables.table import RowBlock, Table, Typed
 
 BLANKS = ("", "NA", "NaN", "nan", "NULL")  # among numbers; so common that Python must not see them
-LONGEST_WORD = 10_000  # no value is longer
 
 
 class ColumnReader:
@@ -74,7 +74,7 @@ class ColumnReader:
         field, cells = self.fields[column], list(block.texts(column).take(rows))
         found, n_forgiven = {}, 0
         for cell, count in Counter(cells).items():
-            meaning = field.meaning(cell[:LONGEST_WORD])
+            meaning = field.meaning(cell[:LONGEST_TOKEN])
             if meaning is None and not self.forgives(field, cell):
                 place = self.table.place(block.lines[rows[cells.index(cell)]])
                 raise InputError(

@@ -107,7 +107,6 @@ def _separator(text: Text, wanted: Wanted) -> str:
     if is_named or share == 1:
         return best
     # Then a comma may be a decimal mark in the only column, or spaces may part the columns.
-    lines = _sample(text, NO_SEPARATOR)
     if (
         share < 0.5
         and b" " in head
@@ -115,6 +114,7 @@ def _separator(text: Text, wanted: Wanted) -> str:
         and spaced[0] >= bool(wanted.keys)
     ):
         return " "
+    lines = _sample(text, NO_SEPARATOR)
     is_one_column = any(
         n_named(lines, row, wanted) for row in np.flatnonzero(lines.fills)[:1].tolist()
     )
