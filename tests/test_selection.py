@@ -1,6 +1,7 @@
 """Selectors and rankers, against Weka's and fast-select's results and on synthetic tasks."""
 
 import random
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 from conftest import classifier_in, load, reference, write
 from support.ranker_tasks import TASKS, successes
-from support.synthetic import write_task
+from support.synthetic import write_application, write_task
 
 from c45py.data.splits import stratified_folds
 from c45py.learn.parameters import LEARNERS
@@ -146,6 +147,20 @@ def test_selection_on_pure_noise_leaks_nothing(c45py, method):
     report = c45py("-f t --learner naive-bayes -X 4 -I 0 --json --select", method).json
     assert 0.35 < report["cross_validation"]["mean"]["error_rate"] < 0.65
     assert report["cross_validation"]["kept"] or "backward" in method
+
+
+@pytest.mark.parametrize(
+    ("options", "outcome"),
+    [
+        ("", "2 attributes winnowed .*: 64% a3 19% a6 8% a4 4% a1 <1% a2 Decision tree"),
+        ("-s", "2 attributes winnowed .*: 56% a3 12% a6 5% a4 4% a1 3% a2 Decision tree"),
+        ("-r", "No attributes winnowed"),
+    ],
+)
+def test_winnowing_merges_leaves_as_the_final_tree_does(c45py, options, outcome):
+    """These are C5.0's outcomes. Leaves of one class are merged, except on the way to rules."""
+    write_application(Path("t"), 45, unknown=0.1, not_applicable=0.1)
+    assert re.search(outcome, " ".join(c45py("-f t -w", options).body.split()))
 
 
 @pytest.mark.parametrize("learner", ["naive-bayes", "c4.5"])

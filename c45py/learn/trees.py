@@ -52,7 +52,7 @@ class TreeLearner:
         release_freed_memory(2 * tree.frequencies.nbytes)
         if tree.costs is None and parameters.global_pruning and not parameters.release_8:
             self._prune_globally(tree, weights)
-        tree = _tidied(tree, view, self._grouping(trial.number))
+        tree = _tidied(tree, view, self.grouping(trial.number))
         _snap_thresholds(tree, view)
         if not view.schema.rounds_division:  # otherwise the thresholds are to be C5.0's
             _shorten_thresholds(tree, view)
@@ -81,7 +81,7 @@ class TreeLearner:
             _label_by_cost(tree, self.costs)
         return tree._replace(cut_off=0) if self.parameters.release_8 else tree
 
-    def _grouping(self, trial: int) -> Grouping:
+    def grouping(self, trial: int) -> Grouping:
         if self.parameters.subsets or self.parameters.release_8:
             return Grouping.NO_GROUPING
         return Grouping.EMPTY_LEAVES if trial or self.parameters.rules else Grouping.SAME_CLASS
@@ -127,7 +127,8 @@ def probe_tree(
     learner.policy |= {"min_cases": least, "mean_gain_factor": 0, "coding_cost_factor": 0}
     builder = learner.grow(weights)
     grown = Tree(*builder.arrays(NODE)).tested_attributes
-    return _tidied(learner.prune(builder, weights), view, Grouping.NO_GROUPING), grown
+    # Merged leaves pool their counts, which changes the class of some cases with unknown values.
+    return _tidied(learner.prune(builder, weights), view, learner.grouping(0)), grown
 
 
 def _tidied(tree: Tree, view: View, grouping: Grouping) -> Tree:

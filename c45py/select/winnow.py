@@ -25,7 +25,8 @@ def winnow(
     building, checking = alternate_halves(view.labels, groups)
     # The probe is C5.0's tree whatever the learner, but takes any options that they share.
     shared = {name: getattr(learner, name) for name in PROBE_OPTIONS if hasattr(learner, name)}
-    probe, weighting = C50Parameters(**shared), weighting_costs(view)
+    for_rules = learner.kind == "rules"  # whose trees keep their leaves apart
+    probe, weighting = C50Parameters(**shared, rules=for_rules), weighting_costs(view)
     weights = initial_weights(view, weighting)[building]
     check, costs = view.take(checking), view.costs
     truth = check.labels
