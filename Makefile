@@ -3,7 +3,7 @@ BIN := .venv/bin
 BUILT := .venv/built
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lint conformance bench fuzz install-check man build clean
+.PHONY: demo test lint conformance quality bench fuzz install-check man build clean
 
 demo: build  ## run the main job on the sample data
 	cd sample_data && ../$(BIN)/c45py -f hypothyroid -b 10
@@ -20,6 +20,10 @@ lint: build
 conformance: build  ## compare models with C5.0's; needs micromamba
 	$(BIN)/python benchmarks/conformance.py
 	$(BIN)/python benchmarks/round_trip.py
+
+quality: build  ## measure probabilities beside the peers'; ONLY=calibrate picks rows
+	$(BIN)/python -m pip install --quiet --group peers
+	$(BIN)/python benchmarks/quality.py $(ONLY)
 
 bench: build  ## time c45py beside C5.0; ONLY=rules or ONLY="census -b" picks jobs
 	$(BIN)/python -m compileall -q c45py

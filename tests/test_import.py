@@ -114,7 +114,7 @@ def test_predict_remembers_the_tables_conventions(c45py):
     c45py("import t.csv --target y")
     c45py("-f t")
     write(cases="x;d\n1.200;01.03.2024\n")
-    assert c45py("predict -f t").out.endswith("1,?,b,1.0000\n")
+    assert c45py("predict -f t").out.endswith("1,?,b,0.7165\n")
     write(cases="Size;When\n1;01.03.2024\n")
     assert "neither a case nor a header" in c45py("predict -f t").err
 
@@ -275,7 +275,7 @@ def test_a_reading_can_be_edited_and_goes_with_the_model(c45py):
     c45py("-f t")
     assert "line 3: attribute 'x': 'none' is not a number" in c45py("predict -f t").err
     write(names=names.replace('["%"]', '["%"], unknown = ["none"]'))
-    assert c45py("predict -f t").out.endswith("1,?,b,1.0000\n2,?,a,0.5000\n")
+    assert c45py("predict -f t").out.endswith("1,?,b,0.6885\n2,?,a,0.5000\n")
     write(cases="x\n0.85\n")
     assert "'0.85' has no unit" in c45py("predict --model t.tree t.cases").err
     write(names=names.replace("units", "unit"))

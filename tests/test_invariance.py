@@ -10,8 +10,10 @@ from conftest import load, saved, write
 from support.synthetic import write_application
 
 from c45py.kinds.table import load_model, model_file
+from c45py.models.probabilities import probabilities_of
 
 TREES = ["", "-s -p", "-b 4", "-r", "-b 3 -r -s", "--learner c4.5"]
+TREES += ["-e --balance -b 3", "-e --balance -r", "-r --calibrate"]
 OTHERS = ["--learner naive-bayes", "--learner naive-bayes --discretise -b 3"]
 OTHERS += ["--learner fuzzy-id3 --depth 3", "--learner fuzzy-rough-id3 -r --depth 2"]
 
@@ -63,11 +65,11 @@ def test_saving_and_loading(c45py, monkeypatch, workers, seed, options):
     before, after = classifier.predict(view, workers), loaded.predict(view, workers)
     assert np.array_equal(before.labels, after.labels)
     assert np.array_equal(before.confidences, after.confidences)
-    expected = classifier.probabilities(view, workers)
-    assert np.allclose(loaded.probabilities(view, workers), expected, rtol=0, atol=1e-12)
+    expected = probabilities_of(classifier, view, workers)[1]
+    assert np.allclose(probabilities_of(loaded, view, workers)[1], expected, rtol=0, atol=1e-12)
 
 
 def test_fuzzy_rules_on_values_that_share_a_name(c45py):
     write(names="a, b.\nx: N/A, p, q, p.", data="p,a\nq,b\n" * 10, cases="q,b\n")
     assert c45py("-f t --learner fuzzy-id3 -r").status == 0
-    assert c45py("predict -f t").out.endswith("1,b,b,1.0000\n")
+    assert c45py("predict -f t").out.endswith("1,b,b,0.9545\n")

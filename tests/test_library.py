@@ -19,6 +19,7 @@ from c45py.errors import InputError
 from c45py.evaluate.cross_validation import cross_validate
 from c45py.learn.learner import learn
 from c45py.learn.parameters import BayesParameters, C45Parameters, C50Parameters, FuzzyParameters
+from c45py.models.probabilities import probabilities_of
 from c45py.select.parameters import CFSParameters, MRMRParameters
 from c45py.select.selection import Pipeline
 from c45py.workers import Stopped
@@ -64,10 +65,10 @@ def test_views_and_classifiers_pickle_after_use(parameters, workers):
     write_application(Path("t"), 4, cases=300, unknown=0.1, weights=True, costs=True)
     view = load().data.view().take(np.arange(0, 300, 2))
     classifier = learn(view, parameters, workers).classifier
-    expected = classifier.probabilities(view, workers)
+    expected = probabilities_of(classifier, view, workers)[1]
     view, copy, parameters = pickle.loads(pickle.dumps((view, classifier, parameters)))
     for each in (copy, learn(view, parameters, workers).classifier):
-        assert np.array_equal(each.probabilities(view, workers), expected)
+        assert np.array_equal(probabilities_of(each, view, workers)[1], expected)
 
 
 def test_workers_serve_again_after_a_cancelled_run(workers):

@@ -13,7 +13,7 @@ BUILDS += ["--learner naive-bayes --discretise -b 3", "--learner fuzzy-id3 --dep
 BUILDS += ["--learner fuzzy-rough-id3 -r --depth 3", "--select cfs"]
 NAMES = "no, yes.\nid: label.\nsize: continuous.\nhue: red, blue.\nunused: continuous.\n"
 DATA = "a,1,red,0,no\nb,9,red,0,no\nc,1,blue,0,no\nd,9,blue,0,yes\n" * 10
-SCORED = "case,given,predicted,confidence\np,{},yes,1.0000\nq,{},no,1.0000\n"
+SCORED = "case,given,predicted,confidence\np,{},yes,0.7688\nq,{},no,0.9254\n"
 
 
 @pytest.fixture
@@ -65,14 +65,14 @@ def test_layouts_of_cases(c45py, built, cases, given):
 
 def test_output_formats(c45py, built):
     write(cases="=cmd,9,blue,0,yes\n")
-    assert c45py("predict -f t").out.endswith("\n'=cmd,yes,yes,1.0000\n")
+    assert c45py("predict -f t").out.endswith("\n'=cmd,yes,yes,0.7688\n")
     record = json.loads(c45py("predict -f t --format jsonl --probabilities --explain").out)
     assert record == {
         "case": "=cmd",
         "given": "yes",
         "predicted": "yes",
-        "confidence": 1,
-        "probabilities": {"no": 0, "yes": 1},
+        "confidence": 0.7688,
+        "probabilities": pytest.approx({"no": 0.2312, "yes": 0.7688}, abs=1e-4),
         "explanation": "size > 1 and hue = blue -> yes",
     }
     assert c45py("predict -f t --format sample").out == (
@@ -97,7 +97,7 @@ def test_blocks_keep_their_order_and_line_numbers(c45py, built, monkeypatch):
 def test_unseen_categories_and_missing_columns(c45py, built):
     write(cases="id,size,hue\np,9,green\nq,9,green\n")
     result = c45py("predict -f t")
-    assert [row["confidence"] for row in rows(result)] == ["0.5000"] * 2
+    assert [row["confidence"] for row in rows(result)] == ["0.5379"] * 2
     assert result.err.count("\n") == 1
     assert "2 of 'hue'" in result.err
     assert "line 2: attribute 'hue': 'green'" in c45py("predict -f t --strict").err
@@ -155,7 +155,7 @@ def test_interactive_scoring_asks_only_what_it_needs(c45py, built, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("small\n1\nsize\n9\n?\nhue\nblue\n\n"))
     result = c45py("predict -f t --interactive")
     verdicts = [line for line in result.out.splitlines() if line.startswith("->")]
-    assert verdicts == ["-> no [1.00]", "-> no [0.50]", "-> yes [1.00]"]
+    assert verdicts == ["-> no [0.93]", "-> no [0.54]", "-> yes [0.77]"]
     assert (result.err.count("size: "), result.err.count("hue (red, blue): ")) == (3, 2)
     assert "unused" not in result.err
 
@@ -183,7 +183,7 @@ def test_a_blank_line_is_a_case_where_there_is_one_column(c45py):
     write(names="a, b.\nx: continuous.", data="1,a\n9,b\n" * 5, cases='x\n1\n\n""\n9,5\n\n')
     c45py("-f t")
     scored = rows(c45py("predict -f t"))
-    assert [row["confidence"][0] + row["predicted"] for row in scored] == ["1a", "0a", "0a", "1b"]
+    assert [row["confidence"][2] + row["predicted"] for row in scored] == ["6a", "5a", "5a", "6b"]
 
 
 @pytest.mark.parametrize("cell", ["N/A", "n/a", "#DIV/0!"])
@@ -198,4 +198,4 @@ def test_what_training_never_met_is_unknown_and_counted(c45py, built, cell):
 def test_a_class_after_the_only_number_is_no_unit(c45py):
     write(names="a, b.\nx: continuous.", data="1,a\n2,b\n" * 3, cases="2,b\n")
     c45py("-f t")
-    assert c45py("predict -f t").out.endswith("1,b,b,1.0000\n")
+    assert c45py("predict -f t").out.endswith("1,b,b,0.6154\n")

@@ -183,7 +183,7 @@ def test_a_named_encoding_serves_later_tables_too(c45py):
     assert c45py("import t.csv --target y --encoding cp1251").err == ""
     assert table(load().data)["город"][:2] == ["Москва", "Жжжж"]
     c45py("-f t")
-    assert c45py("predict --model t.tree t.csv --strict").out.endswith("10,b,b,1.0000\n")
+    assert c45py("predict --model t.tree t.csv --strict").out.endswith("10,b,b,0.6885\n")
     assert c45py("import t.csv --target y --encoding rot13").status == 2
 
 

@@ -13,6 +13,7 @@ from c45py.io.fields import Field, fields_of
 from c45py.kinds.table import kind_of
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
+from c45py.models.probabilities import estimate
 from c45py.report.explanations import explainer
 from c45py.workers import Workers
 
@@ -60,8 +61,8 @@ class Dialogue:
                 break
             if not self.question(self.fields[self.unanswered(attribute)[0]]):
                 raise InputError("the answers ended before the case was complete")
-        labels, confidences = self.classifier.predict(case, self.workers)
-        click.echo(f"-> {self.schema.classes[labels[0]]} [{confidences[0]:.2f}]")
+        (labels, _), confidences, _ = estimate(self.classifier, case, self.workers, whole=False)
+        click.echo(f"-> {self.schema.classes[labels[0]]} [{confidences.clip(0.01, 0.99)[0]:.2f}]")
         click.echo(f"   {self.explain(case, labels, self.workers)[0]}")
 
     def question(self, field: Field) -> bool:

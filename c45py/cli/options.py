@@ -228,6 +228,11 @@ growth_options = together(
         echo="At most {} tests on a path",
         help="Limit the depth of a fuzzy tree.",
     ),
+    flag(
+        "--balance",
+        echo="Classes count equally",
+        help="Learn as if every class were equally common. Probabilities keep the true base rates.",
+    ),
 )
 
 ensemble_options = together(
@@ -255,6 +260,11 @@ ensemble_options = together(
         "--soft-thresholds",
         echo="Probability thresholds",
         help="Send values near a tree's thresholds partly down both branches.",
+    ),
+    flag(
+        "--calibrate",
+        echo="Calibrate on inner folds",
+        help="Fit the probabilities on inner folds, which takes several times as long.",
     ),
 )
 

@@ -35,6 +35,7 @@ class Dataset:
         """Cases to be scored are not `labelled`: all are kept, as if of the first class."""
         self.schema = schema = cases.schema
         self.costs = costs  # costs[predicted, true]
+        self.is_balanced = False  # whether the costs are not the user's, but make classes equal
         labels = class_labels(cases) if labelled else np.zeros(cases.n_cases, np.int32)
         self.kept: Mask = labels >= 0  # by case read
         self.labels: Labels = labels[self.kept].astype(np.uint16)

@@ -47,6 +47,16 @@ def runs_of_copies(view: View) -> Array | None:
     return starts_run.cumsum() if starts_run[1:].any() and duplicate_share(view, None) else None
 
 
+def in_content_order(view: View) -> View:
+    """The same cases, shuffled into an order that does not depend on the order of the rows."""
+    weight = view.schema.case_weight
+    hashes = view.labels.astype(np.uint64)
+    for number in [*view.attributes[:MOST_ATTRIBUTES], *([] if weight is None else [weight])]:
+        hashes *= MIXER
+        hashes += view.codes(number)
+    return view.take((hashes * MIXER).argsort())
+
+
 def _chance_of_a_match(sample: View) -> float:
     chance = 1.0
     for number in sample.attributes[:MOST_ATTRIBUTES]:

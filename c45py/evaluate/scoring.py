@@ -2,7 +2,6 @@
 
 __lazy_modules__ = ["c45py.models.ruleset"]
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -53,14 +52,14 @@ def evaluate(
             cost = float(costs[predicted, truth].sum(dtype=np.float64)) / max(1, len(truth))
         return Score(size, int(np.count_nonzero(predicted != truth)), cost)
 
-    def score_members(ensemble: Ensemble) -> Iterator[Predictions]:
-        for member in ensemble.members:
-            predictions = member.predict(view, workers, consulted)
-            trials.append(score(member.size, predictions.labels))
-            yield predictions
+    def score_member(member: Classifier, predictions: Predictions) -> None:
+        trials.append(score(member.size, predictions.labels))
 
     if isinstance(classifier, Ensemble):
-        size, predicted = None, classifier.combine(view, score_members(classifier)).labels
+        size, predicted = (
+            None,
+            classifier.predict(view, workers, consulted, None, score_member).labels,
+        )
     else:
         size, predicted = classifier.size, classifier.predict(view, workers, consulted).labels
     by_band = None

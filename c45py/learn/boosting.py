@@ -10,8 +10,9 @@ from c45py.data.dataset import View
 from c45py.errors import counted
 from c45py.learn.training import EarlyStop, Training, Trial
 from c45py.learn.weights import Costs, initial_weights, total_weight
+from c45py.models.calibration import ByClass
 from c45py.models.classifier import Classifier
-from c45py.models.ensemble import Ensemble
+from c45py.models.ensemble import ensemble_of
 from c45py.workers import Workers
 
 LEAST_WEIGHT = np.float32(0.001)
@@ -28,6 +29,7 @@ def boost(
     votes = Votes(len(labels), len(view.schema.classes))
     active = np.ones(len(labels), bool)
     easy_weight = min(1.0, costs.least_factor)  # of a case that is always right
+    factors = None if costs.class_factors is None else tuple(costs.class_factors.tolist())
     built: list[Classifier] = []
     for number in range(n_trials):
         workers.progress("Boosting", number, n_trials)
@@ -42,18 +44,18 @@ def boost(
         right = active & ~wrong
         wrong_weight = total_weight(trial.weights, wrong)
         if wrong_weight < 0.1:
-            return _stop_early(built, number + 1, "made no errors on the training cases")
+            return _stop_early(built, factors, number + 1, "made no errors on the training cases")
         if wrong_weight / np.count_nonzero(active) >= 0.49:
-            return _stop_early(built, number, "misclassified half of the weighted cases")
+            return _stop_early(built, factors, number, "misclassified half of the weighted cases")
         if number and member.is_trivial:
-            return _stop_early(built, number, "found nothing more to test")
+            return _stop_early(built, factors, number, "found nothing more to test")
         weights, easing = _reweight(trial.weights, right, wrong, wrong_weight)
         easy_weight *= easing
         easy = None
         if len(labels) >= FEWEST_CASES_TO_THIN and easy_weight <= 0.2:
             easy = weights <= np.float64(easy_weight + 0.001)
         trial = Trial(number + 1, weights, easy)
-    return Training(Ensemble(tuple(built)), tuple(built), boosted=True)
+    return Training(ensemble_of(built, factors), tuple(built), boosted=True)
 
 
 def _reweight(
@@ -74,12 +76,14 @@ def _reweight(
     return new, easing
 
 
-def _stop_early(built: list[Classifier], n_useful: int, reason: str) -> Training:
+def _stop_early(
+    built: list[Classifier], factors: ByClass | None, n_useful: int, reason: str
+) -> Training:
     stop = EarlyStop(max(1, n_useful), n_useful == len(built), n_useful < FEWEST_MEMBERS)
     if stop.abandoned:
         classifier, outcome = built[0], "only trial 0 is used"
     else:
-        classifier = Ensemble(tuple(built[:n_useful]))
+        classifier = ensemble_of(built[:n_useful], factors)
         outcome = f"{counted(n_useful, 'trial')} are used"
     remark = f"boosting stopped early: trial {len(built) - 1} {reason}, so {outcome}"
     return Training(classifier, tuple(built), True, stop, (remark,))

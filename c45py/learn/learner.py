@@ -7,6 +7,7 @@ from typing import Protocol
 from c45py.data.dataset import View
 from c45py.learn.bayes import BayesLearner
 from c45py.learn.boosting import boost
+from c45py.learn.calibrating import with_usual_calibration
 from c45py.learn.fuzzy import FuzzyLearner
 from c45py.learn.parameters import (
     BayesParameters,
@@ -18,7 +19,7 @@ from c45py.learn.parameters import (
 from c45py.learn.rules import RuleLearner
 from c45py.learn.training import Training, Trial
 from c45py.learn.trees import TreeLearner
-from c45py.learn.weights import Costs, initial_weights, without_weightless
+from c45py.learn.weights import Costs, balanced, initial_weights, without_weightless
 from c45py.models.classifier import Classifier
 from c45py.workers import Workers
 
@@ -32,14 +33,21 @@ class Learner(Protocol):
 
 def learn(view: View, parameters: LearnerParameters, workers: Workers) -> Training:
     workers.progress("Building the classifier", 0, 1)
-    view = without_weightless(view)
+    view = prepared(view, parameters)
     learner = _learner(view, parameters, workers)
     if parameters.trials > 1:
         training = boost(view, parameters.trials, learner.costs, learner.build, workers)
     else:
         classifier = learner.build(Trial(0, initial_weights(view, learner.costs)))
         training = Training(classifier, (classifier,))
+    training = training.having(with_usual_calibration(training.classifier, view, workers))
     return training._replace(remarks=(*learner.remarks, *training.remarks))
+
+
+def prepared(view: View, parameters: LearnerParameters) -> View:
+    """The cases and costs that learning, and any selection for it, goes by."""
+    view = without_weightless(view)
+    return balanced(view) if parameters.is_balanced else view
 
 
 def _learner(view: View, parameters: LearnerParameters, workers: Workers) -> Learner:

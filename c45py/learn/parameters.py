@@ -8,6 +8,7 @@ from c45py.parameters import Parameters, real, whole
 
 class LearnerParameters(Parameters):
     trials: int = whole(1, least=1)  # more than one boosts
+    calibrate: bool = False
 
     @property
     def kind(self) -> str:
@@ -18,12 +19,29 @@ class LearnerParameters(Parameters):
     def utility_bands(self) -> int | None:
         return None
 
+    @property
+    def is_balanced(self) -> bool:
+        return False
+
+    @property
+    def is_overconfident(self) -> bool:
+        """Whether its probabilities are too poor to use unless they are fitted on inner folds."""
+        return False
+
     def simplest(self) -> Self:
         """Without the extras that would only slow a selector's inner cross-validation."""
         return replace(self, trials=1)
 
 
-class _PrunedTreeParameters(LearnerParameters):
+class _BalancingParameters(LearnerParameters):
+    balance: bool = False
+
+    @property
+    def is_balanced(self) -> bool:
+        return self.balance
+
+
+class _PrunedTreeParameters(_BalancingParameters):
     min_cases: float = real(2, 1, 1_000_000)
     confidence: float = real(25, 0, 100)  # percent
 
@@ -64,9 +82,10 @@ class C45Parameters(_PrunedTreeParameters):
     subsets = global_pruning = soft_thresholds = rules = False
 
 
-class BayesParameters(LearnerParameters):
+class BayesParameters(_BalancingParameters):
     name = "naive-bayes"
     kind = "naive-bayes"
+    is_overconfident = True
 
     discretise: bool = False
 

@@ -26,7 +26,8 @@ def growth_policy(view: View, parameters: TreeParameters, costs: Costs) -> dict[
     deviate = _exact_deviate(level) if parameters.release_8 else _interpolated_deviate(level)
     # With more cases per class, a test must beat the cost of naming it rather than the mean gain.
     plenty = float(single((len(view.rows) // len(view.schema.classes) - 500) / 500).clip(0, 1))
-    factors, release_8 = costs.class_factors, parameters.release_8
+    release_8 = parameters.release_8
+    factors = costs.class_factors if len(view.schema.classes) == 2 else None  # the kernels take two
     return {
         "min_cases": least_cases(parameters, costs),
         "confidence": max(level, 1e-6),

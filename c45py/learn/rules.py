@@ -15,6 +15,7 @@ from c45py.learn.code_lengths import CodeLengths
 from c45py.learn.parameters import C50Parameters
 from c45py.learn.policy import least_cases
 from c45py.learn.rule_pool import Pool, RuleCases, make_pool, trim_value_sets
+from c45py.learn.rule_weights import fit_rule_weights
 from c45py.learn.training import Trial
 from c45py.learn.trees import TreeLearner
 from c45py.models.ruleset import Rule, Ruleset
@@ -59,7 +60,9 @@ class RuleLearner:
             order = _by_class_and_confidence(pool, rule_votes.selection)
         if trial.number == 0 and not order and not tree.is_trivial:
             self.remarks.append("the ruleset is empty: no rule saves more errors than it costs")
-        return Ruleset(tuple(_rule(pool, number) for number in order), default)
+        weights, biases = fit_rule_weights(pool, order, training, self.workers)
+        rules = (_rule(pool, number, weights[number]) for number in order)
+        return Ruleset(tuple(rules), default, biases)
 
     def _rule_cases(self, tree: Tree, weights: Singles) -> RuleCases:
         """The cases in the order of their leaves, so that a rule's cases fill few words of bits."""
@@ -133,7 +136,7 @@ def _by_class_and_confidence(pool: Pool, selection: Mask) -> list[int]:
     return order
 
 
-def _rule(pool: Pool, number: int) -> Rule:
+def _rule(pool: Pool, number: int, weight: float) -> Rule:
     cover, correct = pool.cover[number], pool.correct[number]
     prior = pool.prior[number]  # zero where costs favour a class that has no cases
     return Rule(
@@ -143,4 +146,5 @@ def _rule(pool: Pool, number: int) -> Rule:
         float(correct),
         float((single(correct) + 1) / (single(cover) + 2) / prior) if prior else math.inf,
         int(pool.votes[number]),
+        weight,
     )

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from c45py.arrays import Mask, Singles
 from c45py.models.classifier import Classifier
+from c45py.models.ensemble import members_of
 
 
 class Trial(NamedTuple):
@@ -26,3 +27,8 @@ class Training(NamedTuple):
     boosted: bool = False
     early_stop: EarlyStop | None = None
     remarks: tuple[str, ...] = ()  # explanations of a result that would puzzle the user
+
+    def having(self, classifier: Classifier) -> Training:
+        """With a classifier that differs only in its probabilities."""
+        members = members_of(classifier)
+        return self._replace(classifier=classifier, built=(*members, *self.built[len(members) :]))

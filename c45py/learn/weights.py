@@ -1,17 +1,19 @@
 """The weights that cases start with, from case weights and misclassification costs."""
 
+import copy
 from typing import NamedTuple
 
 import numpy as np
 
 from c45py.arrays import Array, Doubles, Mask, Singles
+from c45py.data.costs import class_factors, costs_of_missing
 from c45py.data.dataset import View
 from c45py.errors import InputError
 
 
 class Costs(NamedTuple):
     matrix: Singles | None = None  # matrix[predicted, true]
-    # With two classes, costs also steer growth: each class's cases are weighted by a factor.
+    # With two classes, or --balance, costs also steer growth: each class's cases get a factor.
     class_factors: Singles | None = None
 
     @property
@@ -22,14 +24,32 @@ class Costs(NamedTuple):
 def weighting_costs(view: View) -> Costs:
     """The factors depend on the classes' shares, so they come from the cases being learnt."""
     matrix = view.costs
-    # A zero cost would erase a class, so then costs only choose the leaves' classes.
-    if matrix is None or len(matrix) != 2 or not (matrix[0, 1] and matrix[1, 0]):
-        return Costs(matrix)
+    if matrix is None:
+        return Costs()
+    factors = class_factors(matrix, _class_totals(view), view.dataset.is_balanced)
+    return Costs(matrix, factors)
+
+
+def balanced(view: View) -> View:
+    """The same cases, with costs under which every class counts equally."""
+    if view.dataset.is_balanced:
+        return view
+    if view.costs is not None:
+        raise InputError(
+            "--balance and the .costs file each say how much the classes count;"
+            " drop --balance, or ignore the costs with -e"
+        )
+    totals = _class_totals(view)
+    dataset = copy.copy(view.dataset)
+    cost_of_missing = np.divide(totals.max(), totals, out=np.ones(len(totals)), where=totals > 0)
+    dataset.costs, dataset.is_balanced = costs_of_missing(cost_of_missing), True
+    return view._replace(dataset=dataset)
+
+
+def _class_totals(view: View) -> Array:
     given = _given_weights(view)
-    counts = np.bincount(view.labels, None if given is None else np.where(given > 0, given, 1), 2)
-    cost_of_missing = np.array([matrix[1, 0], matrix[0, 1]])
-    mean = np.float32((counts * cost_of_missing).sum() / counts.sum())
-    return Costs(matrix, cost_of_missing / mean)
+    weights = None if given is None else np.where(given > 0, given, 1)
+    return np.bincount(view.labels, weights, len(view.schema.classes))
 
 
 def initial_weights(view: View, costs: Costs) -> Singles:

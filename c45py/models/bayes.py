@@ -1,5 +1,6 @@
 """A naive Bayes classifier, with Weka's estimates."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,9 @@ from c45py._kernels.predict.bayes import log_normal_masses
 from c45py.arrays import Array, Doubles, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
+from c45py.models.calibration import Calibration
 from c45py.models.classifier import Consultations, Predictions
-from c45py.models.scores import from_logs, predict_from_scores
+from c45py.models.scores import predict_from_scores
 from c45py.workers import Workers
 
 LEAST_PROBABILITY = 1e-75
@@ -73,6 +75,7 @@ class NaiveBayes(NamedTuple):
     class_weights: Doubles
     factors: tuple[Frequencies | Normal, ...]
     costs: Singles | None = None
+    calibration: Calibration = Calibration()
 
     @property
     def size(self) -> int:
@@ -108,11 +111,17 @@ class NaiveBayes(NamedTuple):
     def tested_attributes(self) -> list[int]:
         return [factor.attribute for factor in self.factors]
 
-    def probabilities(self, view: View, workers: Workers) -> Doubles:
-        return from_logs(self.log_scores(view))
+    @property
+    def temperature(self) -> float:
+        """Attributes repeat each other's evidence, so the log-scores are divided by this."""
+        return max(1.0, math.sqrt(self.size) / 2)
 
     def predict(
-        self, view: View, workers: Workers, consulted: Consultations | None = None
+        self,
+        view: View,
+        workers: Workers,
+        consulted: Consultations | None = None,
+        estimates: Doubles | None = None,
     ) -> Predictions:
         for factor in self.factors:
             if consulted:
@@ -121,4 +130,12 @@ class NaiveBayes(NamedTuple):
         def log_scores(part: slice) -> Doubles:
             return self.log_scores(view._replace(rows=view.rows[part]))
 
-        return predict_from_scores(log_scores, len(view.rows), self.costs, workers)
+        return predict_from_scores(
+            log_scores,
+            len(view.rows),
+            self.costs,
+            self.calibration,
+            workers,
+            estimates,
+            self.temperature,
+        )

@@ -1,17 +1,18 @@
 """What every classifier can do."""
 
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from c45py.arrays import Array, Doubles, Labels, Mask, Singles
 from c45py.data.dataset import View
+from c45py.models.calibration import Calibration
 from c45py.workers import Workers
 
 
 class Predictions(NamedTuple):
     labels: Labels
-    confidences: Singles
+    confidences: Singles  # C5.0's, with which boosting votes; they are not probabilities
 
 
 class Consultations:
@@ -54,15 +55,26 @@ class Classifier(Protocol):
     @property
     def default_class(self) -> int: ...
 
+    @property
+    def calibration(self) -> Calibration: ...
+
     def predict(
-        self, view: View, workers: Workers, consulted: Consultations | None = None
-    ) -> Predictions: ...
+        self,
+        view: View,
+        workers: Workers,
+        consulted: Consultations | None = None,
+        estimates: Doubles | None = None,
+    ) -> Predictions:
+        """Any `estimates` gain shares, by case and class, for calibration to work on."""
 
     @property
     def tested_attributes(self) -> list[int]: ...
 
-    def probabilities(self, view: View, workers: Workers) -> Doubles:
-        """By case and class; each row sums to 1."""
+
+def recalibrated[Kind: Classifier](classifier: Kind, **changes: Any) -> Kind:
+    record: Any = classifier  # every one is a named tuple
+    changed: Kind = record._replace(calibration=classifier.calibration._replace(**changes))
+    return changed
 
 
 def normalised(scores: Array) -> Doubles:

@@ -1,19 +1,27 @@
-"""Boosted classifiers: members that vote with their confidences."""
+"""Boosted classifiers: members that vote with their confidences, and whose estimates add up."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from c45py._kernels.predict.boosting import Votes
+from c45py._kernels.predict.calibration import Calibrator
 from c45py.arrays import Doubles
 from c45py.data.dataset import View
-from c45py.models.classifier import Classifier, Consultations, Predictions, normalised
+from c45py.models.calibration import ByClass, Calibration, significant
+from c45py.models.classifier import Classifier, Consultations, Predictions, recalibrated
 from c45py.workers import Workers
+
+MEMBER_SHRINKAGE = 2.0  # averaging does the rest
+SHARPENING = {"tree": 1.6, "rules": 1.9}
+MOST_POWER = 4.0
 
 
 class Ensemble(NamedTuple):
     members: tuple[Classifier, ...]
+    calibration: Calibration = Calibration()
 
     @property
     def size(self) -> int:
@@ -39,25 +47,51 @@ class Ensemble(NamedTuple):
     def tested_attributes(self) -> list[int]:
         return sorted({number for member in self.members for number in member.tested_attributes})
 
-    def probabilities(self, view: View, workers: Workers) -> Doubles:
-        """Shares of the members' votes."""
-        votes = _votes(view, (member.predict(view, workers) for member in self.members))
-        return normalised(votes.by_case.astype(float) + np.finfo(float).tiny)
-
-    def combine(self, view: View, predictions: Iterable[Predictions]) -> Predictions:
-        return Predictions(*_votes(view, predictions).outcome(self.default_class))
-
     def predict(
-        self, view: View, workers: Workers, consulted: Consultations | None = None
+        self,
+        view: View,
+        workers: Workers,
+        consulted: Consultations | None = None,
+        estimates: Doubles | None = None,
+        each_member: Callable[[Classifier, Predictions], object] | None = None,
     ) -> Predictions:
-        return self.combine(view, (m.predict(view, workers, consulted) for m in self.members))
+        shape = len(view.rows), len(view.schema.classes)
+        if self.calibration.decides and estimates is None:
+            estimates = np.zeros(shape)
+        votes = Votes(*shape)
+        for member in self.members:
+            predictions = member.predict(view, workers, consulted, estimates)
+            votes.add(*predictions)
+            if each_member:
+                each_member(member, predictions)
+        if self.calibration.decides and estimates is not None:
+            return Predictions(*Calibrator(self.calibration, shape[1]).cheapest(estimates))
+        return Predictions(*votes.outcome(self.default_class))
 
 
-def _votes(view: View, predictions: Iterable[Predictions]) -> Votes:
-    votes = Votes(len(view.rows), len(view.schema.classes))
-    for of_member in predictions:
-        votes.add(*of_member)
-    return votes
+def ensemble_of(trials: Sequence[Classifier], class_factors: ByClass | None) -> Ensemble:
+    """`class_factors` are those by which costs weighted the cases.
+
+    Later trials leave those weights behind, so on average the estimates keep about half of them.
+    """
+    members = tuple(
+        recalibrated(trial, shrinkage=MEMBER_SHRINKAGE, count_factors=class_factors)
+        for trial in trials
+    )
+    factors = class_factors and tuple(factor**-0.5 for factor in class_factors)
+    return Ensemble(members, Calibration(_power(members), factors))
+
+
+def _power(members: Sequence[Any]) -> float:
+    """Later trials see harder cases than are usual, which makes the average too timid.
+
+    The power takes the mean of their expected errors down to the first trial's, and a bit further.
+    """
+    if members[0].kind not in SHARPENING:
+        return 1.0
+    errors = np.clip([member.expected_error() for member in members], 1e-6, 1 - 1e-6)
+    power = SHARPENING[members[0].kind] * math.log(errors[0]) / math.log(errors.mean())
+    return significant(min(max(power, 1.0), MOST_POWER))
 
 
 def members_of(classifier: Classifier) -> tuple[Classifier, ...]:

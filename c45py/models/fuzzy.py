@@ -10,7 +10,8 @@ from c45py._kernels.fuzzy.prediction import fuzzy_scores
 from c45py.arrays import Array, Doubles, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, Schema
-from c45py.models.classifier import Consultations, Predictions, normalised
+from c45py.models.calibration import Calibration
+from c45py.models.classifier import Consultations, Predictions
 from c45py.models.scores import predict_from_scores
 from c45py.workers import Workers
 
@@ -48,6 +49,7 @@ class FuzzyTree(NamedTuple):
     peaks: dict[int, Peaks]  # of the numeric attributes tested
     as_rules: bool = False
     costs: Singles | None = None
+    calibration: Calibration = Calibration()
 
     @property
     def size(self) -> int:
@@ -114,18 +116,21 @@ class FuzzyTree(NamedTuple):
             self.nodes, self.shares, self.proportions, places, table, consulted, workers.stop
         )
 
-    def probabilities(self, view: View, workers: Workers) -> Doubles:
-        return normalised(self._scores(view, workers, None))
-
     def predict(
-        self, view: View, workers: Workers, consulted: Consultations | None = None
+        self,
+        view: View,
+        workers: Workers,
+        consulted: Consultations | None = None,
+        estimates: Doubles | None = None,
     ) -> Predictions:
         def log_scores(part: slice) -> Doubles:
             bits = consulted.bits[:, part] if consulted else None
             scores = self._scores(view._replace(rows=view.rows[part]), workers, bits)
             return np.log(np.maximum(scores.round(9), np.finfo(float).tiny))  # closer scores tie
 
-        return predict_from_scores(log_scores, len(view.rows), self.costs, workers)
+        return predict_from_scores(
+            log_scores, len(view.rows), self.costs, self.calibration, workers, estimates
+        )
 
 
 def set_names(count: int) -> tuple[str, ...]:

@@ -10,7 +10,8 @@ from c45py._kernels.predict.rulesets import vote
 from c45py._kernels.rules.conditions import Conditions
 from c45py.arrays import Array, Doubles
 from c45py.data.dataset import View
-from c45py.models.classifier import Consultations, Predictions, normalised
+from c45py.models.calibration import ByClass, Calibration
+from c45py.models.classifier import Consultations, Predictions
 from c45py.models.conditions import Condition
 from c45py.workers import Workers
 
@@ -22,6 +23,7 @@ class Rule(NamedTuple):
     correct: float
     lift: float  # its estimated accuracy over the class's share of the cases
     vote: int  # its confidence in thousandths
+    weight: float = 0.0  # what it adds to the log-odds of its class, for the probabilities
 
 
 def vote_of(cover: Array | float, correct: Array | float) -> Array:
@@ -35,6 +37,8 @@ def vote_of(cover: Array | float, correct: Array | float) -> Array:
 class Ruleset(NamedTuple):
     rules: tuple[Rule, ...]
     default_class: int
+    biases: ByClass = ()  # the classes' log-odds where no rule applies
+    calibration: Calibration = Calibration()
 
     @property
     def size(self) -> int:
@@ -53,22 +57,27 @@ class Ruleset(NamedTuple):
         return not self.rules
 
     def predict(
-        self, view: View, workers: Workers, consulted: Consultations | None = None
+        self,
+        view: View,
+        workers: Workers,
+        consulted: Consultations | None = None,
+        estimates: Doubles | None = None,
     ) -> Predictions:
-        return self._vote(self.rules, view, workers, consulted, None)
+        return self._vote(self.rules, view, workers, consulted, None, estimates)
 
     @property
     def tested_attributes(self) -> list[int]:
         return sorted({condition.attribute for rule in self.rules for condition in rule.conditions})
 
-    def probabilities(self, view: View, workers: Workers) -> Doubles:
-        """Shares of the votes. With none, half goes to the default class and half is shared."""
-        totals = np.zeros((len(view.rows), len(view.schema.classes)), np.int32)
-        self._vote(self.rules, view, workers, None, totals)
-        undecided = np.ones(totals.shape[1], np.int32)
-        undecided[self.default_class] = max(1, totals.shape[1] - 1)
-        totals[~totals.any(axis=1)] = undecided
-        return normalised(totals)
+    @property
+    def base_odds(self) -> Doubles:
+        odds: Doubles = np.exp(self.biases) * np.array(self.calibration.count_factors or 1)
+        return odds
+
+    def expected_error(self) -> float:
+        """By its rules' confidences."""
+        cover = sum(rule.cover for rule in self.rules)
+        return 1 - sum(rule.cover * rule.vote for rule in self.rules) / 1000 / (cover or 1)
 
     def predict_by_prefix(
         self, lengths: Sequence[int], view: View, workers: Workers
@@ -76,7 +85,7 @@ class Ruleset(NamedTuple):
         """What the first so many rules would predict, for each of some ascending lengths."""
         totals = np.zeros((len(view.rows), len(view.schema.classes)), np.int32)
         for start, stop in pairwise([0, *lengths]):
-            yield self._vote(self.rules[start:stop], view, workers, None, totals)
+            yield self._vote(self.rules[start:stop], view, workers, None, totals, None)
 
     def _vote(
         self,
@@ -85,6 +94,7 @@ class Ruleset(NamedTuple):
         workers: Workers,
         consulted: Consultations | None,
         totals: Array | None,
+        estimates: Doubles | None,
     ) -> Predictions:
         # The most specific rule gives the confidence, so it goes last.
         rules = sorted(rules, key=lambda rule: (-rule.cover, rule.vote))
@@ -94,6 +104,7 @@ class Ruleset(NamedTuple):
         spans = pairwise(accumulate((len(rule.conditions) for rule in rules), initial=0))
         rows = [(rule.label, rule.vote, *span) for rule, span in zip(rules, spans, strict=True)]
         table = np.array(rows, np.int32).reshape(-1, 4)
+        weights, base_odds = np.array([rule.weight for rule in rules], float), self.base_odds
         gathered = view.gather({condition.attribute for condition in distinct}, workers)
         conditions = Conditions(distinct, gathered.native)
         labels = np.empty(len(view.rows), np.uint16)
@@ -111,6 +122,9 @@ class Ruleset(NamedTuple):
                 confidences[part],
                 consulted.bits[:, part] if consulted else None,
                 None if totals is None else totals[part],
+                weights,
+                base_odds,
+                None if estimates is None else estimates[part],
             )
 
         workers.map_ranges(classify, len(view.rows))

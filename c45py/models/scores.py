@@ -5,7 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from c45py._kernels.predict.bayes import decide
+from c45py._kernels.predict.calibration import Calibrator
 from c45py.arrays import Doubles, Singles
+from c45py.models.calibration import Calibration
 from c45py.models.classifier import Predictions, normalised
 from c45py.workers import Workers
 
@@ -15,15 +17,31 @@ def from_logs(scores: Doubles) -> Doubles:
 
 
 def predict_from_scores(
-    log_scores: Callable[[slice], Doubles], count: int, costs: Singles | None, workers: Workers
+    log_scores: Callable[[slice], Doubles],
+    count: int,
+    costs: Singles | None,
+    calibration: Calibration,
+    workers: Workers,
+    estimates: Doubles | None,
+    temperature: float = 1.0,
 ) -> Predictions:
-    """The likeliest class or, with costs, the cheapest. Its probability is the confidence."""
+    """The likeliest class or, with costs, the cheapest. Its share is the confidence.
+
+    The `estimates` gain the shares that the scores give once divided by the temperature.
+    """
     labels, confidences = np.empty(count, np.uint16), np.empty(count, np.float32)
 
     def classify(start: int, stop: int) -> None:
-        scores = log_scores(slice(start, stop))
-        labels[start:stop] = decided = decide(scores, scores, 0, costs)
-        confidences[start:stop] = from_logs(scores)[np.arange(len(scores)), decided]
+        part = slice(start, stop)
+        scores = log_scores(part)
+        if estimates is not None:
+            estimates[part] += from_logs(scores / temperature)
+        if calibration.decides:
+            calibrator = Calibrator(calibration, scores.shape[1])
+            labels[part], confidences[part] = calibrator.cheapest(from_logs(scores / temperature))
+        else:
+            labels[part] = decided = decide(scores, scores, 0, costs)
+            confidences[part] = from_logs(scores)[np.arange(len(scores)), decided]
 
     workers.map_ranges(classify, count)
     return Predictions(labels, confidences)

@@ -8,13 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from c45py._kernels.core.tree_walks import sum_leaves
+from c45py._kernels.predict.shrinkage import shrunk_estimates
 from c45py._kernels.predict.trees import TreeClassifier
 from c45py.arrays import Array, Doubles, Mask, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import NOT_APPLICABLE
-from c45py.models.classifier import Consultations, Predictions, normalised
+from c45py.models.calibration import Calibration
+from c45py.models.classifier import Consultations, Predictions
 from c45py.models.conditions import Condition
 from c45py.workers import Workers
+
+PSEUDO_CASES = 1.5
 
 
 class NodeKind(IntEnum):
@@ -48,6 +52,7 @@ class Tree(NamedTuple):
     soft_bounds: Doubles | None = None  # each node's lower bound, middle and upper bound
     cut_off: float = 0.01  # smaller fractions of a case go no further at a threshold
     large_counts: Doubles | None = None  # the frequencies in full, if they may reach LARGE
+    calibration: Calibration = Calibration()
 
     @property
     def kind(self) -> str:
@@ -111,6 +116,18 @@ class Tree(NamedTuple):
     def subtree_errors(self) -> Array:
         return sum_leaves(self.nodes, self.own_errors())
 
+    def estimates(self) -> Singles:
+        """By node and class."""
+        factors = np.array(self.calibration.count_factors or [1] * self.frequencies.shape[1], float)
+        return shrunk_estimates(
+            self.nodes, self.frequencies, factors, PSEUDO_CASES, self.calibration.shrinkage
+        )
+
+    def expected_error(self) -> float:
+        """By its own estimates."""
+        weights = self.nodes["weight"] * (self.nodes["n_children"] == 0)
+        return 1 - float(np.average(self.estimates().max(axis=1), weights=weights.astype(float)))
+
     def branches(self) -> Iterator[tuple[int, Condition]]:
         """Each node that some known value leads to, and the condition for going there."""
         tests = self.nodes[self.nodes["kind"] != NodeKind.LEAF].tolist()
@@ -140,25 +157,25 @@ class Tree(NamedTuple):
         return nodes
 
     def predict(
-        self, view: View, workers: Workers, consulted: Consultations | None = None
+        self,
+        view: View,
+        workers: Workers,
+        consulted: Consultations | None = None,
+        estimates: Doubles | None = None,
     ) -> Predictions:
-        classifier = TreeClassifier(self, view.dataset.native)
+        table = None if estimates is None else self.estimates()
+        classifier = TreeClassifier(self, view.dataset.native, table)
         labels = np.empty(len(view.rows), np.uint16)
         confidences = np.empty(len(view.rows), np.float32)
 
         def classify(start: int, stop: int) -> None:
             part = slice(start, stop)
             bits = consulted.bits[:, part] if consulted else None
-            classifier.classify(view.rows[part], labels[part], confidences[part], bits)
+            sums = None if estimates is None else estimates[part]
+            classifier.classify(view.rows[part], labels[part], confidences[part], bits, sums)
 
         workers.map_ranges(classify, len(view.rows))
         return Predictions(labels, confidences)
-
-    def probabilities(self, view: View, workers: Workers) -> Doubles:
-        classifier = TreeClassifier(self, view.dataset.native)
-        scores = np.zeros((len(view.rows), self.frequencies.shape[1]))
-        workers.map_ranges(lambda a, b: classifier.score(view.rows[a:b], scores[a:b]), len(scores))
-        return normalised(scores + np.finfo(float).tiny)
 
 
 def summed_weights(frequencies: Singles) -> Singles:

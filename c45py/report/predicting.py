@@ -9,6 +9,7 @@ from typing import NamedTuple
 from c45py.io import scoring
 from c45py.io.batches import Parser
 from c45py.models.model import Model
+from c45py.models.probabilities import estimate
 from c45py.report.explanations import explainer
 from c45py.report.predictions import FORMATS, Scored
 from c45py.report.presenter import Presenter
@@ -41,12 +42,9 @@ def predicted_rows(
     def score(parser: Parser, threads: Workers) -> tuple[Scored, Counter[str]]:
         batch = reading.batch(parser, threads)
         view = batch.dataset.view()
-        predictions = classifier.predict(view, threads)
-        probabilities = classifier.probabilities(view, threads) if request.probabilities else None
-        reasons = explain(view, predictions.labels, threads) if explain else None
-        scored = Scored(
-            batch.names, batch.numbers, batch.given, predictions, probabilities, reasons
-        )
+        estimated = estimate(classifier, view, threads, request.probabilities)
+        reasons = explain(view, estimated.predictions.labels, threads) if explain else None
+        scored = Scored(batch.names, batch.numbers, batch.given, estimated, reasons)
         return scored, batch.unseen
 
     layout = FORMATS[request.layout](schema.classes)

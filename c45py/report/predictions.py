@@ -9,7 +9,7 @@ import numpy as np
 
 from c45py._kernels.format.scored_rows import join_rows
 from c45py.arrays import Array, Doubles
-from c45py.models.classifier import Predictions
+from c45py.models.probabilities import Estimated
 from c45py.report.plain_tables import csv_cell
 
 STEPS = 10_000  # confidences have four decimals
@@ -19,8 +19,7 @@ class Scored(NamedTuple):
     names: list[str] | None
     numbers: Array | None  # otherwise the rows are numbered in order
     given: Array
-    predictions: Predictions
-    probabilities: Doubles | None
+    estimated: Estimated
     explanations: list[str] | None
 
 
@@ -45,6 +44,10 @@ class CsvFormat:
     def middle(self, given: str | None, predicted: str) -> str:
         return f",{csv_cell(given or '?')},{csv_cell(predicted)},"
 
+    def steps(self, estimated: Estimated) -> Array:
+        """The confidences as whole numbers. Rounding must not make one certain."""
+        return np.rint(estimated.confidences * STEPS).astype(np.int64).clip(1, STEPS - 1)
+
     def confidence(self, confidence: float) -> str:
         return f"{confidence:.4f}"
 
@@ -61,22 +64,18 @@ class CsvFormat:
             self.n_written + 1 + np.arange(count) if scored.numbers is None else scored.numbers
         )
         self.n_written += count
-        steps = np.rint(
-            np.nan_to_num(scored.predictions.confidences).astype(float).clip(0, 1) * STEPS
-        ).astype(np.int64)
+        steps, probabilities = self.steps(scored.estimated), scored.estimated.probabilities
         pairs = (
             np.maximum(scored.given, -1).astype(np.int64) + 1
-        ) * n_classes + scored.predictions.labels
+        ) * n_classes + scored.estimated.predictions.labels
         met, places = np.unique(pairs, return_inverse=True)
         givens: list[str | None] = [None, *self.classes]
         middles = [
             self.middle(givens[p // n_classes], self.classes[p % n_classes]) for p in met.tolist()
         ]
         ends = None
-        if scored.probabilities is not None or scored.explanations is not None:
-            shares = (
-                [None] * count if scored.probabilities is None else _rounded(scored.probabilities)
-            )
+        if probabilities is not None or scored.explanations is not None:
+            shares = [None] * count if probabilities is None else _rounded(probabilities)
             reasons: Iterable[str | None] = scored.explanations or repeat(None)
             ends = list(map(self.end, shares, reasons, strict=False))
         if not self._confidences:
@@ -132,6 +131,11 @@ class SampleFormat(CsvFormat):
 
     def middle(self, given: str | None, predicted: str) -> str:
         return f"{given or '?':30.30} {predicted:30.30} "
+
+    def steps(self, estimated: Estimated) -> Array:
+        votes = np.nan_to_num(estimated.predictions.confidences).astype(float)
+        steps: Array = np.rint(votes.clip(0, 1) * STEPS).astype(np.int64)
+        return steps
 
     def confidence(self, confidence: float) -> str:
         return f"[{confidence:.2f}]"

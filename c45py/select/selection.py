@@ -1,14 +1,17 @@
 """Learning after a choice of attributes. Both see the same cases, and no others."""
 
+__lazy_modules__ = ["c45py.learn.inner_folds"]
+
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
 from c45py.data.dataset import View
-from c45py.learn.learner import learn
+from c45py.learn.inner_folds import fitted_calibration
+from c45py.learn.learner import learn, prepared
 from c45py.learn.parameters import LearnerParameters
 from c45py.learn.training import Training
-from c45py.learn.weights import without_weightless
+from c45py.models.classifier import Classifier
 from c45py.select.parameters import SelectorParameters
 from c45py.workers import Workers
 
@@ -64,7 +67,7 @@ def select(
     view: View, selector: SelectorParameters, learner: LearnerParameters, workers: Workers
 ) -> Selection:
     """Some selectors ask how well the learner does."""
-    view = without_weightless(view)
+    view = prepared(view, learner)
     if view.n_groups < 2 or not view.attributes:  # nothing to compare
         return Selection(selector.name, view.attributes, len(view.attributes))
     workers.progress("Choosing attributes", 0, 1)
@@ -74,6 +77,21 @@ def select(
 
 
 def fit(view: View, pipeline: Pipeline, workers: Workers) -> Fit:
+    learner, view = pipeline.learner, prepared(view, pipeline.learner)
+    selection, training = _select_and_learn(view, pipeline, workers)
+    if not (learner.calibrate or learner.is_overconfident):
+        return Fit(selection, training)
+    if selection and not learner.calibrate:  # choosing again would take far longer than the rest
+        view, pipeline = view._replace(attributes=selection.kept), Pipeline(learner)
+
+    def build(part: View, threads: Workers) -> Classifier:
+        return _select_and_learn(part, pipeline, threads).training.classifier
+
+    fitted = fitted_calibration(training.classifier, view, build, learner.calibrate, workers)
+    return Fit(selection, training.having(fitted))
+
+
+def _select_and_learn(view: View, pipeline: Pipeline, workers: Workers) -> Fit:
     learner, selector = pipeline
     selection = select(view, selector, learner, workers) if selector else None
     if selection:

@@ -5,6 +5,8 @@ import numpy as np
 from libc.math cimport M_SQRT1_2, erfc, exp, log, rint
 from libc.stdint cimport uint16_t
 
+from .costs cimport cheapest_class
+
 
 cdef inline double normal_below(double z) noexcept nogil:
     cdef double tail = 0.5 * erfc(abs(z) * M_SQRT1_2)
@@ -37,12 +39,12 @@ def decide(
     const float[:, ::1] costs,
 ):
     """Each case's class, from its log-scores `logs + sign * more`: the likeliest or cheapest."""
-    cdef Py_ssize_t case, label, truth, best, n_classes = logs.shape[1]
+    cdef Py_ssize_t case, label, best, n_classes = logs.shape[1]
     cdef uint16_t[::1] labels = np.empty(logs.shape[0], np.uint16)
     cdef double[::1] odds = np.empty(n_classes)
     cdef const double* own
     cdef const double* added
-    cdef double score, top, least
+    cdef double score, top
     with nogil:
         for case in range(logs.shape[0]):
             own, added = &logs[case, 0], &more[case, 0]
@@ -54,12 +56,6 @@ def decide(
             if costs is not None:
                 for label in range(n_classes):
                     odds[label] = exp(own[label] + sign * added[label] - top)
-                least = 0
-                for label in range(n_classes):
-                    score = 0
-                    for truth in range(n_classes):
-                        score += odds[truth] * costs[label, truth]
-                    if label == 0 or score < least:
-                        best, least = label, score
+                best = cheapest_class(&odds[0], costs)
             labels[case] = best
     return np.asarray(labels)

@@ -14,10 +14,6 @@ cdef class Votes:
         self.votes = np.zeros((n_cases, n_classes), np.float32)
         self.totals = np.zeros(n_cases, np.float32)
 
-    @property
-    def by_case(self):
-        return np.asarray(self.votes)
-
     def add(self, const uint16_t[::1] labels, const float[::1] confidences):
         cdef Py_ssize_t case
         with nogil:

@@ -1,5 +1,5 @@
 from c45py._kernels.rules.conditions import Conditions
-from c45py.arrays import Array, Labels, Singles
+from c45py.arrays import Array, Doubles, Labels, Singles
 
 def vote(
     conditions: Conditions,
@@ -11,4 +11,7 @@ def vote(
     confidences: Singles,
     consulted: Array | None,
     totals: Array | None,
+    weights: Doubles,
+    base_odds: Doubles,
+    estimates: Doubles | None,
 ) -> None: ...

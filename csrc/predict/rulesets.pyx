@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from libc.math cimport exp
 from libc.stdint cimport int32_t, uint16_t, uint64_t, uint8_t
 
 from ..core.intrinsics cimport trailing_zeros
@@ -11,6 +12,7 @@ from ..rules.conditions cimport Conditions
 cdef enum:
     WORDS = 16
     BATCH = 64 * WORDS
+    MOST_WEIGHT = 300  # so that odds never overflow
 
 
 def vote(
@@ -23,17 +25,22 @@ def vote(
     float[::1] confidences,
     uint8_t[:, :] consulted,
     int32_t[:, ::1] totals,
+    const double[::1] weights,
+    const double[::1] base_odds,
+    double[:, ::1] estimates,
 ):
     """Classify the dataset's rows from `start` on, as many as `labels` holds.
 
     A row of `rules` gives a rule's class, its vote and the range of `members` that numbers its
     conditions. The last rule to cover a case for the winning class gives the confidence. Unless
-    it is None, `totals` holds the votes of earlier rules, and gains these.
+    it is None, `totals` holds the votes of earlier rules, and gains these. Unless it is None,
+    `estimates` gains each case's, from the rules' `weights` and the classes' `base_odds`.
     """
     cdef Py_ssize_t n_classes = conditions.dataset.n_classes, count = labels.shape[0]
     cdef uint64_t[:, ::1] bits = np.empty((conditions.count + 1, WORDS), np.uint64)
     cdef uint64_t[:, ::1] fired = np.empty((conditions.count + 1, WORDS), np.uint64)
     cdef int32_t[:, :, ::1] tallies = np.empty((BATCH, n_classes, 2), np.int32)
+    cdef double[:, ::1] sums = np.zeros((BATCH, n_classes))
     cdef uint64_t covered[WORDS]
     cdef Py_ssize_t batch, first, rule, i, j, word, case, best
     cdef uint64_t rest
@@ -59,8 +66,12 @@ def vote(
                         case = 64 * word + trailing_zeros(rest)
                         tallies[case, rules[rule, 0], 0] += rules[rule, 1]
                         tallies[case, rules[rule, 0], 1] = rules[rule, 1]
+                        if estimates is not None:
+                            sums[case, rules[rule, 0]] += weights[rule]
                         rest &= rest - 1
             for case in range(min(BATCH, count - first)):
+                if estimates is not None:
+                    add_estimates(&sums[case, 0], base_odds, &estimates[first + case, 0])
                 if totals is not None:
                     for j in range(n_classes):
                         totals[first + case, j] += tallies[case, j, 0]
@@ -75,6 +86,21 @@ def vote(
                 )
             if consulted is not None:
                 mark_consulted(conditions, fired, consulted[:, first:min(first + BATCH, count)])
+
+
+cdef inline void add_estimates(
+    double* sums, const double[::1] base_odds, double* estimates
+) noexcept nogil:
+    """The sums of the weights are left at zero for the next case."""
+    cdef Py_ssize_t label
+    cdef double total = 0, factor
+    for label in range(base_odds.shape[0]):
+        factor = exp(min(max(sums[label], -MOST_WEIGHT), MOST_WEIGHT)) if sums[label] else 1
+        sums[label] = base_odds[label] * factor
+        total += sums[label]
+    for label in range(base_odds.shape[0]):
+        estimates[label] += sums[label] / total
+        sums[label] = 0
 
 
 cdef void mark_consulted(

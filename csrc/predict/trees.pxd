@@ -24,11 +24,13 @@ cdef packed struct Prediction:
 
 # Room for classifying one case: a path for each node and a score for each class. Unless `bits`
 # is NULL, bit a % 8 of bits[a // 8 * stride] is set when a known value of attribute a is tested.
+# Unless `estimates` is NULL, it gains those of the nodes where the case stops.
 cdef struct Workspace:
     Path* paths
     double* scores
     uint8_t* bits
     Py_ssize_t stride
+    double* estimates
 
 cdef struct RowRef:
     uint32_t row
@@ -53,6 +55,7 @@ cdef struct Router:
 cdef class TreeClassifier:
     cdef const FlatNode[::1] nodes
     cdef const float[:, ::1] frequencies
+    cdef const float[:, ::1] estimates
     cdef const int32_t[::1] routes
     cdef const float[:, ::1] costs
     cdef const double[:, ::1] soft_bounds
@@ -63,6 +66,7 @@ cdef class TreeClassifier:
 
     cdef void bind(self, Py_ssize_t node, double* scores) noexcept nogil
     cdef void add_leaf(self, Py_ssize_t node, float fraction, double* scores) noexcept nogil
+    cdef void add_estimates(self, Py_ssize_t node, double fraction, double* sums) noexcept nogil
     cdef Prediction choose_class(self, const double* scores) noexcept nogil
     cdef int32_t branch_at(self, Py_ssize_t node, uint32_t code) noexcept nogil
     cdef float fraction_low(self, Py_ssize_t node, uint32_t code) noexcept nogil

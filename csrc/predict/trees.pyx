@@ -78,7 +78,8 @@ cdef inline Sides bisect(
 cdef class TreeClassifier:
     """One tree, bound to the codes of one dataset."""
 
-    def __cinit__(self, tree, NativeDataset dataset):
+    def __cinit__(self, tree, NativeDataset dataset, estimates=None):
+        self.estimates = estimates
         self.nodes, self.frequencies = tree.nodes, tree.frequencies
         self.routes = tree.routes if len(tree.routes) else np.zeros(1, np.int32)
         self.costs, self.soft_bounds, self.cut_off = tree.costs, tree.soft_bounds, tree.cut_off
@@ -122,6 +123,12 @@ cdef class TreeClassifier:
         cdef Py_ssize_t label
         for label in range(self.frequencies.shape[1]):
             scores[label] += fraction * frequencies[label] / weight
+
+    cdef void add_estimates(self, Py_ssize_t node, double fraction, double* sums) noexcept nogil:
+        cdef const float* estimates = &self.estimates[node, 0]
+        cdef Py_ssize_t label
+        for label in range(self.estimates.shape[1]):
+            sums[label] += fraction * estimates[label]
 
     cdef Prediction choose_class(self, const double* scores) noexcept nogil:
         cdef Py_ssize_t label, truth, best = 0, n_classes = self.frequencies.shape[1]
@@ -184,6 +191,8 @@ cdef class TreeClassifier:
                 mark(work, 0, flat.attribute, code)
             if branch == NO_BRANCH:
                 self.add_leaf(node, fraction, work.scores)
+                if work.estimates != NULL:
+                    self.add_estimates(node, fraction, work.estimates)
                 arrived = True
             elif branch == EVERY_BRANCH:
                 for child in reversed(range(flat.first_child, flat.first_child + flat.n_children)):
@@ -306,7 +315,7 @@ cdef class TreeClassifier:
     def locate(self, const uint32_t[::1] rows, int32_t[::1] at):
         """Fill in the last node that each row reaches whole."""
         with nogil:
-            self.descend(&rows[0], rows.shape[0], &at[0], Workspace(NULL, NULL, NULL, 0))
+            self.descend(&rows[0], rows.shape[0], &at[0], Workspace(NULL, NULL, NULL, 0, NULL))
 
     def classify(
         self,
@@ -314,11 +323,12 @@ cdef class TreeClassifier:
         uint16_t[::1] labels,
         float[::1] confidences,
         uint8_t[:, :] consulted,
+        double[:, ::1] estimates,
     ):
-        """Fill in each row's class and confidence, and its column of any `consulted`."""
+        """Fill in each row's class and confidence, and add to any `consulted` and `estimates`."""
         cdef Path[::1] paths = np.empty(self.nodes.shape[0] + 1, PAIR)
         cdef double[::1] scores = np.empty(self.dataset.n_classes)
-        cdef Workspace work = Workspace(&paths[0], &scores[0], NULL, 0)
+        cdef Workspace work = Workspace(&paths[0], &scores[0], NULL, 0, NULL)
         cdef int32_t[::1] at = np.empty(rows.shape[0], np.int32)
         cdef Py_ssize_t i
         cdef Prediction prediction
@@ -328,19 +338,12 @@ cdef class TreeClassifier:
             self.descend(&rows[0], rows.shape[0], &at[0], work)
             for i in range(rows.shape[0]):
                 prediction = self.leaf_predictions[at[i]]
+                if estimates is not None:
+                    work.estimates = &estimates[i, 0]
                 if self.tests[at[i]].attribute >= 0:
                     if consulted is not None:
                         work.bits = &consulted[0, i]
                     prediction = self.classify_from(rows[i], at[i], work)
+                elif estimates is not None:
+                    self.add_estimates(at[i], 1, work.estimates)
                 labels[i], confidences[i] = prediction.label, prediction.confidence
-
-    def score(self, const uint32_t[::1] rows, double[:, ::1] scores):
-        """Add each row's class scores to an array of zeros."""
-        cdef Path[::1] paths = np.empty(self.nodes.shape[0] + 1, PAIR)
-        cdef Py_ssize_t i
-        cdef Workspace work
-        with nogil:
-            for i in range(rows.shape[0]):
-                work = Workspace(&paths[0], &scores[i, 0], NULL, 0)
-                if not self.explore(rows[i], 0, self.cut_off, work):
-                    self.explore(rows[i], 0, 0, work)

@@ -66,7 +66,7 @@ cdef class FoldTrees:
                 )
                 for i in range(count):
                     self.classifier.bind(i, &self.scores[0])
-                work = Workspace(&self.paths[0], &self.scores[0], NULL, 0)
+                work = Workspace(&self.paths[0], &self.scores[0], NULL, 0, NULL)
                 for i in range(rows.shape[0]):
                     if held_out[fold, i]:
                         labels[fold, i] = self.classifier.classify_from(rows[i], 0, work).label

@@ -96,7 +96,7 @@ cdef int find_bounds(
         <Path*>borrow(&worker.scratch, (tree.nodes.shape[0] + 1) * sizeof(Path)),
         <double*>borrow(&worker.scratch, tree.dataset.n_classes * sizeof(double)),
         NULL,
-        0,
+        0, NULL,
     )
     cdef float errors = here.job.errors[here.node]
     cdef float margin = INFINITY  # where costs make the errors outweigh the cases

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from c45py.io.digests import FileDigest
+from c45py.models.files.calibration_record import calibration_record
 from c45py.models.files.fingerprint import fingerprint
 from c45py.models.files.schema_record import Record, costs_record, readings_record, schema_record
 from c45py.models.model import Model, Provenance
@@ -13,7 +14,6 @@ FORMAT = 2
 # Keys that are null until there is something for them to hold. A reader that cannot use one refuses
 # the model, since it would score differently without it.
 RESERVED = (
-    "probabilities",  # how scores become probabilities
     "summary",  # of the training data, for noticing drift
 )
 # It is near the start of a file, so that a stem's models can be put in order without reading them.
@@ -40,6 +40,7 @@ def description(model: Model) -> Record:
         "readings": readings_record(model.schema),
         "costs": costs_record(model.costs),
         "ignores_costs": origin.ignores_costs,
+        "probabilities": calibration_record(model),
         "fingerprint": fingerprint(model, origin.ignores_costs),
     } | dict.fromkeys(RESERVED)
 

@@ -14,9 +14,9 @@ from c45py.errors import InputError
 from c45py.io.chunks import read_text
 from c45py.io.costs import parse_costs
 from c45py.io.names.grammar import parse_names
-from c45py.models.ensemble import Ensemble
 from c45py.models.files.c50_file import C50File
 from c45py.models.files.c50_reader import MOST_FIGURES, TooLarge
+from c45py.models.files.calibration_record import deciding_costs, derive_calibrated, read_calibrated
 from c45py.models.files.checks import texts
 from c45py.models.files.description import NewerFormat, read_provenance
 from c45py.models.files.fingerprint import IGNORED, check_costs, check_names, damaged
@@ -81,10 +81,15 @@ def _model(
     schema = with_readings(schema, file.saved and file.saved.get("readings"))
     is_exact = file.saved and file.saved.get("schema", {}).get("exact_division")
     schema = schema._replace(rounds_division=not is_exact)
-    members = file.members(schema, costs)
+    record, n_classes = file.saved and file.saved.get("probabilities"), len(schema.classes)
+    deciding = deciding_costs(record, costs, n_classes)
+    members = file.members(schema, deciding)
     if len({member.kind for member in members}) != 1:
         raise ValueError("its trials are missing, or of several kinds")
-    classifier = members[0] if len(members) == 1 else Ensemble(tuple(members))
+    if record:
+        classifier = read_calibrated(record, members, deciding, n_classes)
+    else:
+        classifier = derive_calibrated(members, costs, n_classes)
     return Model(classifier, schema, costs, provenance)
 
 
