@@ -40,6 +40,48 @@ def test_results_repeat_and_agree_in_every_format(c45py, samples):
     assert [float(row["accuracy"]) for row in table] == [row["accuracy"] for row in rows]
 
 
+def test_under_costs_the_tests_and_the_winner_go_by_cost(c45py):
+    """CFS drops b, which tells only that a few may be ill. That is worth some false alarms."""
+    counts = {"p,p,well": 440, "q,p,sick": 440, "p,q,well": 50, "q,q,sick": 50}
+    counts |= {"p,q,ill": 5, "q,q,ill": 5}
+    write(
+        names="well, sick, ill.\na: p, q.\nb: p, q.\n",
+        data="".join(f"{row}\n" * count for row, count in counts.items()),
+        costs="well, ill: 40\nsick, ill: 40\n",
+    )
+    command = "compare -f t --learner naive-bayes --select cfs --no-locally-predictive"
+    plain, selected = c45py(command, "--json").json["results"]
+    assert plain["accuracy"] < selected["accuracy"]
+    assert plain["mean_cost"] < selected["mean_cost"]
+    assert (selected["paired_verdict"], plain["best"], selected["best"]) == (-1, True, False)
+    text = c45py(command).out
+    assert f"{selected['mean_cost']:.3f}-" in text
+    assert f"{100 * selected['accuracy']:.2f}\n" in text
+    assert f"t: naive-bayes has the lowest cost, {plain['mean_cost']:.3f}." in text
+    assert c45py(command, "-e --json").json["results"][0]["mean_cost"] is None
+
+
+def test_the_winner_is_named_with_those_too_close_to_call(c45py, samples):
+    command = "compare -f vote --learner naive-bayes --learner c5.0 --select cfs"
+    results = c45py(command, "--json").json["results"]
+    assert [row["best"] for row in results] == [False, False, True, False]
+    assert [row["against_best_verdict"] for row in results] == [-1, 0, None, 0]
+    assert c45py(command).out.splitlines()[-2:] == [
+        f"vote: c5.0 has the highest accuracy, {max(row['accuracy'] for row in results):.2%}.",
+        "  By the corrected test, that is not significantly better than naive-bayes with cfs or"
+        " c5.0 with cfs.",
+    ]
+    assert "highest" not in c45py("compare -f vote -f golf").out
+
+
+def test_a_tie_has_no_single_winner(c45py):
+    for stem in "tu":
+        write(stem, names="a, b.\nx: p, q.\n", data="p,a\nq,b\n" * 30)
+    text = c45py("compare -f t -f u --learner c5.0 --learner c4.5").out
+    assert "t: c5.0 and c4.5 share the highest accuracy, 100.00%." in text
+    assert text.endswith("c5.0 and c4.5 are each best on 2 of the 2 data sets.\n")
+
+
 def test_a_stem_stays_text_in_a_spreadsheet(c45py, samples):
     for suffix in ("names", "data"):
         shutil.copy(f"golf.{suffix}", f"=1+1.{suffix}")

@@ -16,10 +16,11 @@ from c45py.select.selection import Pipeline, fit
 from c45py.workers import Workers
 
 SIGNIFICANCE = 0.05
+NEGLIGIBLE = 1e-12  # a difference that only rounding made
 
 
 class Test(NamedTuple):
-    """A two-sided t-test of the differences in accuracy from no selection."""
+    """A two-sided t-test of the differences in accuracy or, under costs, in mean cost."""
 
     t: float | None  # none if the differences are all alike
     p: float
@@ -35,11 +36,15 @@ class Outcome(NamedTuple):
     selector: str
     accuracy: float
     deviation: float
+    mean_cost: float | None
+    cost_deviation: float | None
     attributes: float
     size: float
     seconds: float
-    paired: Test | None
+    best: bool  # of the stem, perhaps jointly
+    paired: Test | None  # against no selection
     corrected: Test | None  # for the overlap of the splits (Nadeau and Bengio, 2003)
+    against_best: Test | None  # corrected too
 
 
 def compare(
@@ -54,47 +59,59 @@ def compare(
     view = application.data.view()
     splits = random_subsets(len(view.rows), n_training, seed, runs, view.groups)
 
-    def run(chosen: Mask, threads: Workers) -> list[tuple[float, int, int, float]]:
+    def run(chosen: Mask, threads: Workers) -> list[tuple[float, float, int, int, float]]:
         training, test, figures = view.take(chosen), view.take(~chosen), []
         for pipeline in pipelines:
             started = time.perf_counter()
             selection, trained = fit(training, pipeline, threads)
             seconds = time.perf_counter() - started
-            errors = evaluate(trained.classifier, test, threads).score.errors
+            classifier = trained.classifier
+            score = evaluate(classifier, test, threads).score
+            accuracy = 1 - score.errors / len(test.rows)
             kept = len(selection.kept if selection else view.attributes)
-            figures.append((1 - errors / len(test.rows), kept, trained.classifier.size, seconds))
+            figures.append((accuracy, score.mean_cost or 0, kept, classifier.size, seconds))
         return figures
 
-    by_pipeline = np.array(workers.share(run, list(splits), application.stem)).transpose(1, 2, 0)
+    by_run = np.array(workers.share(run, list(splits), application.stem))
+    accuracies, costs, kept, sizes, seconds = by_run.T  # each by pipeline, then by run
+    by_cost = view.costs is not None
+    merits = -costs if by_cost else accuracies
+    baseline, best = merits[0], merits[merits.mean(axis=1).argmax()]
     overlap = (len(view.rows) - n_training) / n_training
-    outcomes, baseline = [], by_pipeline[0, 0]
-    for (learner, selector), (accuracies, kept, sizes, seconds) in zip(
-        pipelines, by_pipeline, strict=True
-    ):
-        baseline = baseline if selector else accuracies
-        differences = accuracies - baseline
+    outcomes = []
+    for row, (learner, selector) in enumerate(pipelines):
+        baseline = baseline if selector else merits[row]
+        is_best = bool((best - merits[row]).mean() < NEGLIGIBLE)
+        cost, cost_deviation = _mean_and_deviation(costs[row])
         outcomes.append(
             Outcome(
                 application.stem,
                 n_training,
                 learner.name,
                 selector.name if selector else "none",
-                float(accuracies.mean()),
-                float(accuracies.std(ddof=1)),
-                float(kept.mean()),
-                float(sizes.mean()),
-                float(seconds.mean()),
-                t_test(differences, 0) if selector else None,
-                t_test(differences, overlap) if selector else None,
+                *_mean_and_deviation(accuracies[row]),
+                cost if by_cost else None,
+                cost_deviation if by_cost else None,
+                float(kept[row].mean()),
+                float(sizes[row].mean()),
+                float(seconds[row].mean()),
+                is_best,
+                t_test(merits[row] - baseline, 0) if selector else None,
+                t_test(merits[row] - baseline, overlap) if selector else None,
+                None if is_best else t_test(merits[row] - best, overlap),
             )
         )
     return outcomes
 
 
+def _mean_and_deviation(values: Doubles) -> tuple[float, float]:
+    return float(values.mean()), float(values.std(ddof=1))
+
+
 def t_test(differences: Doubles, overlap: float) -> Test:
-    mean, deviation = float(differences.mean()), float(differences.std(ddof=1))
-    t, p = None, float(abs(mean) < 1e-12)
-    if deviation > 1e-12:
+    mean, deviation = _mean_and_deviation(differences)
+    t, p = None, float(abs(mean) < NEGLIGIBLE)
+    if deviation > NEGLIGIBLE:
         t = mean / (deviation * math.sqrt(1 / len(differences) + overlap))
         p = two_sided_p(t, len(differences) - 1)
     return Test(t, p, int(math.copysign(1, mean)) if p < SIGNIFICANCE else 0)
