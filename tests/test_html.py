@@ -80,7 +80,7 @@ def test_each_kind_of_run_has_its_sections(c45py, arguments, sections):
     write_mixed(unknown=0.1, weights=True, costs=True)
     page = Page(c45py, f"-f t -I 1 {arguments}")
     assert re.findall('<section id="(.*?)"', page.source) == ["headline", *sections.split()]
-    assert "Mean cost" in page.words("headline")
+    assert "mean cost on" in page.words("headline")
     assert not re.search(r"\b(None|nan|inf)\b", page.words())
 
 
@@ -105,6 +105,19 @@ def test_the_figures_are_the_reports(c45py, samples):
         shares = re.findall(f"^{margin} +(<?\\d+%)  (.*)", page.report, re.M)
         assert len(shares) > 3
         assert " ".join(f"{name} {share}" for share, name in shares) in page.words(section)
+
+
+@pytest.mark.parametrize("arguments", ["", "-X 3", "-X 3 --repeats 2"])
+def test_under_costs_the_headline_judges_by_cost(c45py, arguments):
+    """It errs on 30% of the cases, and always "well" on 10%. But that costs 2, and "ill" 0.9."""
+    rows = "p,ill\n" * 9 + "p,well\n" * 27 + "q,well\n" * 54
+    write(names="well, ill.\nx: p, q.\n", data=rows * 10, costs="well, ill: 20\n")
+    page = Page(c45py, f"-f t -I 1 {arguments}")
+    words = page.words("headline")
+    assert re.match(r" 0.300 (± [\d.]+ )?mean cost on 900 ", words)
+    assert "Always “ill” 0.900 67% lower cost than always giving the cheapest class" in words
+    assert "Error rate 30.0%" in words
+    assert not arguments or "Mean: 0.300" in page.words("folds")
 
 
 def test_the_folds_are_the_reports(c45py, samples):
@@ -214,6 +227,18 @@ def test_a_comparison_has_its_tables_figures(c45py, samples):
     for result in json.loads(page.report)["results"]:
         assert f"{result['selector']} {100 * result['accuracy']:.2f}%" in words
     assert page.source.count('class="spread"') == 4
+
+
+def test_a_comparison_names_its_winners_and_draws_costs(c45py, samples):
+    write("vote", costs="democrat, republican: 9\n")
+    command = "compare -f vote -f golf --runs 3 --learner c5.0 --learner naive-bayes"
+    page = Page(c45py, command)
+    sentences = re.findall(r"^(?:vote:|golf:| ) (.* (?:has|share|is) .*)", page.report, re.M)
+    assert len(sentences) == 4
+    assert all(each in page.words() for each in [*sentences, page.report.splitlines()[-1]])
+    for result in c45py(command, "--json").json["results"][:2]:
+        figures = f"{result['mean_cost']:.3f} {result['accuracy']:.2%}"
+        assert f"{result['learner']} {figures}" in page.words()
 
 
 @pytest.mark.parametrize(

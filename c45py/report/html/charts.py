@@ -23,7 +23,7 @@ class Axis(NamedTuple):
 
 
 def axis_over(low: float, high: float) -> Axis:
-    """Round ticks that span two percentages."""
+    """Round ticks that span two figures."""
     if high - low < 1e-6:
         low, high = (low - 1, low) if low >= 1 else (low, low + 1)
     least = (high - low) / MOST_INTERVALS
@@ -33,11 +33,20 @@ def axis_over(low: float, high: float) -> Axis:
     return Axis([round(step * count, 9) for count in range(first, last + 1)])
 
 
+def loss(error_percent: float, mean_cost: float | None) -> float:
+    """What a classifier is judged by: under costs it makes more errors on purpose."""
+    return error_percent if mean_cost is None else mean_cost
+
+
 class Series(NamedTuple):
     name: str
     percents: list[float]
     costs: list[float | None]
-    overall: float  # drawn as a level line
+    overall: float  # a loss, drawn as a level line
+
+    @property
+    def losses(self) -> list[float]:
+        return list(map(loss, self.percents, self.costs, strict=True))
 
 
 class ErrorChart(NamedTuple):
@@ -46,8 +55,12 @@ class ErrorChart(NamedTuple):
     series: list[Series]
 
     @property
+    def by_cost(self) -> bool:
+        return self.series[0].costs[0] is not None
+
+    @property
     def axis(self) -> Axis:
-        return axis_over(0, max(max(each.overall, *each.percents) for each in self.series))
+        return axis_over(0, max(max(each.overall, *each.losses) for each in self.series))
 
 
 def trial_chart(evaluations: Mapping[str, Evaluation]) -> ErrorChart | None:
@@ -67,14 +80,16 @@ def band_chart(evaluations: Mapping[str, Evaluation]) -> ErrorChart | None:
 
 def summary_chart(summary: Summary) -> ErrorChart:
     sizes, percents, costs = map(list, zip(*summary.rows, strict=True))
-    series = Series("held-out", percents, costs, summary.mean.error_percent)
+    overall = loss(summary.mean.error_percent, summary.mean.mean_cost)
+    series = Series("held-out", percents, costs, overall)
     return ErrorChart(range(1, len(percents) + 1), sizes, [series])
 
 
 def _series(name: str, evaluation: Evaluation, scores: Sequence[Score]) -> Series:
     percents = [evaluation.rate(100 * score.errors) for score in scores]
     costs = [score.mean_cost for score in scores]
-    return Series(name, percents, costs, evaluation.rate(100 * evaluation.score.errors))
+    overall = loss(evaluation.rate(100 * evaluation.score.errors), evaluation.score.mean_cost)
+    return Series(name, percents, costs, overall)
 
 
 class FuzzySet(NamedTuple):

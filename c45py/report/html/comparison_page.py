@@ -1,23 +1,40 @@
-"""The page for a comparison: its table, with each accuracy drawn beside its figures."""
+"""The page for a comparison: its table, with each accuracy or cost drawn beside its figures."""
 
+import math
 import os
 from collections.abc import Sequence
-from itertools import groupby
+from typing import NamedTuple
 
 from c45py.evaluate.comparison import Outcome
-from c45py.report.comparison import tally_records
+from c45py.report.comparison import (
+    group_by_stem,
+    overall_winner,
+    stem_winner,
+    tally_records,
+    winning_margin,
+)
 from c45py.report.html.charts import Axis, axis_over
 from c45py.report.html.rendering import render
 
 
+class Stem(NamedTuple):
+    title: str
+    outcomes: list[Outcome]
+    spreads: list[tuple[float, float]]  # the mean and deviation of the cost, or of the accuracy (%)
+    axis: Axis
+    winner: str | None
+    margin: str
+
+
 def comparison_page(outcomes: Sequence[Outcome], options: Sequence[str]) -> bytes:
     """`options` has a line for each option that shaped the results."""
-    by_stem = [list(group) for _, group in groupby(outcomes, lambda outcome: outcome.stem)]
+    by_stem = group_by_stem(outcomes)
     return render(
         "comparison.html",
         title="Comparison",
         options=options,
-        stems=zip(_titles(by_stem), by_stem, map(_axis, by_stem), strict=True),
+        stems=list(map(_stem, _titles(by_stem), by_stem, strict=True)),
+        winner=overall_winner(outcomes),
         tallies=tally_records(outcomes),
     )
 
@@ -31,7 +48,13 @@ def _titles(by_stem: list[list[Outcome]]) -> list[str]:
     ]
 
 
-def _axis(outcomes: list[Outcome]) -> Axis:
-    low = min(outcome.accuracy - outcome.deviation for outcome in outcomes)
-    high = max(outcome.accuracy + outcome.deviation for outcome in outcomes)
-    return axis_over(100 * max(0, low), 100 * min(1, high))
+def _stem(title: str, outcomes: list[Outcome]) -> Stem:
+    if outcomes[0].mean_cost is None:
+        spreads, limit = [(100 * each.accuracy, 100 * each.deviation) for each in outcomes], 100.0
+    else:
+        spreads = [(each.mean_cost or 0, each.cost_deviation or 0) for each in outcomes]
+        limit = math.inf
+    low = min(mean - deviation for mean, deviation in spreads)
+    high = max(mean + deviation for mean, deviation in spreads)
+    axis = axis_over(max(0, low), min(limit, high))
+    return Stem(title, outcomes, spreads, axis, stem_winner(outcomes), winning_margin(outcomes))

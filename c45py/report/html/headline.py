@@ -1,4 +1,4 @@
-"""The one error rate that a reader should take away, and what guessing would have scored."""
+"""The one figure that a reader should take away, and what guessing would have scored."""
 
 from typing import NamedTuple
 
@@ -6,37 +6,42 @@ import numpy as np
 
 from c45py.evaluate.experiment import Experiment
 from c45py.evaluate.holdout import Holdout
+from c45py.report.html.charts import loss
 
 
 class Headline(NamedTuple):
+    """`loss` and `baseline` are mean costs if `by_cost`, and otherwise percentages of errors."""
+
     n_cases: int
     error_percent: float
+    by_cost: bool
+    loss: float
     standard_error: float | None
-    mean_cost: float | None
-    majority_class: str  # of the training cases
-    baseline_percent: float  # of always giving that class
-    baseline_cost: float | None
+    baseline_class: str  # the best single answer for the training cases
+    baseline: float  # of always giving that class
 
 
 def headline(experiment: Experiment) -> Headline:
-    result, costs = experiment.result, experiment.application.costs
-    majority = int(np.bincount(experiment.cases.labels).argmax())
+    result, application = experiment.result, experiment.application
+    truth, costs, spread = experiment.cases.labels, application.costs, None
+    counts = np.bincount(truth, minlength=len(application.schema.classes))
+    guess = int(counts.argmax() if costs is None else (costs @ counts).argmin())
     if isinstance(result, Holdout):
-        truth, evaluation = experiment.cases.labels, result.on_training
+        evaluation = result.on_training
         if experiment.test and result.on_test and result.on_test.n_cases:  # -S may leave none
             truth, evaluation = experiment.test.labels, result.on_test
-        percent, spread = evaluation.rate(100 * evaluation.score.errors), None
-        mean_cost = evaluation.score.mean_cost
+        percent, cost = evaluation.rate(100 * evaluation.score.errors), evaluation.score.mean_cost
     else:
-        truth, mean = experiment.cases.labels, result.summary.mean
-        percent, spread = mean.error_percent, result.summary.standard_error.error_percent
-        mean_cost = mean.mean_cost
+        mean, error = result.summary.mean, result.summary.standard_error
+        percent, cost = mean.error_percent, mean.mean_cost
+        spread = loss(error.error_percent, error.mean_cost)
+    losses = 100 * (truth != guess) if costs is None else costs[guess, truth]
     return Headline(
         len(truth),
         percent,
+        costs is not None,
+        loss(percent, cost),
         spread,
-        mean_cost,
-        experiment.application.schema.classes[majority],
-        100 * int(np.count_nonzero(truth != majority)) / len(truth),
-        None if costs is None else float(costs[majority, truth].mean(dtype=float)),
+        application.schema.classes[guess],
+        float(losses.mean(dtype=float)),
     )
