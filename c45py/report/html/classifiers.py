@@ -82,6 +82,7 @@ def rules_columns(ruleset: Ruleset, schema: Schema) -> Record:
     numbers = {condition: n for n, condition in enumerate(distinct_conditions(ruleset))}
     rules = ruleset.rules
     errors = [rule.cover - rule.correct if rule.correct < rule.cover - 0.1 else 0 for rule in rules]
+    lifts = [rule.lift if math.isfinite(rule.lift) else None for rule in rules]
     return {
         "kind": "rules",
         "steps": [condition_text(condition, schema) for condition in numbers],
@@ -90,7 +91,8 @@ def rules_columns(ruleset: Ruleset, schema: Schema) -> Record:
         "weights": _tenths(np.array([rule.cover for rule in rules])),
         "errors": _tenths(np.array(errors, float)),
         "confidences": [rule.vote / 1000 for rule in rules],
-        "lifts": [round(rule.lift, 1) if math.isfinite(rule.lift) else None for rule in rules],
+        "lifts": [lift and round(lift, 1) for lift in lifts],
+        "exactLifts": [lift and rounded(lift) for lift in lifts],
         "defaultLabel": ruleset.default_class,
     }
 

@@ -18,7 +18,7 @@ from c45py.report.selection_text import TITLES
 from c45py.workers import Workers
 
 # They share one scope, and the last starts the others.
-SCRIPTS = ("widgets.js", "cases.js", "tree.js", "rules.js", "bayes.js", "start.js")
+SCRIPTS = ("widgets.js", "filter.js", "cases.js", "tree.js", "rules.js", "bayes.js", "start.js")
 
 
 def experiment_page(
@@ -74,13 +74,14 @@ def _holdout(result: Holdout, experiment: Experiment, kind: Presenter) -> Record
 def _script_data(
     experiment: Experiment, kind: Presenter, with_cases: bool, workers: Workers
 ) -> Record:
-    schema, built = experiment.application.schema, experiment.fits[0].training.built
+    schema, training = experiment.application.schema, experiment.fits[0].training
     return {
         "classes": schema.classes,
+        "isWeighted": training.boosted or schema.case_weight is not None,
         "classifiers": [
             kind.page_columns(classifier, schema)
             | {"memberships": kind.memberships(classifier) if with_cases else None}
-            for classifier in built
+            for classifier in training.built
         ],
         "cases": case_columns(experiment, workers) if with_cases else None,
     }

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from c45py import __version__
 
-STYLES = ("page.css", "figures.css", "classifier.css")
+STYLES = ("page.css", "figures.css", "classifier.css", "print.css")
 NO_FIGURE = "\N{EN DASH}"
 
 

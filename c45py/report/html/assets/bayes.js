@@ -3,21 +3,23 @@
 class BayesView {
   constructor({ rows }) {
     this.rows = rows;
-    const body = element("tbody");
-    this.pager = new Pager(body, (row) => this.row(row));
     const headings = [
       ...["Attribute", "Value"].map((title) => element("th", "words", title)),
       ...data.classes.map((name) => element("th", "", name)),
     ];
-    this.parts = [scrollingTable("bayes", headings, body), this.pager.button];
+    this.table = new Table("bayes", headings, (row) => this.row(row));
+    this.parts = [this.table.frame];
   }
 
-  search(query) {
-    const finds = finder(query);
-    const wanted = this.rows.filter(([name, value]) => !query.trim() || finds(name) || finds(value));
+  apply(filter) {
+    const wanted = this.rows.filter(([name, value]) => !filter.query || filter.matches([name, value]).includes(true));
     // An attribute is named only on its first row.
-    this.pager.show(wanted.map(([name, ...rest], place) => [name === wanted[place - 1]?.[0] ? "" : name, ...rest]));
+    this.table.show(wanted.map(([name, ...rest], place) => [name === wanted[place - 1]?.[0] ? "" : name, ...rest]));
     return counted(wanted.length, "match", "matches");
+  }
+
+  unfold() {
+    return this.table.unfold();
   }
 
   row([name, value, figures]) {

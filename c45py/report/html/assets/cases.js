@@ -2,6 +2,7 @@
 
 const [UNKNOWN, NOT_APPLICABLE, FIRST_VALUE] = [0, 1, 2];
 const LEAST_SHARE = 0.01;
+const ROUNDING = 0.1; // counts are given to a tenth
 
 function codeOf(column, index) {
   const value = column.values[index];
@@ -29,7 +30,7 @@ function degreeOf([attribute, ifUnknown, codes, knots, degrees], index) {
   return degrees[next - 1] + along * (degrees[next] - degrees[next - 1]);
 }
 
-/** The misclassified first, then any others that are not of class `label`. */
+/** The errors, which are not of class `label`, come first; then what the classifier gets wrong. */
 function casesOn(memberships, label) {
   const { labels, predicted } = data.cases;
   const found = [];
@@ -40,23 +41,36 @@ function casesOn(memberships, label) {
       if (share < LEAST_SHARE) break;
     }
     if (share < LEAST_SHARE) continue;
-    const [isWrong, isOdd] = [predicted[index] !== labels[index], labels[index] !== label];
-    found.push({ index, share, isWrong, isOdd });
+    found.push({ index, share, isError: labels[index] !== label, isWrong: predicted[index] !== labels[index] });
   }
-  return found.sort((a, b) => b.isWrong - a.isWrong || b.isOdd - a.isOdd || b.share - a.share);
+  return found.sort((a, b) => b.isError - a.isError || b.isWrong - a.isWrong || b.share - a.share);
 }
 
-function caseList(memberships, label) {
-  const { columns, labels, names, numbers, predicted, trainingCount } = data.cases;
-  const found = casesOn(memberships, label);
+const errorsIn = (cases) => cases.filter(({ isError }) => isError);
+const totalShare = (cases) => cases.reduce((sum, { share }) => sum + share, 0);
+
+/** Why a list's counts are not those of its leaf or rule, which are `learnt` for training cases. */
+function remarksOn(cases, learnt) {
+  const [weight, errors] = [cases, errorsIn(cases)].map(totalShare);
+  const differs = learnt && Math.hypot(weight - learnt.weight, errors - learnt.errors) > ROUNDING;
+  const wrong = cases.filter(({ isWrong }) => isWrong).length;
+  return [
+    cases.some(({ share }) => share < 1) &&
+      `Some come here only in part. By their shares, they come to about ${counted(weight, "case")} and ${counted(errors, "error")}.`,
+    differs && `The figures above count cases as they were ${data.isWeighted ? "weighted" : "divided"} in learning.`,
+    cases.some(({ isError, isWrong }) => isError !== isWrong) &&
+      `The whole classifier can overrule this part of it, and misclassifies ${wrong ? figure(wrong) : "none"} of these cases (✗).`,
+  ].filter(Boolean).join(" ");
+}
+
+function caseTable(memberships, found) {
+  const { columns, labels, names, numbers, predicted } = data.cases;
   const isDivided = found.some(({ share }) => share < 1);
   const tested = new Set(memberships.map(([attribute]) => columns[attribute]));
-  const setOf = (index) => (index < trainingCount ? "training" : "test");
   const fields = [
-    ["Set", "words", setOf],
     ["Case", "", (index) => numbers[index]],
     names && [names.title, "words", (index) => names.values[index]],
-    ["Class", "words", (index) => data.classes[labels[index]]],
+    ["Class", "words given", (index) => data.classes[labels[index]]],
     ["Predicted", "words predicted", (index) => data.classes[predicted[index]]],
     isDivided && ["Share", "", (_, share) => percent(share, 0)],
     ...[...new Set([...tested, ...Object.values(columns)])].map((column) => [
@@ -66,38 +80,46 @@ function caseList(memberships, label) {
     ]),
   ].filter(Boolean);
 
-  const body = element("tbody");
-  const pager = new Pager(body, ({ index, share, isWrong }) => {
+  const headings = fields.map(([title, kind]) => element("th", kind, title));
+  return new Table("cases", headings, ({ index, share, isError, isWrong }) => {
     const cells = fields.map(([, kind, read]) => element("td", kind, read(index, share)));
-    return element("tr", isWrong ? "misclassified" : "", cells);
+    return element("tr", `${isError ? "error" : ""} ${isWrong ? "misclassified" : ""}`, cells);
   });
-  const table = scrollingTable("cases", fields.map(([title, kind]) => element("th", kind, title)), body);
-  table.append(pager.button);
-
-  const sets = trainingCount < labels.length ? ["", "training", "test"] : [""];
-  const choices = sets.map((set) => found.filter(({ index }) => !set || setOf(index) === set));
-  const chooser = element("select", "", choices.map((cases, place) => {
-    const total = counted(cases.length, `${sets[place]} case`.trim());
-    return element("option", "", `${total}, ${figure(cases.filter((c) => c.isWrong).length)} misclassified`);
-  }));
-  chooser.ariaLabel = "Cases";
-  const remark = element("output");
-  chooser.onchange = () => {
-    const cases = choices[chooser.selectedIndex];
-    const total = figure(cases.reduce((sum, { share }) => sum + share, 0));
-    if (isDivided) remark.textContent = `Some cases come here only in part. The shares add up to ${total}.`;
-    pager.show(cases);
-  };
-  chooser.onchange();
-  return [element("div", "controls", [chooser, remark]), table];
 }
 
-function showDetail(title, classifier, path, label, summary) {
-  byId("detail-title").replaceChildren(element("span", "", `${title}: `), className(label));
+/** `number` is that of a leaf or a rule. */
+function caseList(classifier, number, path) {
+  const { labels, trainingCount } = data.cases;
+  const memberships = path.map((step) => classifier.memberships[step]);
+  const found = casesOn(memberships, classifier.labels[number]);
+  const learnt = { weight: classifier.weights[number], errors: classifier.errors[number] };
+  const sets = [{ noun: "training case", cases: found.filter(({ index }) => index < trainingCount), learnt }];
+  if (trainingCount < labels.length) {
+    sets.push({ noun: "test case", cases: found.filter(({ index }) => index >= trainingCount) });
+  }
+
+  const [table, remarks] = [caseTable(memberships, found), element("output")];
+  const chooser = element("select", "", sets.map(({ noun, cases }) =>
+    element("option", "", `${counted(cases.length, noun)}, ${figure(errorsIn(cases).length)} of another class`)));
+  chooser.ariaLabel = "Cases";
+  chooser.onchange = () => {
+    const { cases, learnt } = sets[chooser.selectedIndex];
+    remarks.textContent = remarksOn(cases, learnt);
+    table.show(cases);
+  };
+  chooser.onchange();
+  return { parts: [element("div", "controls", [chooser, remarks]), table.frame], unfold: () => table.unfold() };
+}
+
+let listedCases; // in the window, or when it was last open
+
+function showDetail(title, classifier, number, path, summary) {
+  listedCases = data.cases && caseList(classifier, number, path);
+  byId("detail-title").replaceChildren(element("span", "", `${title}: `), className(classifier.labels[number]));
   byId("detail-body").replaceChildren(
     chips(path.length ? path.map((step) => classifier.steps[step]) : ["every case"]),
-    summary,
-    ...(data.cases ? caseList(path.map((step) => classifier.memberships[step]), label) : []),
+    ...summary,
+    ...(listedCases?.parts ?? []),
   );
   byId("detail").showModal();
 }

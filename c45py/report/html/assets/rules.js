@@ -1,29 +1,28 @@
-// Rules as a table that can be sorted and searched.
+// Rules as a table that can be sorted and filtered.
 
 class RulesView {
   constructor(rules) {
     this.rules = rules;
-    const { confidences, errors, labels, lifts, paths, weights } = rules;
+    const { confidences, errors, exactLifts, labels, lifts, paths, weights } = rules;
     this.measures = [
-      { title: "Cases", key: (rule) => weights[rule], spell: figure },
-      { title: "Errors", key: (rule) => errors[rule], spell: figure },
-      { title: "Confidence", key: (rule) => confidences[rule], spell: percent },
-      lifts && { title: "Lift", key: (rule) => lifts[rule], spell: (lift) => lift?.toFixed(1) ?? "" },
+      { title: "Cases", keys: weights, spell: (rule) => figure(weights[rule]) },
+      { title: "Errors", keys: errors, spell: (rule) => figure(errors[rule]) },
+      { title: "Confidence", keys: confidences, spell: (rule) => percent(confidences[rule]) },
+      lifts && { title: "Lift", keys: exactLifts, spell: (rule) => lifts[rule]?.toFixed(1) ?? "" },
     ].filter(Boolean);
     this.headings = [
       this.heading("Rule", "", (rule) => rule, 1),
       this.heading("If all of", "words", (rule) => paths[rule].length, 1),
       this.heading("Then", "words", (rule) => labels[rule], 1),
-      ...this.measures.map(({ title, key }) => this.heading(title, "", key, -1)),
+      ...this.measures.map(({ title, keys }) => this.heading(title, "", (rule) => keys[rule], -1)),
     ];
     this.headings[0].ariaSort = "ascending";
     this.order = range(paths.length);
 
-    const body = element("tbody");
-    this.pager = new Pager(body, (rule) => this.row(rule));
+    this.table = new Table("rules", this.headings, (rule) => this.row(rule));
     const fallback = "defaultLabel" in rules &&
       element("p", "rules-note", [element("span", "", "When no rule applies: "), className(rules.defaultLabel)]);
-    this.parts = [scrollingTable("rules", this.headings, body), this.pager.button, fallback];
+    this.parts = [this.table.frame, fallback];
   }
 
   heading(title, kind, key, firstDirection) {
@@ -38,33 +37,36 @@ class RulesView {
     return heading;
   }
 
-  search(query) {
+  apply(filter) {
     const { labels, paths, steps } = this.rules;
-    const finds = finder(query);
-    this.stepMatches = steps.map(finds);
+    this.stepMatches = filter.matches(steps);
     this.isWanted = (rule) =>
-      !query.trim() || finds(data.classes[labels[rule]]) || paths[rule].some((step) => this.stepMatches[step]);
+      filter.allows(labels[rule]) && (!filter.query || paths[rule].some((step) => this.stepMatches[step]));
     this.redraw();
-    return `${figure(this.pager.items.length)} of ${counted(paths.length, "rule")}`;
+    return `${figure(this.table.items.length)} of ${counted(paths.length, "rule")}`;
   }
 
   redraw() {
-    this.pager.show(this.order.filter(this.isWanted));
+    this.table.show(this.order.filter(this.isWanted));
+  }
+
+  unfold() {
+    return this.table.unfold();
   }
 
   row(rule) {
     const { labels, paths, steps } = this.rules;
     const conditions = paths[rule].map((step) => element("li", this.stepMatches[step] ? "found" : "", steps[step]));
-    const figures = this.measures.map(({ key, spell }) => spell(key(rule)));
+    const figures = this.measures.map(({ spell }) => spell(rule));
     const row = element("tr", "", [
       element("td", "", [element("button", "", rule + 1)]),
       element("td", "words", [element("ul", "chips", conditions)]),
       element("td", "words", [className(labels[rule])]),
-      ...figures.map((text) => element("td", "", text)),
+      ...figures.map((text) => element("td", "measure", text)),
     ]);
     row.onclick = () => {
       const summary = this.measures.map(({ title }, place) => `${title} ${figures[place]}`).join(" · ");
-      showDetail(`Rule ${rule + 1}`, this.rules, paths[rule], labels[rule], element("p", "note", summary));
+      showDetail(`Rule ${rule + 1}`, this.rules, rule, paths[rule], [element("p", "note", summary)]);
     };
     return row;
   }

@@ -24,10 +24,19 @@ function unpack(record) {
   return Promise.all(packed.map(async ([key, value]) => (record[key] = await inflated(value))));
 }
 
-function search() {
-  const query = byId("search").value;
-  const outcome = view.search(query);
-  byId("status").textContent = query.trim() && outcome;
+function applyFilter() {
+  const outcome = view.apply(filter);
+  byId("status").textContent = filter.isActive ? outcome : "";
+}
+
+/** Paper has no buttons, so it gets the rows that they would bring. */
+function unfoldForPaper() {
+  refold ??= (byId("detail").open ? listedCases : view)?.unfold();
+}
+
+function refoldForScreen() {
+  refold?.();
+  refold = undefined;
 }
 
 async function showTrial() {
@@ -36,15 +45,17 @@ async function showTrial() {
   await unpack(classifier);
   if (classifier !== chosen()) return; // another was chosen meanwhile
   view = new VIEWS[classifier.kind](classifier);
-  search();
+  applyFilter();
   byId("view").replaceChildren(...view.parts.filter(Boolean));
 }
 
 const data = JSON.parse(byId("data").textContent);
-let view;
+let view, refold;
 if (data.cases) await Promise.all([data.cases, ...Object.values(data.cases.columns)].map(unpack));
+const filter = new Filter(() => view && applyFilter());
 await showTrial();
-byId("search").addEventListener("input", search);
+addEventListener("beforeprint", unfoldForPaper);
+addEventListener("afterprint", refoldForScreen);
 byId("trial")?.addEventListener("change", showTrial);
 byId("expand")?.addEventListener("click", () => view.openAll(true));
 byId("collapse")?.addEventListener("click", () => view.openAll(false));

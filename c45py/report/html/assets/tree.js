@@ -2,6 +2,8 @@
 
 const ROWS_AT_FIRST = 30;
 const CLASSES_IN_DETAIL = 5;
+const CLASSES_IN_BAR = 40; // a gradient with 200 crashes Firefox
+const LEVELS_TOLD_BY_EYE = 10; // in a deeper tree they are numbered
 
 class TreeView {
   constructor(tree) {
@@ -9,67 +11,93 @@ class TreeView {
     const size = tree.parents.length;
     this.depths = new Int32Array(size);
     for (let node = 1; node < size; node++) this.depths[node] = this.depths[tree.parents[node]] + 1;
-    this.leafCounts = Int32Array.from(tree.occupied);
-    for (let node = size - 1; node > 0; node--) this.leafCounts[tree.parents[node]] += this.leafCounts[node];
-    this.isOpen = new Uint8Array(size);
-    this.isNarrowed = new Uint8Array(size); // shows only the branches that lead to a match
-    this.leadsToMatch = new Uint8Array(size);
+    this.leafCounts = this.sumsBelow(tree.occupied);
 
     this.list = element("div", "tree");
     this.list.role = "tree";
     this.list.ariaLabel = "Decision tree";
     this.list.onkeydown = (event) => this.onKey(event);
     this.pager = new Pager(this.list, (node) => this.row(node));
-    const legend = range(data.classes.length).map((label) => element("li", "", [className(label)]));
     const titles = ["", "Classes", "Cases", "Errors"].map((title) => element("span", "", title));
-    this.parts = [
-      legend.length <= 3 * PALETTE_SIZE && element("ul", "legend", legend),
-      element("div", "tree-heading", titles),
-      this.list,
-      this.pager.button,
-    ];
+    const frame = element("div", "", [element("div", "tree-heading", titles), this.list]);
+    // No count is longer than the root's with a decimal.
+    const digits = (count) => Math.max(5, `${figure(Math.floor(count))}.0`.length);
+    frame.style.setProperty("--case-digits", digits(tree.weights[0]));
+    frame.style.setProperty("--error-digits", digits(tree.errors[0]));
+    this.parts = [frame, this.pager.foot];
+  }
+
+  /** For each node, the sum of `values` over its subtree. A parent comes before its children. */
+  sumsBelow(values) {
+    const sums = Int32Array.from(values);
+    for (let node = sums.length - 1; node > 0; node--) sums[this.tree.parents[node]] += sums[node];
+    return sums;
   }
 
   children(node) {
     const { childCounts, firstChildren, steps } = this.tree;
     return range(childCounts[node])
       .map((branch) => firstChildren[node] + branch)
-      .filter((child) => steps[child] && (!this.isNarrowed[node] || this.leadsToMatch[child]));
+      .filter((child) => steps[child] && this.leadsToWanted[child]);
   }
 
-  search(query) {
-    const { childCounts, labels, parents, steps } = this.tree;
-    this.finds = finder(query);
-    for (const flags of [this.isOpen, this.isNarrowed, this.leadsToMatch]) flags.fill(0);
-    let count = 0;
-    for (let node = parents.length - 1; node > 0; node--) {
-      if (!steps[node]) continue;
-      const matches = this.finds(steps[node]) || (!childCounts[node] && this.finds(data.classes[labels[node]]));
-      count += matches;
-      if (matches || this.isOpen[node]) {
-        this.leadsToMatch[node] = this.isOpen[parents[node]] = this.isNarrowed[parents[node]] = 1;
-      }
-    }
-    if (!query.trim()) this.openHeaviest();
+  /** The filter alone decides which branches there are. Opening and closing never changes that. */
+  apply(filter) {
+    const { childCounts, labels, occupied, parents, steps } = this.tree;
+    const { isActive, query } = filter;
+    this.stepMatches = filter.matches(steps);
+    const passes = [!query];
+    for (let node = 1; node < steps.length; node++) passes.push(passes[parents[node]] || this.stepMatches[node]);
+    const isWanted = passes.map((passed, node) =>
+      passed && !childCounts[node] && Boolean(steps[node] || !node) && filter.allows(labels[node]));
+    this.leadsToWanted = this.sumsBelow(isWanted);
+    this.wantedCounts = this.sumsBelow(isWanted.map((wanted, node) => wanted && occupied[node]));
+
+    const found = query ? this.stepMatches.map((matches, node) => matches && this.leadsToWanted[node] > 0) : isWanted;
+    // What is open without a filter is kept apart, to come back to.
+    this.isOpen = isActive ? this.openAbove(found) : (this.isOpenUnfiltered ??= this.openHeaviest());
     this.redraw();
-    return counted(count, "match", "matches");
+    return query ? counted(found.filter(Boolean).length, "match", "matches") : this.leavesUnder(0);
+  }
+
+  leavesUnder(node) {
+    const [wanted, all] = [this.wantedCounts[node], this.leafCounts[node]];
+    return `${wanted < all ? `${figure(wanted)} of ` : ""}${counted(all, "leaf", "leaves")}`;
+  }
+
+  openAbove(found) {
+    return Uint8Array.from(this.sumsBelow(found), (count, node) => count > found[node]);
   }
 
   /** The first view spends its rows where most of the cases go. */
   openHeaviest() {
-    const waiting = [0];
+    const [isOpen, waiting] = [new Uint8Array(this.depths.length), [0]];
     for (let rows = 0; waiting.length && rows < ROWS_AT_FIRST; ) {
       const node = waiting.sort((a, b) => this.tree.weights[a] - this.tree.weights[b]).pop();
       const children = this.children(node);
-      this.isOpen[node] = 1;
+      isOpen[node] = 1;
       rows += children.length;
       for (const child of children) if (this.tree.childCounts[child]) waiting.push(child);
     }
+    return isOpen;
   }
 
   openAll(isOpen) {
     this.isOpen.fill(isOpen)[0] = 1;
     this.redraw();
+  }
+
+  /** Opens every branch for paper, and returns the function that undoes it. */
+  unfold() {
+    const [wasOpen, drawn] = [this.isOpen.slice(), this.list.childElementCount];
+    const focused = [...this.list.children].indexOf(document.activeElement);
+    this.openAll(true);
+    this.pager.unfold();
+    return () => {
+      this.isOpen.set(wasOpen);
+      this.redraw(drawn);
+      this.focus(focused);
+    };
   }
 
   redraw(atLeast = 0) {
@@ -79,35 +107,38 @@ class TreeView {
       inView.push(node);
       if (this.isOpen[node]) for (const child of this.children(node).reverse()) waiting.push(child);
     }
-    this.list.style.setProperty("--deepest", inView.reduce((most, node) => Math.max(most, this.depths[node]), 1));
+    const deepest = inView.reduce((most, node) => Math.max(most, this.depths[node]), 1);
+    this.list.style.setProperty("--deepest", deepest);
+    this.list.classList.toggle("deep", deepest > LEVELS_TOLD_BY_EYE);
     this.pager.show(inView, atLeast);
     this.list.firstChild.tabIndex = 0;
   }
 
-  /** The classes present at a node, and their shares of it. */
-  shares(node) {
+  /** The commonest classes at a node, and their shares of it. */
+  shares(node, most) {
     const count = data.classes.length;
     const frequencies = [...this.tree.frequencies.subarray(node * count, (node + 1) * count)];
     const total = frequencies.reduce((sum, each) => sum + each);
-    return frequencies.map((each, label) => ({ label, share: each / total })).filter(({ share }) => share > 0);
+    const present = frequencies.map((each, label) => ({ label, share: each / total })).filter(({ share }) => share > 0);
+    return present.sort((a, b) => b.share - a.share).slice(0, most);
   }
 
   classBar(node) {
     const bar = element("span", "track");
-    const shares = this.shares(node);
+    const shares = this.shares(node, CLASSES_IN_BAR).sort((a, b) => a.label - b.label);
     let reached = 0;
     const stops = shares.map(({ label, share }) => `${classColour(label)} 0 ${percent((reached += share))}`);
-    if (stops.length) bar.style.backgroundImage = `linear-gradient(90deg, ${stops.join()})`;
+    if (stops.length) bar.style.backgroundImage = `linear-gradient(90deg, ${stops.join()}, var(--wash) 0)`;
     bar.title = shares.map(({ label, share }) => `${data.classes[label]}: ${percent(share)}`).join("\n");
     return bar;
   }
 
   row(node) {
     const { childCounts, errors, labels, steps, weights } = this.tree;
-    const words = element("span", this.finds(steps[node]) ? "found" : "", steps[node] || "All cases");
+    const words = element("span", this.stepMatches[node] ? "found" : "", steps[node] || "All cases");
     const ending = childCounts[node]
-      ? !this.isOpen[node] && element("small", "", counted(this.leafCounts[node], "leaf", "leaves"))
-      : element("span", this.finds(data.classes[labels[node]]) ? "outcome found" : "outcome", [className(labels[node])]);
+      ? !this.isOpen[node] && element("small", "", this.leavesUnder(node))
+      : element("span", "outcome", [className(labels[node])]);
     const row = element("div", weights[node] ? "node" : "node empty", [
       element("span", "branch", [words, ending]),
       this.classBar(node),
@@ -115,6 +146,7 @@ class TreeView {
       element("span", "", figure(errors[node])),
     ]);
     row.style.setProperty("--depth", this.depths[node]);
+    row.dataset.depth = this.depths[node] || "";
     row.role = "treeitem";
     row.ariaLevel = this.depths[node] + 1;
     if (childCounts[node]) row.ariaExpanded = Boolean(this.isOpen[node]);
@@ -126,7 +158,6 @@ class TreeView {
   choose(node) {
     if (this.tree.childCounts[node]) {
       this.isOpen[node] ^= 1;
-      this.isNarrowed[node] = 0;
       this.redraw(this.list.childElementCount);
     }
     this.focus(this.pager.items.indexOf(node));
@@ -136,14 +167,14 @@ class TreeView {
   showLeaf(leaf) {
     const path = [];
     for (let node = leaf; node > 0; node = this.tree.parents[node]) path.push(node);
-    const commonest = this.shares(leaf).sort((a, b) => b.share - a.share).slice(0, CLASSES_IN_DETAIL);
-    const bars = commonest.map(({ label, share }) => {
+    const bars = this.shares(leaf, CLASSES_IN_DETAIL).map(({ label, share }) => {
       const filling = coloured(element("i"), label);
       filling.style.width = percent(share);
       const name = element("span", "", data.classes[label]);
       return element("div", "bar", [name, element("span", "track", [filling]), element("b", "", percent(share))]);
     });
-    showDetail("Leaf", this.tree, path.reverse(), this.tree.labels[leaf], element("div", "bars", bars));
+    const counts = `Cases ${figure(this.tree.weights[leaf])} · Errors ${figure(this.tree.errors[leaf])}`;
+    showDetail("Leaf", this.tree, leaf, path.reverse(), [element("div", "bars", bars), element("p", "note", counts)]);
   }
 
   /** The tree is one stop for the Tab key. */
