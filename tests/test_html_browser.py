@@ -1,178 +1,320 @@
-"""The page of --html in headless Chromium. Each test also fails on any message or request."""
+"""The page of --html in Chromium and Firefox. Each test also fails on any message or request."""
 
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 from conftest import write
+from support import browsers
 from test_html import AWKWARD, write_awkward, write_mixed
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-
 LEAVES = ".node:not([aria-expanded])"
+STEPS = ".branch > :first-child"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        pytest.skip("there is no chromium")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
+@pytest.fixture(scope="module", params=[browsers.chromium, browsers.firefox])
+def tab(request):
+    with request.param() as driver:
+        yield browsers.Tab(driver)
 
 
 @pytest.fixture
-def show(browser, c45py):
+def show(tab, c45py):
     """Runs a command and opens its page."""
-    page, address = browser.new_page(), Path("page.html").absolute().as_uri()
-    complaints, requests = [], set()
-    page.on("console", lambda message: complaints.append(message.text))
-    page.on("pageerror", lambda error: complaints.append(error.message))
-    page.on("request", lambda request: requests.add(request.url))
 
-    def run(arguments):
+    def run(arguments, width=1280):
         result = c45py(arguments, "--html page.html")
         assert result.status == 0, result.err
-        page.goto(address)
-        page.wait_for_function("!document.querySelector('#view noscript')")
-        return page
+        tab.open(Path("page.html"), width)
+        return tab
 
+    tab.complaints.clear()
     yield run
-    page.close()
-    assert (complaints, requests) == ([], {address})
+    assert tab.complaints == []
 
 
-def column(page, table, title):
-    titles = page.locator(f".{table} thead th").all_text_contents()
-    return page.locator(f".{table} td:nth-child({titles.index(title) + 1})").all_text_contents()
+def write_a_class_for_each_value(count):
+    values = [f"v{number}" for number in range(count)]
+    rows = [f"{value},{value}\n" * 2 for value in values]
+    write(names=f"{','.join(values)}.\nx: {','.join(values)}.\n", data="".join(rows))
+    return values
+
+
+def write_checklist(length):
+    """Any one raised reading means "b", so its tree has a level for each."""
+    names = "".join(f"glucose level {number}: continuous.\n" for number in range(length))
+    rows = ["0," * place + "1," + "0," * (length - place - 1) + "b\n" for place in range(length)]
+    write(names=f"a, b.\n{names}", data="".join(rows) * 30 + ("0," * length + "a\n") * 900)
 
 
 def test_a_tree_opens_closes_and_is_searched(show, samples):
     page = show("-f hypothyroid")
-    rows = page.locator(".node")
-    expect(page.locator(LEAVES)).to_have_count(7)
+    assert len(page.texts(LEAVES)) == 7
     page.click("#collapse")
-    expect(rows).to_contain_text(["All cases", "FTI <= 646 leaves", "FTI > 64negative"])
-    expect(rows).to_have_count(3)
-    rows.nth(1).click()
-    expect(rows).to_have_count(5)
-    page.keyboard.press("ArrowLeft")
-    expect(rows).to_have_count(3)
+    assert page.texts(".branch") == ["All cases", "FTI <= 646 leaves", "FTI > 64negative"]
+    page.click(".node", "FTI <=")
+    assert len(page.texts(".node")) == 5
+    page.press("ARROW_LEFT")
+    assert len(page.texts(".node")) == 3
     page.click("#expand")
-    expect(rows).to_have_count(13)
+    assert len(page.texts(".node")) == 13
 
-    page.fill("#search", "ON THYROX")
-    expect(page.locator("#status")).to_have_text("2 matches")
-    expect(page.locator(".found")).to_have_text(["on thyroxine = f", "on thyroxine = t"])
-    expect(rows).to_have_count(8)
+    page.search("ON THYROX")
+    assert page.text("#status") == "2 matches"
+    assert page.texts(".found") == ["on thyroxine = f", "on thyroxine = t"]
+    assert len(page.texts(".node")) == 8
 
-    page.locator(LEAVES).first.click()
-    expect(page.locator("dialog .chips li")).to_have_count(6)
-    expect(page.locator(".cases")).to_have_count(0)
+    page.click(LEAVES)
+    assert len(page.texts("dialog .chips li")) == 6
+    assert not page.texts(".cases")
+
+
+def test_opening_and_closing_leave_a_search_as_it_was(show, samples):
+    page = show("-f hypothyroid")
+    page.click("#collapse")
+    before = page.texts(".node")
+    page.search("on thyrox")
+    found = page.texts(".node")
+    for start in ("FTI <=", "All cases"):
+        page.click(".node", start)
+        assert len(page.texts(".node")) < len(found)
+        page.click(".node", start)
+        assert page.texts(".node") == found
+    page.click("#collapse")
+    assert page.texts(".branch") == ["All cases", "FTI <= 642 of 6 leaves"]
+    page.click("#expand")
+    assert page.texts(".node") == found
+    page.search("")
+    assert page.texts(".node") == before
+
+
+def test_a_match_opens_on_all_that_is_under_it(show, samples):
+    page = show("-f hypothyroid")
+    page.search("FTI <= 64")
+    assert page.texts(STEPS) == ["All cases", "FTI <= 64"]
+    page.click("#expand")
+    assert len(page.texts(LEAVES)) == 6
+
+
+@pytest.mark.parametrize(("option", "unit"), [("-r", "rules"), ("", "leaves")])
+def test_the_legend_filters_by_class(show, option, unit):
+    rows = "safe,unsafe\nunsafe,safe\nrisky,safest\nother,safe\n"
+    write(names="safe, unsafe, safest.\nx: safe, unsafe, risky, other.\n", data=rows * 5)
+    page, classes = show(f"-f t --learner fuzzy-id3 {option}"), "#view :is(tr, .node) .class-name"
+    page.click("#legend button", "safe")
+    assert page.texts(classes) == ["safe"] * 2
+    assert page.text("#status") == f"2 of 4 {unit}"
+    page.click("#legend button", "safest")
+    assert sorted(page.texts(classes)) == ["safe", "safe", "safest"]
+    page.search("safe")
+    assert page.texts(classes) == ["safe"]
+    page.search("")
+    for name in ("safe", "safest"):
+        page.click("#legend button", name)
+    assert (len(page.texts(classes)), page.text("#status")) == (4, "")
 
 
 def test_rules_are_sorted_and_searched(show, samples):
     page = show("-f hypothyroid -r")
-    covers = [int(text.replace(",", "")) for text in column(page, "rules", "Cases")]
+    covers = [int(text.replace(",", "")) for text in page.column("rules", "Cases")]
     for descending in (True, False):
-        page.click(".rules th:has-text('Cases')")
+        page.click(".rules th", "Cases")
         expected = [f"{cover:,}" for cover in sorted(covers, reverse=descending)]
-        assert column(page, "rules", "Cases") == expected
-    page.fill("#search", "fti <=")
-    expect(page.locator("#status")).to_have_text("2 of 7 rules")
-    assert column(page, "rules", "Then") == ["hypothyroid"] * 2
+        assert page.column("rules", "Cases") == expected
+    page.search("fti <=")
+    assert page.text("#status") == "2 of 7 rules"
+    assert page.column("rules", "Then") == ["hypothyroid"] * 2
 
 
-def test_a_rule_lists_its_misclassified_cases_first(show, samples):
+def test_lift_is_sorted_by_its_exact_value(show, c45py, samples):
+    rules = c45py("-f hypothyroid -r --json").json["classifiers"][0]["rules"]
+    page = show("-f hypothyroid -r")
+    assert len(set(page.column("rules", "Lift"))) < len({rule["lift"] for rule in rules})
+    for descending in (True, False):
+        page.click(".rules th", "Lift")
+        lifts = [rules[int(number) - 1]["lift"] for number in page.column("rules", "Rule")]
+        assert lifts == sorted(lifts, reverse=descending)
+
+
+def test_a_rule_lists_as_many_cases_and_errors_as_it_counts(show, samples):
     page = show("-f hypothyroid -r --html-cases")
-    page.click(".rules tbody tr:has(td:text-is('106'))")
-    page.select_option("dialog select", index=1)
-    given, predicted = (column(page, "cases", title) for title in ("Class", "Predicted"))
-    wrong = [a != b for a, b in zip(given, predicted, strict=True)]
-    assert (len(given), given.count("negative")) == (106, 5)
-    assert any(wrong) and wrong == sorted(wrong, reverse=True)
-    expect(page.locator(".misclassified")).to_have_count(sum(wrong))
+    page.click(".rules td", "106")
+    assert page.text("dialog .note").startswith("Cases 106 · Errors 5 ")
+    assert page.text("dialog option:checked") == "106 training cases, 5 of another class"
+    assert page.column("cases", "Class") == ["negative"] * 5 + ["hypothyroid"] * 101
+    assert len(page.texts(".cases .error")) == 5
 
     lines = Path("hypothyroid.data").read_text().splitlines()
     cases = [line.split(",") for line in lines if not line.startswith("|")]
-    ages = [cases[int(number) - 1][1] for number in column(page, "cases", "Case")]
-    assert column(page, "cases", "age") == ages
+    ages = [cases[int(number) - 1][1] for number in page.column("cases", "Case")]
+    assert page.column("cases", "age") == ages
+
+
+def open_each(page, selector):
+    """For each leaf or rule: its cases and errors, those of its list, the remarks, and its ✗s."""
+    windows = page.each(
+        selector,
+        """{
+            e.click();
+            const parts = ["dialog .note", "dialog option", "dialog output"];
+            const texts = parts.map(part => document.querySelector(part).textContent);
+            document.querySelector("dialog").close();
+            return [...texts, document.querySelectorAll(".misclassified").length];
+        }""",
+    )
+    assert len(windows) > 2
+    return [(counts_in(own), counts_in(listed), *rest) for own, listed, *rest in windows]
+
+
+def counts_in(text):
+    return [float(each) for each in re.findall(r"\d+(?:\.\d)?", text)[:2]]
+
+
+def test_what_the_other_rules_overrule_is_told_apart_from_a_rules_errors(show):
+    write_mixed(unknown=0.1)
+    windows = open_each(show("-f t -r --html-cases"), ".rules tbody tr")
+    assert any(own[1] != wrong for own, _, _, wrong in windows)
+    for own, listed, remarks, wrong in windows:
+        assert own == listed
+        assert own[1] == wrong or f"misclassifies {wrong or 'none'} of these" in remarks
 
 
 @pytest.mark.parametrize(
     ("arguments", "unknown"), [("-m 15", 0.1), ("--learner fuzzy-id3 --depth 1", 0)]
 )
-def test_the_shares_of_a_leafs_cases_add_up_to_its_count(show, arguments, unknown):
+def test_the_shares_of_a_leafs_cases_add_up_to_its_counts(show, arguments, unknown):
     write_mixed(unknown=unknown)
-    page = show(f"-f t --html-cases {arguments}")
-    counts = page.eval_on_selector_all(
-        LEAVES,
-        """leaves => leaves.map(leaf => {
-            leaf.click();
-            const chooser = document.querySelector("dialog select");
-            chooser.selectedIndex = 1;
-            chooser.dispatchEvent(new Event("change"));
-            const total = chooser.nextSibling.textContent || chooser.value;
-            document.querySelector("dialog").close();
-            return [leaf.children[2].textContent, total];
-        })""",
-    )
-    assert len(counts) > 2
-    for count, total in counts:
+    for own, listed, remarks, _ in open_each(show(f"-f t --html-cases {arguments}"), LEAVES):
         # Learning and listing both drop the smallest shares, but not the same ones.
-        assert float(re.search(r"\d+(\.\d)?", total)[0]) == pytest.approx(float(count), abs=0.5)
+        shared = counts_in(remarks) if "By their shares" in remarks else listed
+        assert shared == pytest.approx(own, abs=0.5)
+
+
+def test_weighted_counts_are_said_to_be_so(show):
+    write_mixed(weights=True)
+    windows = open_each(show("-f t -m 15 --html-cases"), LEAVES)
+    unlike = [text for own, listed, text, _ in windows if abs(own[0] - listed[0]) > 0.2]
+    assert unlike and all("as they were weighted" in text for text in unlike)
 
 
 def test_a_soft_threshold_divides_a_case(show):
     rows = [f"{x},{'ab'[x > 4]}\n" for x in (1, 2, 3, 4, 8, 9, 10, 11)]
     write(names="a, b.\nx: continuous.\n", data="".join(rows), test="5,a\n")
     page = show("-f t -p --html-cases")
-    page.click(f"{LEAVES}:has-text('x <= 6 (soft from 4 to 8)')")
-    assert column(page, "cases", "Share") == ["100%"] * 4 + ["75%"]
+    page.click(LEAVES, "x <= 6 (soft from 4 to 8)")
+    assert page.column("cases", "Share") == ["100%"] * 4
+    page.choose("dialog select", 1)
+    assert page.column("cases", "Share") == ["75%"]
 
 
 def test_each_trial_can_be_chosen(show, samples):
     page = show("-f hypothyroid -r -b 3")
     for number in (2, 1):
-        page.select_option("#trial", index=number)
-        size = re.search(r": (\d+) rules", page.input_value("#trial"))[1]
-        expect(page.locator(".rules tbody tr")).to_have_count(int(size))
+        page.choose("#trial", number)
+        size = int(re.search(r": (\d+) rules", page.text("#trial :checked"))[1])
+        page.wait_until(lambda size=size: len(page.texts(".rules tbody tr")) == size)
 
 
 def test_a_large_tree_is_drawn_a_part_at_a_time(show):
-    values = [f"v{number}" for number in range(500)]
-    rows = [f"{value},{value}\n" * 2 for value in values]
-    write(names=f"{','.join(values)}.\nx: {','.join(values)}.\n", data="".join(rows))
+    write_a_class_for_each_value(500)
     page = show("-f t --learner c4.5")
-    expect(page.locator(".node")).to_have_count(200)
-    page.click("text=Show more (301 left)")
-    expect(page.locator(".node")).to_have_count(400)
-    page.fill("#search", "= v499")
-    expect(page.locator(".node")).to_have_count(2)
+    assert len(page.texts(".node")) == 200
+    page.click(".more", "Show more (301 left)")
+    assert len(page.texts(".node")) == 400
+    page.search("= v499")
+    assert len(page.texts(".node")) == 2
 
 
 def test_naive_bayes_is_searched(show, samples):
     page = show("-f golf --learner naive-bayes")
-    page.fill("#search", "overcast")
-    expect(page.locator(".bayes tbody td")).to_have_text([f"{5 / 12:.1%}", f"{1 / 8:.1%}"])
+    page.search("overcast")
+    assert page.texts(".bayes tbody td") == [f"{5 / 12:.1%}", f"{1 / 8:.1%}"]
 
 
 def test_users_text_stays_text(show):
     write_awkward()
     page = show("-f t --html-cases")
-    assert page.locator(".outcome").all_text_contents() == AWKWARD
-    page.locator(LEAVES).first.click()
+    assert page.texts(".outcome") == page.texts("#legend button") == AWKWARD
+    page.click(LEAVES)
     for title in ("id", "Class", "".join(AWKWARD)):
-        assert column(page, "cases", title) == [AWKWARD[0]] * 3
+        assert page.column("cases", title) == [AWKWARD[0]] * 3
 
 
-@pytest.mark.parametrize("arguments", ["-f hypothyroid -b 3", "compare -f vote --select cfs"])
-def test_the_page_fits_a_phone_and_follows_its_theme(show, samples, arguments):
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "-f hypothyroid -b 3",
+        "-f hypothyroid -r",
+        "-f vote -X 3",
+        "compare -f vote -f golf --runs 3 --learner fuzzy-rough-id3 --select cfs",
+    ],
+)
+def test_no_figure_is_off_a_narrow_screen(show, samples, arguments):
+    write("vote", costs="democrat, republican: 5\n")
     page = show(arguments)
-    page.set_viewport_size({"width": 360, "height": 640})
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    for width in (360, 768):
+        page.resize(width)
+        assert not any(page.each("html, section, .scroll", "e.scrollWidth > e.clientWidth"))
+
+
+def test_the_page_follows_the_readers_theme(show, samples):
+    page = show("-f golf")
     for scheme in ("dark", "light"):
-        page.emulate_media(color_scheme=scheme)
-        expect(page.locator("html")).to_have_css("color-scheme", scheme)
+        # Firefox cannot emulate a theme, but a frame takes its own as the reader's.
+        write("frame", html=f'<iframe src="page.html" style="color-scheme: {scheme}"></iframe>')
+        page.driver.get(Path("frame.html").absolute().as_uri())
+        page.driver.switch_to.frame(0)
+        assert page.each("html", "getComputedStyle(e).colorScheme") == [scheme]
+
+
+def test_a_deep_tree_keeps_each_condition_on_one_line(show):
+    write_checklist(30)
+    page = show("-f t", width=768)
+    page.click("#expand")
+    assert page.each(".node", "e.dataset.depth").count("25") == 2
+    assert set(page.each(STEPS, "e.getClientRects().length")) == {1}
+    steps = page.texts(STEPS)
+    page.click("#collapse")
+    printed = page.printed()
+    assert [step for step in steps if f"{step} " not in printed] == []
+    assert len(page.texts(".node")) == 3
+
+
+def test_print_has_every_rule(show):
+    values = [f"v{number}" for number in range(210)]
+    rows = [f"{value},{'ab'[place % 2]}\n" * 3 for place, value in enumerate(values)]
+    write(names=f"a, b.\nx: {','.join(values)}.\n", data="".join(rows))
+    page = show("-f t -r --learner fuzzy-id3")
+    assert sorted(re.findall(r"x is (v\d+)", page.printed())) == sorted(values)
+    assert len(page.texts(".rules tbody tr")) == 200
+
+
+def test_print_has_every_case_and_column_of_an_open_leaf(show):
+    names = [f"reading{number}" for number in range(14)]
+    write(
+        names="a, b.\n" + "".join(f"{name}: continuous.\n" for name in names),
+        data="".join(f"{'0,' * 13}{7000 + number},a\n" for number in range(210)),
+    )
+    page = show("-f t --html-cases")
+    page.click(LEAVES)
+    printed = page.printed()
+    assert re.findall(r"\b7\d{3}\b", printed) == [str(7000 + number) for number in range(210)]
+    assert all(printed.count(f"{name} ") == 210 for name in names)
+
+
+def test_print_has_closed_sections_and_wide_tables(show):
+    values = write_a_class_for_each_value(50)
+    write(test="v49,v49\n" * 123)
+    page = show("-f t --learner naive-bayes")
+    page.search("prior")
+    printed = page.printed()
+    assert all(f"{value} 2.0%" in printed for value in values)
+    assert re.search(r"v49 123 Class Cases .* On the training cases .* v49 2 Class Cases", printed)
+
+
+def test_print_says_when_it_leaves_rows_out(show):
+    write(names="a, b.\nx: continuous.\n", data="1,a\n" * 5003)
+    page = show("-f t --html-cases")
+    page.click(LEAVES)
+    page.run("dispatchEvent(new Event('beforeprint'))")  # a hundred sheets would take too long
+    assert page.text("dialog .omission") == "Not printed: 3 more rows."
