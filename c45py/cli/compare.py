@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from c45py.cli import options
-from c45py.cli.console import tell, warn
+from c45py.cli.console import tell
 from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.parameters import check_options, make_pipeline
@@ -95,8 +95,6 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
             refuse_chosen_attributes(application)
             if name := application.data.group_name:
                 tell("note", f"{application.stem}: cases that share {quoted(name)} stay together")
-        for stem in (each.stem for each in applications if each.costs is not None):
-            warn(f"{stem}.costs steers the learners, but accuracy is compared; -e ignores it")
         jobs = [
             (a, _count(s, a.stem, len(a.data))) for a, s in zip(applications, sizes, strict=True)
         ]
