@@ -36,6 +36,15 @@ def test_the_estimate_is_that_of_new_customers(c45py):
     assert leaky["cross_validation"]["mean"]["error_rate"] < 0.15
 
 
+def test_the_estimate_is_within_sampling_error_of_the_truth(c45py):
+    rows = customers(20_600, 1).splitlines(keepends=True)
+    write(names=NAMES, data="".join(rows[:600] * 6), test="".join(rows[600:]))
+    truth = c45py("-f t --json").json["test"]["error_rate"]
+    Path("t.test").unlink()
+    estimate = c45py("-f t -X 10 -I 1 --json").json["cross_validation"]["mean"]["error_rate"]
+    assert estimate == pytest.approx(truth, abs=2 * (truth * (1 - truth) / 600) ** 0.5)
+
+
 def test_another_attribute_can_be_named(c45py):
     write(names=NAMES.replace("label", "ignore"), data=customers())
     for name in ("customer", "x"):

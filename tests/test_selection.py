@@ -145,7 +145,7 @@ def test_selection_on_pure_noise_leaks_nothing(c45py, method):
     rows = (",".join(row) + f",{'ab'[number % 2]}\n" for number, row in enumerate(cells))
     write(names="a, b.\n" + "".join(f"x{n}: p, q.\n" for n in range(1500)), data="".join(rows))
     report = c45py("-f t --learner naive-bayes -X 4 -I 0 --json --select", method).json
-    assert 0.35 < report["cross_validation"]["mean"]["error_rate"] < 0.65
+    assert 0.4 <= report["cross_validation"]["mean"]["error_rate"] <= 0.6  # two standard errors
     assert report["cross_validation"]["kept"] or "backward" in method
 
 

@@ -20,7 +20,8 @@ from c45py.workers import Workers
 
 type Builder = Callable[[View, Workers], Classifier]
 
-FEW_CASES = 1000  # they get more folds, and repeats
+# Few cases get more folds, and repeats: up to so many cases, the folds and the repeats.
+THOROUGH_FOLDS = ((1000, 10, 6), (5000, 5, 2))
 ENOUGH_CASES, MOST_CELLS = 10_000, 250_000  # held out, for fitting two figures
 SPREAD_MULTIPLES, MOST_SPREAD = np.array([1, 2, 4, 8, 16]), 0.5
 LOG_POWERS = (0, -1, 1, -2, -3)  # the search starts from the best of these
@@ -69,7 +70,8 @@ def fitted_calibration(
 
 def _held_out(view: View, build: Builder, thorough: bool, workers: Workers) -> list[_HeldOut]:
     count, n_classes = len(view.rows), len(view.schema.classes)
-    n_folds, repeats = (10, 3) if thorough and count < FEW_CASES else (5, 1)
+    plans = (plan for most, *plan in THOROUGH_FOLDS if thorough and count < most)
+    n_folds, repeats = next(plans, [5, 1])
     n_folds = min(n_folds, view.n_groups)
     dealt = stratified_folds(view.labels, n_folds, 0, repeats, view.groups)
     n_needed = min(n_folds, math.ceil(n_folds * ENOUGH_CASES / count))

@@ -59,7 +59,10 @@ class RuleLearner:
         else:
             order = _by_class_and_confidence(pool, rule_votes.selection)
         if trial.number == 0 and not order and not tree.is_trivial:
-            self.remarks.append("the ruleset is empty: no rule saves more errors than it costs")
+            advice = " (--balance looks for rare classes)" * (self.costs.matrix is None)
+            self.remarks.append(
+                f"the ruleset is empty: no rule saves more errors than it costs{advice}"
+            )
         weights, biases = fit_rule_weights(pool, order, training, self.workers)
         rules = (_rule(pool, number, weights[number]) for number in order)
         return Ruleset(tuple(rules), default, biases)

@@ -25,6 +25,8 @@ from c45py.models.counts import LARGE, stored_counts
 from c45py.models.tree import NODE, NodeKind, Tree
 from c45py.workers import Workers
 
+COMMON_SHARE = 0.75  # of the cases, beside which the other classes are rare
+
 
 class TreeLearner:
     """Builds one tree for each trial. The first sets a limit on the size of the others."""
@@ -102,11 +104,16 @@ class TreeLearner:
         name = quoted(self.view.schema.classes[int(weights.argmax())])
         if np.count_nonzero(weights) == 1:
             return f"every case is of class {name}"
+        share = weights.max() / weights.sum()
+        has_room = weights.sum() >= 2 * least_cases(self.parameters, self.costs)
+        if share >= COMMON_SHARE and self.costs.matrix is None and self.usable and has_room:
+            return (
+                f"{math.floor(1000 * share) / 10:g}% of the cases are of class {name}, and no test"
+                " beats always giving it (--balance looks for the rarer classes)"
+            )
         if grew:
-            return "pruning found no test worth keeping (a higher -c prunes less)"
-        if weights.max() >= 0.999 * weights.sum():
-            return f"99.9% of the cases are of class {name} (a .costs file can favour rare classes)"
-        if weights.sum() < 2 * least_cases(self.parameters, self.costs):
+            return "pruning found no test worth keeping (-c 100 prunes least)"
+        if not has_room:
             return (
                 f"a test needs two branches of {self.parameters.min_cases:g} cases (-m lowers it)"
             )
