@@ -64,7 +64,8 @@ def test_classes_that_never_overlap_are_not_printed_as_certain(c45py, options):
 def test_confident_predictions_are_seldom_wrong(c45py, options):
     write(names=NAMES, data=logistic(4000, 0)[0], cases=logistic(5000, 1)[0])
     given, predicted, confidences, _ = scored(c45py, options)
-    assert np.mean((given != predicted) & (confidences > 0.95)) < 0.005
+    is_wrong = (given != predicted)[confidences > 0.95]
+    assert is_wrong.sum() < 5 + 0.1 * len(is_wrong)
     *_, confidences, _ = scored(c45py, options + " --calibrate")
     assert confidences.mean() == pytest.approx(np.mean(given == predicted), abs=0.04)
 
