@@ -7,7 +7,6 @@ import contextlib
 import json
 import re
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -33,7 +32,7 @@ from c45py.learn.parameters import (
     FuzzyParameters,
     LearnerParameters,
 )
-from c45py.report.predicting import Request, predicted_rows
+from c45py.report.predicting import Prediction, Request
 from c45py.report.text import text_report
 from c45py.select.selection import Pipeline
 from c45py.workers import Workers
@@ -244,11 +243,11 @@ def _read_costs(content: bytes) -> None:
 
 def _read_model(content: bytes) -> None:
     _write(names=NAMES, costs=COSTS, cases=CASES, model=signed(content))
-    request, workers = Request(probabilities=True, explain=True), Workers().alone()
+    request, workers = Request(probabilities=True, explain=True, n_reasons=2), Workers().alone()
     for stem in (None, "t") if b"schema" in content else ("t",):
         model = load_model("t.model", stem, _ignore)
         kind = kind_of(model.classifier)
-        list(predicted_rows(model, kind, "t.cases", request, Counter(), workers, _ignore))
+        list(Prediction(model, kind, request, _ignore).rows("t.cases", workers))
 
 
 def _model_seeds() -> list[bytes]:

@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import re
 import shutil
@@ -26,6 +28,11 @@ class Result(NamedTuple):
     def json(self):
         assert self.status == 0, self.err
         return json.loads(self.out)
+
+
+def rows(result):
+    assert result.status == 0, result.err
+    return list(csv.DictReader(io.StringIO(result.out)))
 
 
 def report_body(report):

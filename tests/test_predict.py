@@ -1,11 +1,10 @@
-import csv
 import io
 import json
 import shutil
 from pathlib import Path
 
 import pytest
-from conftest import write
+from conftest import rows, write
 from support.synthetic import write_application
 
 BUILDS = ["", "-s -p", "-b 4", "-r", "-b 3 -r -s", "--learner c4.5", "--learner naive-bayes"]
@@ -20,11 +19,6 @@ SCORED = "case,given,predicted,confidence\np,{},yes,0.7688\nq,{},no,0.9254\n"
 def built(c45py):
     write(names=NAMES, data=DATA)
     assert c45py("-f t").status == 0
-
-
-def rows(result):
-    assert result.status == 0, result.err
-    return list(csv.DictReader(io.StringIO(result.out)))
 
 
 def errors(result):

@@ -1,22 +1,24 @@
 """c45py predict: score cases with a saved classifier."""
 
 import sys
-from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from c45py.cli import options
+from c45py.cli import lists, options
 from c45py.cli.console import warn
 from c45py.cli.loading import input_paths, working
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.saved_model import load_chosen, model_options
 from c45py.data.readings import TableSettings
-from c45py.errors import counted, quoted
+from c45py.errors import MOST_SHOWN, did_you_mean, quoted
 lazy from c45py.cli.interactive import Dialogue
+lazy from c45py.data.schema import Schema
+lazy from c45py.evaluate.drift import CLASSES
 lazy from c45py.io import scoring
 lazy from c45py.kinds.table import kind_of
-lazy from c45py.report.predicting import Request, predicted_rows
+lazy from c45py.report.predicting import Prediction, Request
 lazy from c45py.workers import Workers
 
 FOR_FILES = (
@@ -24,7 +26,9 @@ FOR_FILES = (
     "layout",
     "probabilities",
     "explain",
+    *lists.NAMES,
     "strict",
+    "allow_drift",
     "output",
     "dates",
     "sheet",
@@ -45,7 +49,17 @@ FOR_FILES = (
 )
 @options.flag("--probabilities", help="Add each class's probability.")
 @options.flag("--explain", help="Add the path taken, or the rules that fired.")
-@options.flag("--strict", help="Fail on a value not seen before, instead of calling it unknown.")
+@lists.list_options
+@options.flag(
+    "--strict",
+    help="Fail on a value not seen before, or on cases grossly unlike those of training.",
+)
+@options.option(
+    "--allow-drift",
+    type=lists.Names(),
+    metavar="A,B",
+    help="Let these attributes differ from training; also `predicted` for the classes, or `all`.",
+)
 @options.table_options
 @options.flag("--interactive", help="Ask for one case's values, and offer what-if retries.")
 @options.output_options
@@ -58,6 +72,7 @@ def predict(context: click.Context, /, stem: str | None, cases: str | None, **gi
     """
     if given["interactive"] and any(options.is_given(context, name) for name in FOR_FILES):
         raise click.UsageError("--interactive takes no cases, and no options about them.")
+    lists.check_list_options(context)
     if given["model"] and not (stem or cases or given["interactive"]):
         raise click.UsageError("name the file of cases to score, or - for standard input.")
     model, model_path = load_chosen(stem, given)
@@ -66,16 +81,38 @@ def predict(context: click.Context, /, stem: str | None, cases: str | None, **gi
         Dialogue(model, Workers().alone()).run()
         return
     check_outputs([given["output"]], [*input_paths(stem), model_path, path])
-    unseen: Counter[str] = Counter()
+    prediction = Prediction(model, kind_of(model.classifier), _request(model.schema, given), warn)
     quiet = not given["output"] and sys.stdout is not None and sys.stdout.isatty()
     with working(given["threads"], show_progress=not quiet) as workers:
-        settings = TableSettings(sheet=given["sheet"], encoding=given["encoding"])
-        reading = scoring.Request(given["strict"], given["dates"], settings)
-        request = Request(given["layout"], given["probabilities"], given["explain"], reading)
-        rows = predicted_rows(
-            model, kind_of(model.classifier), path, request, unseen, workers, warn
-        )
-        write_outputs({}, rows, given["output"])
-    if unseen:
-        parts = ", ".join(f"{count} of {quoted(name)}" for name, count in unseen.most_common(5))
-        warn(f"read {counted(unseen.total(), 'unseen value')} as unknown ({parts}); --strict fails")
+        write_outputs({}, prediction.rows(path, workers), given["output"])
+
+
+def _request(schema: Schema, given: dict[str, Any]) -> Request:
+    settings = TableSettings(sheet=given["sheet"], encoding=given["encoding"])
+    rank_by, threshold = given["rank_by"], given["threshold"]
+    return Request(
+        given["layout"],
+        given["probabilities"],
+        given["explain"],
+        scoring.Request(given["strict"], given["dates"], settings, given["keep_columns"] or ()),
+        given["reasons"] or 0,
+        None if rank_by is None else _place("--rank-by", rank_by, schema.classes, "class"),
+        given["top"],
+        threshold and (_place("--threshold", threshold[0], schema.classes, "class"), threshold[1]),
+        _allowed_drift(schema, given["allow_drift"] or ()),
+    )
+
+
+def _allowed_drift(schema: Schema, names: tuple[str, ...]) -> Sequence[str]:
+    choices = [*(attribute.name for attribute in schema.attributes), CLASSES]
+    if names == ("all",) and "all" not in choices:
+        return choices
+    return [choices[_place("--allow-drift", name, choices, "attribute")] for name in names]
+
+
+def _place(option: str, name: str, choices: Sequence[str], noun: str) -> int:
+    if name not in choices:
+        shown = ", ".join(map(quoted, choices[:MOST_SHOWN])) + ", ..." * (len(choices) > MOST_SHOWN)
+        hint = did_you_mean(name, choices) or f"; it has {shown}"
+        raise click.UsageError(f"{option}: the model has no {noun} {quoted(name)}{hint}.")
+    return choices.index(name)

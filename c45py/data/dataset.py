@@ -105,6 +105,11 @@ class View(NamedTuple):
         groups = self.groups
         return len(self.rows if groups is None else np.unique(groups))
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has each of the dataset's cases, in order."""
+        return len(self.rows) == len(self.dataset) and bool((self.rows[1:] > self.rows[:-1]).all())
+
     def codes(self, attribute: int) -> Array:
         return self.dataset.columns[attribute].codes.take(self.rows)
 
@@ -114,7 +119,7 @@ class View(NamedTuple):
 
     def gather(self, attributes: Collection[int], workers: Workers) -> Dataset:
         """Some columns with just these cases, in order, for kernels that stream them."""
-        if len(self.rows) == len(self.dataset) and (self.rows[1:] > self.rows[:-1]).all():
+        if self.is_whole:
             return self.dataset
         columns, rows = self.dataset.columns, self.rows.astype(np.intp)
         codes = workers.for_cells(len(rows) * len(attributes)).map(

@@ -12,6 +12,7 @@ from c45py.evaluate.cross_validation import CrossValidation, Repeats, cross_vali
 from c45py.evaluate.holdout import Holdout, train_and_test
 from c45py.io.application import Application
 from c45py.models.model import Model, Provenance
+from c45py.models.summary import summarise_training
 from c45py.select.selection import Fit, Pipeline
 from c45py.workers import Workers
 
@@ -38,8 +39,9 @@ class Experiment(NamedTuple):
             return [fold.fit for fold in self.result.folds]
         return [self.result.fit] if isinstance(self.result, Holdout) else []
 
-    def model(self) -> Model:
+    def model(self, workers: Workers | None = None) -> Model:
         """Of a run without folds."""
+        assert isinstance(self.result, Holdout)
         (fit,), (learner, selector) = self.fits, self.pipeline
         application, plan = self.application, self.plan
         provenance = Provenance(
@@ -50,7 +52,11 @@ class Experiment(NamedTuple):
             application.data_digest,
             application.ignores_costs,
         )
-        return Model(fit.training.classifier, application.schema, application.costs, provenance)
+        classifier, n_predicted = fit.training.classifier, self.result.on_training.confusion.sum(0)
+        summary = summarise_training(
+            classifier, self.cases, workers or Workers().alone(), n_predicted
+        )
+        return Model(classifier, application.schema, application.costs, provenance, summary)
 
 
 def run_experiment(

@@ -12,7 +12,7 @@ from c45py.report.presenter import Record
 
 
 def model_json(model: Model, kind: Exporter) -> str:
-    classifier, schema, costs, _ = model
+    classifier, schema, costs, *_ = model
     members, needed = members_of(classifier), schema.with_inputs(classifier.tested_attributes)
     record = {
         "classes": schema.classes,

@@ -16,6 +16,7 @@ class Parsed(NamedTuple):
     names: list[str] | None
     numbers: Array | None
     unseen: Counter[str]
+    kept: list[list[str]]  # the cells of the columns to be kept, as typed
 
 
 type Parser = Callable[[Workers], Parsed]

@@ -33,6 +33,22 @@ def named_fields(names: Sequence[str], fields: Sequence[Field]) -> list[Field | 
     return found
 
 
+def column_places(place: str, names: Sequence[str], wanted: Sequence[str]) -> list[int]:
+    """A name may differ in case and punctuation, if no column has it exactly."""
+    places = []
+    for name in wanted:
+        found = [n for n, other in enumerate(names) if other == name]
+        found = found or [n for n, other in enumerate(names) if name_key(other) == name_key(name)]
+        if len(found) > 1:
+            raise InputError(f"{place}: the header has {quoted(name)} more than once; rename one")
+        if not found:
+            raise InputError(
+                f"{place}: there is no column {quoted(name)} to keep{did_you_mean(name, names)}"
+            )
+        places += found
+    return places
+
+
 def check_header(
     place: str, names: Sequence[str], named: Sequence[Field | None], fields: Sequence[Field]
 ) -> None:

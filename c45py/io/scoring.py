@@ -38,6 +38,7 @@ class Request(NamedTuple):
     strict: bool = False
     dates: str = ""  # an order that overrules the readings'
     settings: TableSettings = TableSettings()  # what the user says of this file
+    keep: tuple[str, ...] = ()  # columns whose cells are wanted as typed
 
 
 class Batch(NamedTuple):
@@ -46,6 +47,7 @@ class Batch(NamedTuple):
     names: list[str] | None  # from the label attribute
     numbers: Array | None  # of the rows, from 1, if the file says more than their order does
     unseen: Counter[str]  # values read as unknown, by attribute
+    kept: list[list[str]]  # the cells of the request's columns
 
 
 class Scoring:
@@ -80,21 +82,20 @@ class Scoring:
             table = None
             if settings.sheet or not (first and schema.table.header and is_plain(first, fields)):
                 table = table_to_score(source, first, fields, schema.table, settings.sheet)
+            how = fields, schema, self._forgives, self.warn, self.request.keep
             if table:
-                yield from table_parsers(table, fields, schema, self._forgives, self.warn)
+                yield from table_parsers(table, *how)
             else:
-                yield from case_parsers(
-                    source.chunks(BLOCK_BYTES), fields, schema, self._forgives, self.warn
-                )
+                yield from case_parsers(source.chunks(BLOCK_BYTES), *how)
 
     def batch(self, parser: Parser, workers: Workers) -> Batch:
-        columns, count, names, numbers, unseen = parser(workers)
+        columns, count, names, numbers, unseen, kept = parser(workers)
         schema, given = self.schema, np.full(count, -1)
         if (len(schema.attributes) if schema.target is None else schema.target) in columns:
             given = class_labels(Cases(schema, columns, count))
         columns = with_formulas(schema, columns, count, self.needed)
         cases = Cases(schema, {number: columns[number] for number in self.needed}, count)
-        return Batch(Dataset(cases, labelled=False), given, names, numbers, unseen)
+        return Batch(Dataset(cases, labelled=False), given, names, numbers, unseen, kept)
 
     def _forgives(self, field: Field, token: str) -> bool:
         return not self.request.strict and field.is_unseen(token)

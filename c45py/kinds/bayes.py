@@ -19,6 +19,7 @@ from c45py.models.files.bayes_record import (
     read_bayes as read_record,
 )
 from c45py.models.files.json_file import json_file
+from c45py.models.influences import bayes_influences as influences
 from c45py.models.model import Model
 from c45py.models.questions import every_attribute as questions
 from c45py.report.bayes_text import bayes_text as text

@@ -17,6 +17,7 @@ from c45py.models.files.fuzzy_record import (
 )
 from c45py.models.files.json_file import json_file
 from c45py.models.fuzzy import FuzzyTree, Peaks
+from c45py.models.influences import fuzzy_influences as influences
 from c45py.models.model import Model
 from c45py.models.questions import fuzzy_questions as questions
 from c45py.report.explanations import fuzzy_explainer as explainer

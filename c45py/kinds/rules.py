@@ -10,6 +10,7 @@ from c45py.export.python_trials import ruleset_trials as python_trials
 from c45py.export.sql.rules import rule_steps as sql_steps
 from c45py.kinds.lacking import not_in_json as read_record, nothing as fuzzy_peaks
 from c45py.models.files.c50_writer import rules_file as file
+from c45py.models.influences import rules_influences as influences
 from c45py.models.questions import rule_questions as questions
 from c45py.models.ruleset import Ruleset
 from c45py.report.classifier_records import (

@@ -13,6 +13,7 @@ from c45py.export.python_trials import tree_trials as python_trials
 from c45py.export.sql.trees import tree_steps as sql_steps
 from c45py.kinds.lacking import not_in_json as read_record, nothing as fuzzy_peaks
 from c45py.models.files.c50_writer import tree_file as file
+from c45py.models.influences import tree_influences as influences
 from c45py.models.questions import tree_questions as questions
 from c45py.models.tree import Tree
 from c45py.report.classifier_records import tree_record as record

@@ -7,6 +7,7 @@ from c45py.arrays import Singles
 from c45py.data.schema import Schema
 from c45py.io.digests import FileDigest
 from c45py.models.classifier import Classifier
+from c45py.models.summary import TrainingSummary
 
 
 class Provenance(NamedTuple):
@@ -25,3 +26,4 @@ class Model(NamedTuple):
     schema: Schema
     costs: Singles | None  # costs[predicted, true]
     provenance: Provenance | None  # C5.0's files, and those of format 1, have none
+    summary: TrainingSummary | None = None  # likewise

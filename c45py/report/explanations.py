@@ -1,14 +1,19 @@
 """Why a classifier gave each case its class."""
 
+from collections.abc import Iterable
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from c45py.arrays import Labels
 from c45py.data.dataset import View
 from c45py.data.schema import NOT_APPLICABLE, UNKNOWN, Schema
+from c45py.data.values import spell_value
 from c45py.models.bayes import NaiveBayes
 from c45py.models.classifier import Classifier
+from c45py.models.conditions import Condition
+from c45py.models.coverage import Coverage
 from c45py.models.ensemble import members_of
 from c45py.models.fuzzy import Clause, FuzzyTree, positions
 from c45py.models.ruleset import Ruleset
@@ -23,19 +28,34 @@ MOST_ATTRIBUTES = 3
 def explainer(classifier: Classifier, schema: Schema, kind: Presenter) -> Explainer:
     members = members_of(classifier)
     parts = [kind.explainer(member, schema) for member in members]
+    row = " | ".join(f"trial {number}: %s" for number in range(len(parts)))
 
     def explain(view: View, predicted: Labels, workers: Workers) -> list[str]:
         columns = [part(view, predicted, workers) for part in parts]
-        if len(columns) == 1:
-            return columns[0]
-        rows = zip(*columns, strict=True)
-        return [" | ".join(f"trial {n}: {text}" for n, text in enumerate(row)) for row in rows]
+        return (
+            columns[0] if len(parts) == 1 else [row % texts for texts in zip(*columns, strict=True)]
+        )
 
     return explain
 
 
 def rules_explainer(ruleset: Ruleset, schema: Schema) -> Explainer:
-    return lambda view, *_: _rules_fired(ruleset, view)
+    classes, coverage = schema.classes, Coverage([rule.conditions for rule in ruleset.rules])
+    texts = np.array(
+        [
+            f"rule {number}: {merged_text(rule.conditions, schema)} -> {classes[rule.label]}"
+            for number, rule in enumerate(ruleset.rules, 1)
+        ],
+        object,
+    )
+    default = f"no rule applies -> {classes[ruleset.default_class]}"
+
+    def explain(view: View, predicted: Labels, workers: Workers) -> list[str]:
+        cases, rules = coverage.find(view, workers)
+        fired, starts = texts[rules].tolist(), cases.searchsorted(np.arange(len(predicted) + 1))
+        return ["; ".join(fired[a:b]) or default for a, b in pairwise(starts.tolist())]
+
+    return explain
 
 
 def bayes_explainer(model: NaiveBayes, schema: Schema) -> Explainer:
@@ -58,22 +78,29 @@ def tree_explainer(tree: Tree, schema: Schema) -> Explainer:
             ending = f"-> divided at {schema.attributes[attribute].name}"
         steps = []
         while node:
-            steps.append(condition_text(conditions[node], schema))
+            steps.append(conditions[node])
             node = nodes[node][0]
-        return f"{' and '.join(reversed(steps)) or 'always'} {ending}"
+        return f"{merged_text(reversed(steps), schema)} {ending}"
 
     return lambda view, _, workers: list(map(path, tree.locate(view, workers).tolist()))
 
 
-def _rules_fired(ruleset: Ruleset, view: View) -> list[str]:
-    schema, fired = view.schema, [list[str]() for _ in view.rows]
-    for number, rule in enumerate(ruleset.rules, 1):
-        words = " and ".join(condition_text(condition, schema) for condition in rule.conditions)
-        covered = np.logical_and.reduce([condition.holds(view) for condition in rule.conditions])
-        for case in np.flatnonzero(covered).tolist():
-            fired[case].append(f"rule {number}: {words} -> {schema.classes[rule.label]}")
-    default = f"no rule applies -> {schema.classes[ruleset.default_class]}"
-    return ["; ".join(rules) or default for rules in fired]
+def merged_text(conditions: Iterable[Condition], schema: Schema) -> str:
+    """With those on one attribute as one range, or one set of values, where the first stood."""
+    groups: dict[int, list[Condition]] = {}
+    for condition in conditions:
+        groups.setdefault(condition.attribute, []).append(condition)
+    return " and ".join(_range_text(group, schema) for group in groups.values()) or "always"
+
+
+def _range_text(conditions: list[Condition], schema: Schema) -> str:
+    if sets := [set(each.codes) for each in conditions if each.codes]:
+        codes = tuple(sorted(set.intersection(*sets)))
+        return condition_text(conditions[0]._replace(codes=codes), schema)
+    low = max((each for each in conditions if each.above), default=None)
+    high = min((each for each in conditions if not each.above), default=None)
+    text = condition_text(high or low or conditions[0], schema)
+    return f"{spell_value(schema, low.attribute, low.threshold)} < {text}" if low and high else text
 
 
 def _strongest_evidence(model: NaiveBayes, view: View, predicted: Labels) -> list[str]:

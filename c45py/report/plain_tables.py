@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-NEEDS_QUOTES = re.compile('[",\r\n]')
-
 
 def aligned(rows: Sequence[Sequence[str]], left: int = 1, indent: str = "") -> Iterator[str]:
     """The first `left` columns are aligned on the left, and the others on the right."""
@@ -20,7 +18,8 @@ def aligned(rows: Sequence[Sequence[str]], left: int = 1, indent: str = "") -> I
 def csv_cell(text: str) -> str:
     """Quoted if need be, and marked as text if a spreadsheet would run it as a formula."""
     text = defused(text)
-    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
+    needs_quotes = "," in text or '"' in text or "\n" in text or "\r" in text  # a regex is slower
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
 
 def defused(text: str) -> str:

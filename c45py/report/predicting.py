@@ -1,21 +1,44 @@
 """Scores a file of cases, block by block, so that its size does not matter."""
 
-__lazy_modules__ = ["c45py.report.explanations", "c45py.report.presenter"]
+__lazy_modules__ = [
+    "c45py.report.drift",
+    "c45py.report.explanations",
+    "c45py.report.presenter",
+    "c45py.report.ranking",
+    "c45py.report.reasons",
+    "fractions",
+]
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
+import numpy as np
+
+from c45py.arrays import Array, Doubles, Labels, Mask
+from c45py.data.dataset import View
+from c45py.errors import InputError, counted, quoted
+from c45py.evaluate.drift import Drift
 from c45py.io import scoring
 from c45py.io.batches import Parser
+from c45py.models.ensemble import members_of
 from c45py.models.model import Model
-from c45py.models.probabilities import estimate
+from c45py.models.probabilities import CELLS_AT_ONCE, probabilities_of
+from c45py.report.drift import drift_warnings
 from c45py.report.explanations import explainer
-from c45py.report.predictions import FORMATS, Scored
+from c45py.report.predictions import FORMATS, Contents, Words
 from c45py.report.presenter import Presenter
+from c45py.report.ranking import ranked
+from c45py.report.reasons import Reasons
+from c45py.report.scored import MILLION, Scored, in_millionths
 from c45py.workers import Workers
 
 MOST_BLOCKS_AT_ONCE = 3
+# Rows are written a few at a time, since one can take kilobytes.
+MOST_ROWS_WRITTEN, MOST_CELLS_WRITTEN = 1 << 16, 1 << 19
+CELLS_PER_EXPLANATION = 32  # of one member
+CELLS_FOR_WORKING = 128  # in finding a row's reasons or explanation
 
 
 class Request(NamedTuple):
@@ -23,37 +46,129 @@ class Request(NamedTuple):
     probabilities: bool = False
     explain: bool = False
     reading: scoring.Request = scoring.Request()
+    n_reasons: int = 0
+    rank_by: int | None = None  # a class
+    top: int | Fraction | None = None  # a number of cases, or a share of them
+    threshold: tuple[int, float] | None = None  # a class, and the probability at which it is given
+    allowed_drift: Collection[str] = ()
 
 
-def predicted_rows(
-    model: Model,
-    kind: Presenter,
-    path: str,
-    request: Request,
-    unseen: Counter[str],
-    workers: Workers,
-    warn: Callable[[str], None],
-) -> Iterator[str]:
-    """`unseen` gains a count, by attribute, of the categories that were read as unknown."""
-    classifier, schema = model.classifier, model.schema
-    explain = explainer(classifier, schema, kind) if request.explain else None
-    reading = scoring.Scoring(schema, classifier.tested_attributes, request.reading, warn)
+class Prediction:
+    """One run over one file."""
 
-    def score(parser: Parser, threads: Workers) -> tuple[Scored, Counter[str]]:
-        batch = reading.batch(parser, threads)
-        view = batch.dataset.view()
-        estimated = estimate(classifier, view, threads, request.probabilities)
-        reasons = explain(view, estimated.predictions.labels, threads) if explain else None
-        scored = Scored(batch.names, batch.numbers, batch.given, estimated, reasons)
-        return scored, batch.unseen
+    def __init__(
+        self, model: Model, kind: Presenter, request: Request, warn: Callable[[str], None]
+    ) -> None:
+        self.classifier, self.schema = classifier, schema = model.classifier, model.schema
+        self.request, self.warn, self.tested = request, warn, classifier.tested_attributes
+        self.reading = scoring.Scoring(schema, self.tested, request.reading, warn)
+        self.drift = Drift(model, request.allowed_drift) if model.summary else None
+        self.explain = explainer(classifier, schema, kind) if request.explain else None
+        self.reasons = Reasons(classifier, schema, kind) if request.n_reasons else None
+        named = [request.rank_by, request.threshold[0] if request.threshold else None]
+        self.named = [label for label in dict.fromkeys(named) if label is not None]
+        self.shown = list(range(len(schema.classes))) if request.probabilities else self.named
 
-    layout = FORMATS[request.layout](schema.classes)
-    heading, ahead = None, min(workers.count, MOST_BLOCKS_AT_ONCE)
-    for scored, missed in workers.stream(score, reading.parsers(path), ahead):
-        unseen += missed
-        if heading is None:
-            is_named = scored.names is not None
-            heading = layout.heading(is_named, request.probabilities, request.explain)
-        yield heading + layout.rows(scored)
-        heading = ""
-        workers.progress(f"Scored {layout.n_written} cases", 0, 1)
+    def rows(self, path: str, workers: Workers) -> Iterator[str]:
+        request, classes = self.request, self.schema.classes
+        shown, kept = [classes[label] for label in self.shown], request.reading.keep
+        layout = FORMATS[request.layout](
+            Contents(classes, shown, kept, request.n_reasons, request.explain)
+        )
+        parts = self._in_order(path, workers)
+        if request.rank_by is not None:
+            parts = iter([ranked(parts, self.shown.index(request.rank_by), request.top)])
+        step = self._rows_at_once()
+        for number, part in enumerate(parts):
+            if not number:
+                yield layout.heading(bool(part.names.shape[1]))
+            for start in range(0, part.n_cases, step):
+                scored = part.take(slice(start, start + step))
+                yield layout.rows(scored, self._words(scored, workers))
+
+    def _rows_at_once(self) -> int:
+        cells = 1 + len(self.shown)
+        if self.explain:
+            cells += CELLS_PER_EXPLANATION * len(members_of(self.classifier))
+        if self.explain or self.reasons:
+            cells += CELLS_FOR_WORKING + len(self.tested) + len(self.schema.classes)
+        return min(max(MOST_CELLS_WRITTEN // cells, 64), MOST_ROWS_WRITTEN)
+
+    def _in_order(self, path: str, workers: Workers) -> Iterator[Scored]:
+        """At least one part. What the file as a whole shows is said before this ends."""
+        n_scored, unseen = 0, Counter[str]()
+        ahead = min(workers.count, MOST_BLOCKS_AT_ONCE)
+        for parts, missed, is_numbered in workers.stream(
+            self._score, self.reading.parsers(path), ahead
+        ):
+            unseen += missed
+            for part in parts:
+                yield part if is_numbered else part._replace(numbers=part.numbers + n_scored)
+            n_scored += sum(part.n_cases for part in parts)
+            workers.progress(f"Scored {n_scored} cases", 0, 1)
+        if unseen:
+            counts = ", ".join(f"{n} of {quoted(name)}" for name, n in unseen.most_common(5))
+            total = counted(unseen.total(), "unseen value")
+            self.warn(f"read {total} as unknown ({counts}); --strict fails")
+        departures = self.drift.departures() if self.drift else []
+        if any(each.is_gross for each in departures):
+            messages = drift_warnings(departures, self.schema)
+            messages.append("check the feed; if this is expected, rebuild or give --allow-drift")
+            if self.request.reading.strict:
+                raise InputError(*messages)
+            for message in messages:
+                self.warn(message)
+
+    def _score(self, parser: Parser, workers: Workers) -> tuple[list[Scored], Counter[str], bool]:
+        """A block, in parts whose probabilities fit in memory; and whether it numbers its rows."""
+        batch = self.reading.batch(parser, workers)
+        view, count = batch.dataset.view(), len(batch.dataset)
+        numbers = np.arange(1, count + 1) if batch.numbers is None else batch.numbers
+        explained = self.tested if self.explain or self.reasons else []
+        extras = (
+            _columns([] if batch.names is None else [batch.names], count, object),
+            _columns(batch.kept, count, object),
+            _columns([batch.dataset.columns[n].meanings() for n in explained], count, float),
+        )
+        parts, step = [], max(1, CELLS_AT_ONCE // len(self.schema.classes))
+        for start in range(0, max(1, count), step):
+            part = slice(start, start + step)
+            figures = self._figures(view._replace(rows=view.rows[part]), workers)
+            own = numbers[part].astype(np.int64), batch.given[part]
+            parts.append(Scored._make([*own, *figures, *(extra[part] for extra in extras)]))
+        return parts, batch.unseen, batch.numbers is not None
+
+    def _figures(self, view: View, workers: Workers) -> tuple[Array, ...]:
+        (labels, votes), table = probabilities_of(self.classifier, view, workers)
+        if self.drift:
+            self.drift.add(view, labels)
+        millionths = np.empty((len(labels), 0), np.int64)
+        if self.shown:
+            millionths = in_millionths(table, self.named[0] if self.named else 0)
+        if self.request.threshold:
+            label, least = self.request.threshold
+            labels = self._decided(labels, table, label, millionths[:, label] / MILLION >= least)
+        return labels, votes, table[np.arange(len(table)), labels], millionths[:, self.shown]
+
+    def _decided(self, labels: Labels, table: Doubles, label: int, is_given: Mask) -> Labels:
+        """A case that loses the class gets the likeliest or, with costs, the cheapest other."""
+        costs, losers = self.classifier.calibration.costs, (labels == label) & ~is_given
+        losses = -table[losers] if costs is None else table[losers] @ costs.T
+        losses[:, label] = np.inf
+        labels = labels.copy()
+        labels[losers], labels[is_given] = losses.argmin(axis=1), label
+        return labels
+
+    def _words(self, scored: Scored, workers: Workers) -> Words:
+        if not (self.explain or self.reasons):
+            return Words([], None)
+        view, labels, reasons = scored.view(self.schema, self.tested), scored.labels, []
+        if self.reasons:
+            targets = np.full_like(labels, self.named[0]) if self.named else labels
+            reasons = self.reasons.strongest(self.request.n_reasons, view, targets, workers)
+        return Words(reasons, self.explain(view, labels, workers) if self.explain else None)
+
+
+def _columns(columns: list[list[str]] | list[Array], count: int, kind: type) -> Array:
+    """By case and column."""
+    return np.array(columns, kind).reshape(len(columns), count).T

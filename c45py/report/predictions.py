@@ -1,160 +1,124 @@
 """Scored cases as CSV, as JSON Lines, or in the layout of C5.0's sample program."""
 
 import json
-from collections.abc import Iterable, Sequence
-from itertools import repeat
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.format.scored_rows import join_rows
-from c45py.arrays import Array, Doubles
-from c45py.models.probabilities import Estimated
+from c45py._kernels.format.scored_rows import Cells, join_rows
+from c45py.arrays import Array
 from c45py.report.plain_tables import csv_cell
+from c45py.report.scored import MILLION, Scored
 
 STEPS = 10_000  # confidences have four decimals
 
 
-class Scored(NamedTuple):
-    names: list[str] | None
-    numbers: Array | None  # otherwise the rows are numbered in order
-    given: Array
-    estimated: Estimated
+class Contents(NamedTuple):
+    """What the rows have."""
+
+    classes: Sequence[str]
+    shown: Sequence[str]  # the classes whose probabilities are given
+    kept: Sequence[str]
+    n_reasons: int
+    has_explanation: bool
+
+
+class Words(NamedTuple):
+    reasons: list[list[str]]  # by rank and case
     explanations: list[str] | None
 
 
 class CsvFormat:
-    """CSV. A row is a start, a middle and a confidence that many rows share, and an end."""
+    ending = "\n"
 
-    def __init__(self, classes: Sequence[str]) -> None:
-        self.classes = classes
-        self.n_written = 0
-        self._confidences: list[bytes] = []
+    def __init__(self, contents: Contents) -> None:
+        self.contents = contents
 
-    def heading(self, named: bool, probabilities: bool, explanations: bool) -> str:
-        extras = [f"p({name})" for name in self.classes] * probabilities + [
-            "explanation"
-        ] * explanations
-        return ",".join(["case,given,predicted,confidence", *map(csv_cell, extras)]) + "\n"
+    def heading(self, is_named: bool) -> str:
+        _, shown, kept, n_reasons, has_explanation = self.contents
+        first = ["case", "given", "predicted", "confidence", *(f"p({name})" for name in shown)]
+        last = [f"reason {n + 1}" for n in range(n_reasons)] + ["explanation"] * has_explanation
+        copied = [f"{name} (input)" if name in first + last else name for name in kept]
+        return ",".join(map(csv_cell, first + copied + last)) + "\n"
 
-    def starts(self, names: list[str] | None, numbers: Array) -> list[str] | None:
-        """None for the bare numbers."""
-        return None if names is None else list(map(csv_cell, names))
+    def rows(self, scored: Scored, words: Words) -> str:
+        return join_rows(list(self.columns(scored, words)), self.ending, scored.n_cases)
 
-    def middle(self, given: str | None, predicted: str) -> str:
-        return f",{csv_cell(given or '?')},{csv_cell(predicted)},"
+    def columns(self, scored: Scored, words: Words) -> Iterator[Cells]:
+        yield _case("", scored, csv_cell)
+        yield self.classes(",", scored.given, lambda name: csv_cell(name or "?"))
+        yield self.classes(",", scored.labels, lambda name: csv_cell(name or ""))
+        yield _confidence(",", scored)
+        yield from (Cells(",", None, column, 6) for column in scored.millionths.T)
+        for texts in (*scored.kept.T, *words.reasons, *filter(None, [words.explanations])):
+            yield Cells(",", map(csv_cell, texts))
 
-    def steps(self, estimated: Estimated) -> Array:
-        """The confidences as whole numbers. Rounding must not make one certain."""
-        return np.rint(estimated.confidences * STEPS).astype(np.int64).clip(1, STEPS - 1)
-
-    def confidence(self, confidence: float) -> str:
-        return f"{confidence:.4f}"
-
-    def end(self, probabilities: list[float] | None, explanation: str | None) -> str:
-        extras = [
-            *map(repr, probabilities or ()),
-            *([] if explanation is None else [csv_cell(explanation)]),
-        ]
-        return "".join("," + extra for extra in extras) + "\n"
-
-    def rows(self, scored: Scored) -> str:
-        count, n_classes = len(scored.given), len(self.classes)
-        numbers = (
-            self.n_written + 1 + np.arange(count) if scored.numbers is None else scored.numbers
-        )
-        self.n_written += count
-        steps, probabilities = self.steps(scored.estimated), scored.estimated.probabilities
-        pairs = (
-            np.maximum(scored.given, -1).astype(np.int64) + 1
-        ) * n_classes + scored.estimated.predictions.labels
-        met, places = np.unique(pairs, return_inverse=True)
-        givens: list[str | None] = [None, *self.classes]
-        middles = [
-            self.middle(givens[p // n_classes], self.classes[p % n_classes]) for p in met.tolist()
-        ]
-        ends = None
-        if probabilities is not None or scored.explanations is not None:
-            shares = [None] * count if probabilities is None else _rounded(probabilities)
-            reasons: Iterable[str | None] = scored.explanations or repeat(None)
-            ends = list(map(self.end, shares, reasons, strict=False))
-        if not self._confidences:
-            ending = self.end(None, None) if ends is None else ""
-            self._confidences = _encoded(
-                [self.confidence(n / STEPS) + ending for n in range(STEPS + 1)]
-            )
-        starts = self.starts(scored.names, numbers)
-        return join_rows(
-            None if starts is None else _encoded(starts),
-            numbers,
-            _encoded(middles),
-            places.astype(np.int64),
-            self._confidences,
-            steps,
-            None if ends is None else _encoded(ends),
-        ).decode()
+    def classes(self, before: str, labels: Array, spell: Callable[[str | None], str]) -> Cells:
+        """A negative label has no name."""
+        names = [None, *self.contents.classes]
+        return Cells(before, map(spell, names), np.maximum(labels.astype(np.int64) + 1, 0))
 
 
 class JsonLinesFormat(CsvFormat):
-    def heading(self, named: bool, probabilities: bool, explanations: bool) -> str:
+    ending = "}\n"
+
+    def heading(self, is_named: bool) -> str:
         return ""
 
-    def starts(self, names: list[str] | None, numbers: Array) -> list[str] | None:
-        return [
-            f'{{"case": {case}'
-            for case in (numbers.tolist() if names is None else map(json.dumps, names))
-        ]
-
-    def middle(self, given: str | None, predicted: str) -> str:
-        return (
-            f', "given": {json.dumps(given)}, "predicted": {json.dumps(predicted)}, "confidence": '
-        )
-
-    def end(self, probabilities: list[float] | None, explanation: str | None) -> str:
-        shares = probabilities and dict(zip(self.classes, probabilities, strict=True))
-        extras = {"probabilities": shares, "explanation": explanation}
-        return (
-            "".join(f', "{k}": {json.dumps(v)}' for k, v in extras.items() if v is not None) + "}\n"
-        )
+    def columns(self, scored: Scored, words: Words) -> Iterator[Cells]:
+        yield _case('{"case": ', scored, json.dumps)
+        yield self.classes(', "given": ', scored.given, json.dumps)
+        yield self.classes(', "predicted": ', scored.labels, json.dumps)
+        yield _confidence(', "confidence": ', scored)
+        close = ""
+        for place, name in enumerate(self.contents.shown):
+            start = ", " if place else ', "probabilities": {'
+            yield Cells(f"{start}{json.dumps(name)}: ", None, scored.millionths[:, place], 6)
+            close = "}"
+        kept = (dict(zip(self.contents.kept, row, strict=True)) for row in scored.kept)
+        reasons = ([*filter(None, row)] for row in zip(*words.reasons, strict=True))
+        for key, is_wanted, values in (
+            ("columns", self.contents.kept, kept),
+            ("reasons", words.reasons, reasons),
+            ("explanation", words.explanations, words.explanations or ()),
+        ):
+            if is_wanted:
+                yield Cells(f'{close}, "{key}": ', map(json.dumps, values))
+                close = ""
+        yield Cells(close, [""] * scored.n_cases)
 
 
 class SampleFormat(CsvFormat):
-    def heading(self, named: bool, probabilities: bool, explanations: bool) -> str:
-        return f"Case\t\tGiven\t\tPredicted\n {'ID' if named else 'No'}\t\tClass\t\tClass\n\n"
+    def heading(self, is_named: bool) -> str:
+        return f"Case\t\tGiven\t\tPredicted\n {'ID' if is_named else 'No'}\t\tClass\t\tClass\n\n"
 
-    def starts(self, names: list[str] | None, numbers: Array) -> list[str] | None:
-        return (
-            [f"{n:4}\t\t" for n in numbers.tolist()]
-            if names is None
-            else [f"{n:15.15} " for n in names]
-        )
-
-    def middle(self, given: str | None, predicted: str) -> str:
-        return f"{given or '?':30.30} {predicted:30.30} "
-
-    def steps(self, estimated: Estimated) -> Array:
-        votes = np.nan_to_num(estimated.predictions.confidences).astype(float)
-        steps: Array = np.rint(votes.clip(0, 1) * STEPS).astype(np.int64)
-        return steps
-
-    def confidence(self, confidence: float) -> str:
-        return f"[{confidence:.2f}]"
-
-    def end(self, probabilities: list[float] | None, explanation: str | None) -> str:
-        shares = zip(self.classes, probabilities or (), strict=False)
-        extras = [*(f"{name} {share:.2f}" for name, share in shares), *filter(None, [explanation])]
-        return "".join("      " + extra for extra in extras) + "\n"
+    def columns(self, scored: Scored, words: Words) -> Iterator[Cells]:
+        if scored.names.size:
+            yield Cells("", (f"{name:15.15} " for name in scored.names[:, 0]))
+        else:
+            yield Cells("", (f"{number:4}\t\t" for number in scored.numbers.tolist()))
+        for labels in (scored.given, scored.labels):
+            yield self.classes("", labels, lambda name: f"{name or '?':30.30} ")
+        votes = np.rint(np.nan_to_num(scored.votes).astype(float).clip(0, 1) * STEPS) / STEPS
+        met, places = np.unique(votes, return_inverse=True)
+        yield Cells("", (f"[{vote:.2f}]" for vote in met.tolist()), places)
+        for name, column in zip(self.contents.shown, scored.millionths.T, strict=True):
+            yield Cells(f"      {name} ", None, (100 * column + MILLION // 2) // MILLION, 2)
+        if words.explanations:
+            yield Cells("      ", words.explanations)
 
 
-def _encoded(texts: list[str]) -> list[bytes]:
-    return list(map(str.encode, texts))
+def _case(before: str, scored: Scored, spell: Callable[[str], str]) -> Cells:
+    if scored.names.size:
+        return Cells(before, map(spell, scored.names[:, 0]))
+    return Cells(before, None, scored.numbers)
 
 
-def _rounded(probabilities: Doubles) -> list[list[float]]:
-    """To six decimals that still add up to 1."""
-    totals = np.rint(probabilities.cumsum(axis=1) * 1e6)
-    rows: list[list[float]] = (np.diff(totals, axis=1, prepend=0) / 1e6).tolist()
-    return rows
+def _confidence(before: str, scored: Scored) -> Cells:
+    """Rounding must not make one certain."""
+    steps = np.rint(scored.confidences * STEPS).astype(np.int64).clip(1, STEPS - 1)
+    return Cells(before, None, steps, 4)
 
 
 FORMATS = {"csv": CsvFormat, "jsonl": JsonLinesFormat, "sample": SampleFormat}

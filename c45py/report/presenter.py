@@ -1,11 +1,14 @@
 """What the reports need from a kind of classifier. Each function takes one member of that kind."""
 
+__lazy_modules__ = ["c45py.models.influences"]
+
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Protocol
 
 from c45py.arrays import Labels
 from c45py.data.dataset import View
 from c45py.data.schema import Schema
+from c45py.models.influences import Influences
 from c45py.workers import Workers
 
 type Record = dict[str, Any]
@@ -22,6 +25,9 @@ class Presenter(Protocol):
 
     def explainer(self, member: Any, schema: Schema, /) -> Explainer:
         """Why it gives each case its class."""
+
+    def influences(self, member: Any, /) -> Influences:
+        """How its conditions move each case's estimate of a class. They become the reasons."""
 
     def page_columns(self, member: Any, schema: Schema, /) -> Record:
         """What the page's script draws."""

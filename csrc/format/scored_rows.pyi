@@ -1,11 +1,14 @@
+from collections.abc import Iterable
+
 from c45py.arrays import Array
 
-def join_rows(
-    names: list[bytes] | None,
-    numbers: Array,
-    middles: list[bytes],
-    places: Array,
-    confidences: list[bytes],
-    steps: Array,
-    ends: list[bytes] | None,
-) -> bytes: ...
+class Cells:
+    def __init__(
+        self,
+        before: str,
+        texts: Iterable[str] | None = None,
+        numbers: Array | None = None,
+        decimals: int = 0,
+    ) -> None: ...
+
+def join_rows(columns: list[Cells], ending: str, count: int) -> str: ...

@@ -125,11 +125,13 @@ class ParsedFile:
         return dict(zip(columns, chain.from_iterable(encoded), strict=True))
 
     def case_names(self, text: Text) -> list[str]:
-        """Of a file that is this one block."""
-        dialect = self._dialect
-        place = next(n for n, field in enumerate(dialect.fields) if field.names_cases)
+        fields = self._dialect.fields
+        return self.tokens(text, next(n for n, field in enumerate(fields) if field.names_cases))
+
+    def tokens(self, text: Text, place: int) -> list[str]:
+        """Of a field that `names_cases`, in a file that is this one block."""
         positions = encode(self._encoder(), [(self._places[place], NUMERIC)])[0].numbers()
-        scanner = Scanner(text.content, dialect.separator)
+        scanner = Scanner(text.content, self._dialect.separator)
         tokens = scanner.fields_at(positions.astype(int).tolist(), len(self._holds) - 1 - place)
         return list(map(unquoted, tokens))
 

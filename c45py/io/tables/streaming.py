@@ -1,7 +1,7 @@
 """Parses the blocks of a table that is to be scored."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
@@ -10,7 +10,7 @@ from c45py.data.schema import Kind, Schema
 from c45py.errors import quoted
 from c45py.io.batches import Forgives, Parsed, Parser, is_wanted
 from c45py.io.fields import Field
-from c45py.io.headers import check_header, named_fields
+from c45py.io.headers import check_header, column_places, named_fields
 from c45py.io.notation import settle_dates, settle_numbers
 from c45py.io.tables.columns import ColumnReader, check_end
 from c45py.io.tables.table import Omissions, RowBlock, Table
@@ -25,9 +25,11 @@ def table_parsers(
     schema: Schema,
     forgives: Forgives,
     warn: Callable[[str], None],
+    keep: Sequence[str],
 ) -> Iterator[Parser]:
     named, place = named_fields(table.headings, fields), table.place(table.header_line)
     check_header(place, table.headings, named, fields)
+    places = column_places(place, table.headings, keep)
     label = next((field for field in fields if field.names_cases), None)
     if label and label not in named:
         warn(
@@ -51,7 +53,8 @@ def table_parsers(
             names = list(block.texts(named.index(label)))
         elif label:
             names = [f"row {number}" for number in block.numbers.tolist()]
-        return Parsed(columns, len(block.lines), names, block.numbers, unseen)
+        kept = [list(block.texts(column)) for column in places]
+        return Parsed(columns, len(block.lines), names, block.numbers, unseen, kept)
 
     for block in chain([first], blocks):
         if named[-1]:

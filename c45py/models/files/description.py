@@ -8,14 +8,10 @@ from c45py.io.digests import FileDigest
 from c45py.models.files.calibration_record import calibration_record
 from c45py.models.files.fingerprint import fingerprint
 from c45py.models.files.schema_record import Record, costs_record, readings_record, schema_record
+from c45py.models.files.summary_record import summary_record
 from c45py.models.model import Model, Provenance
 
 FORMAT = 2
-# Keys that are null until there is something for them to hold. A reader that cannot use one refuses
-# the model, since it would score differently without it.
-RESERVED = (
-    "summary",  # of the training data, for noticing drift
-)
 # It is near the start of a file, so that a stem's models can be put in order without reading them.
 BUILT = re.compile(rb'built"?:? "?(\d{4}-\d\d-\d\dT[\d:.]+\+00:00)')
 
@@ -42,12 +38,11 @@ def description(model: Model) -> Record:
         "ignores_costs": origin.ignores_costs,
         "probabilities": calibration_record(model),
         "fingerprint": fingerprint(model, origin.ignores_costs),
-    } | dict.fromkeys(RESERVED)
+        "summary": model.summary and summary_record(model.summary, model.schema),
+    }
 
 
 def read_provenance(record: Record, built: str) -> Provenance:
-    if any(record[key] is not None for key in RESERVED):
-        raise NewerFormat
     sample: Any = record["sample"] and tuple(record["sample"])
     return Provenance(
         datetime.datetime.fromisoformat(built),

@@ -22,6 +22,7 @@ from c45py.models.files.description import NewerFormat, read_provenance
 from c45py.models.files.fingerprint import IGNORED, check_costs, check_names, damaged
 from c45py.models.files.json_file import JsonFile, RecordReader
 from c45py.models.files.schema_record import read_costs, read_schema, with_readings
+from c45py.models.files.summary_record import read_summary
 from c45py.models.model import Model
 
 MOST_BYTES = 4_000_000_000
@@ -90,7 +91,9 @@ def _model(
         classifier = read_calibrated(record, members, deciding, n_classes)
     else:
         classifier = derive_calibrated(members, costs, n_classes)
-    return Model(classifier, schema, costs, provenance)
+    record = file.saved and file.saved.get("summary")
+    summary = read_summary(record, schema, classifier.tested_attributes) if record else None
+    return Model(classifier, schema, costs, provenance, summary)
 
 
 def _stem_beside(path: str) -> str:

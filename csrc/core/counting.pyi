@@ -1,0 +1,3 @@
+from c45py.arrays import Array
+
+def count_codes(codes: Array, n_codes: int) -> Array: ...
