@@ -1,7 +1,6 @@
 """The options with which predict makes a list to act on."""
 
 import re
-from typing import Any
 lazy import csv
 lazy from fractions import Fraction
 
@@ -13,60 +12,36 @@ NAMES = ("keep_columns", "rank_by", "top", "threshold", "reasons")
 MOST_REASONS = 100
 
 
-class Names(click.ParamType[tuple[str, ...]]):
-    name = "names"
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> tuple[str, ...]:
-        if isinstance(value, tuple):
-            return value
-        try:
-            names = [name.strip() for name in next(csv.reader([value], skipinitialspace=True))]
-        except csv.Error:
-            names = []
-        if not (names and all(names)):
-            self.fail('it takes names between commas, such as phone,"city, state".', param, ctx)
-        return tuple(dict.fromkeys(names))
+def names(text: str) -> tuple[str, ...]:
+    try:
+        found = [name.strip() for name in next(csv.reader([text], skipinitialspace=True))]
+    except csv.Error:
+        found = []
+    if not (found and all(found)):
+        raise click.BadParameter('it takes names between commas, such as phone,"city, state".')
+    return tuple(dict.fromkeys(found))
 
 
-class Top(click.ParamType["int | Fraction"]):
-    name = "top"
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> int | Fraction:
-        if not isinstance(value, str):
-            given: int | Fraction = value
-            return given
-        if re.fullmatch(r"[0-9]{1,18}", value) and int(value):
-            return int(value)
-        is_share = re.fullmatch(r"[0-9]{0,3}\.?[0-9]{1,18}%", value)
-        if not (is_share and 0 < (share := Fraction(value[:-1]) / 100) <= 1):
-            self.fail(
-                "it takes a number of cases, such as 100, or a share, such as 10%.", param, ctx
-            )
-        return share
+def _top(text: str) -> int | Fraction:
+    if re.fullmatch(r"[0-9]{1,18}", text) and int(text):
+        return int(text)
+    is_share = re.fullmatch(r"[0-9]{0,3}\.?[0-9]{1,18}%", text)
+    if not (is_share and 0 < (share := Fraction(text[:-1]) / 100) <= 1):
+        raise click.BadParameter("it takes a number of cases, such as 100, or a share, as 10%.")
+    return share
 
 
-class Threshold(click.ParamType[tuple[str, float]]):
-    name = "threshold"
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> tuple[str, float]:
-        if isinstance(value, tuple):
-            return value
-        name, _, number = value.rpartition("=")  # a class may be called <=50K
-        if not name:
-            self.fail("it takes a class and a probability, such as yes=0.3.", param, ctx)
-        return name.strip(), options.Number(0, 1).convert(number, param, ctx)
+def _threshold(text: str) -> tuple[str, float]:
+    name, _, number = text.rpartition("=")  # a class may be called <=50K
+    if not name:
+        raise click.BadParameter("it takes a class and a probability, such as yes=0.3.")
+    return name.strip(), options.Number(0, 1).convert(number, None, None)
 
 
 list_options = options.together(
     options.option(
         "--keep-columns",
-        type=Names(),
+        type=names,
         metavar="A,B",
         help="Copy these columns of the input, whether or not the model knows them.",
     ),
@@ -74,11 +49,11 @@ list_options = options.together(
         "--rank-by", metavar="CLASS", help="Put the cases likeliest to be of this class first."
     ),
     options.option(
-        "--top", type=Top(), metavar="N|N%", help="With --rank-by, keep only so many of the cases."
+        "--top", type=_top, metavar="N|N%", help="With --rank-by, keep only so many of the cases."
     ),
     options.option(
         "--threshold",
-        type=Threshold(),
+        type=_threshold,
         metavar="CLASS=P",
         help="Predict this class exactly when its probability is at least P.",
     ),

@@ -56,7 +56,7 @@ FOR_FILES = (
 )
 @options.option(
     "--allow-drift",
-    type=lists.Names(),
+    type=lists.names,
     metavar="A,B",
     help="Let these attributes differ from training; also `predicted` for the classes, or `all`.",
 )

@@ -35,7 +35,7 @@ def _warning(departure: Departure, gross: list[Departure]) -> str:
         return f"{subject} is unknown in {_against(unknown)}; {cause}"
     finding = f"has {departure.distance:.0%} of its values shifted"
     if outside and departure.fault is Fault.RANGE:
-        finding = f"is out of its usual range in {_against(outside)}"
+        finding = f"is out of its usual range in {_against(outside, 'its nonzero values')}"
     elif departure.most_changed:
         category, shares = departure.most_changed
         finding = f"is {quoted(category)} in {_against(shares)}"
@@ -43,12 +43,18 @@ def _warning(departure: Departure, gross: list[Departure]) -> str:
         cause = "that may follow from the columns" if len(gross) > 1 else "the cases have changed"
         return f"the predicted class {finding}; {cause}"
     if median:
-        finding += f", and its median is about {median.batch:.4g} instead of {median.training:.4g}"
+        finding += (
+            f", and its median is about {_rough(median.batch)} instead of {_rough(median.training)}"
+        )
     return f"{subject} {finding}; {_cause(departure, gross)}"
 
 
-def _against(shares: Change[float]) -> str:
-    return f"{shares.batch:.0%} of the cases ({shares.training:.0%} in training)"
+def _rough(number: float) -> str:
+    return f"{float(f'{number:.3g}'):.12g}"
+
+
+def _against(shares: Change[float], whole: str = "the cases") -> str:
+    return f"{shares.batch:.0%} of {whole} ({shares.training:.0%} in training)"
 
 
 def _cause(departure: Departure, gross: list[Departure]) -> str:

@@ -31,7 +31,7 @@ from c45py.report.predictions import FORMATS, Contents, Words
 from c45py.report.presenter import Presenter
 from c45py.report.ranking import ranked
 from c45py.report.reasons import Reasons
-from c45py.report.scored import MILLION, Scored, in_millionths
+from c45py.report.scored import MILLION, Scored, in_millionths, values_of
 from c45py.workers import Workers
 
 MOST_BLOCKS_AT_ONCE = 3
@@ -126,9 +126,9 @@ class Prediction:
         numbers = np.arange(1, count + 1) if batch.numbers is None else batch.numbers
         explained = self.tested if self.explain or self.reasons else []
         extras = (
-            _columns([] if batch.names is None else [batch.names], count, object),
-            _columns(batch.kept, count, object),
-            _columns([batch.dataset.columns[n].meanings() for n in explained], count, float),
+            _columns([] if batch.names is None else [batch.names], count),
+            _columns(batch.kept, count),
+            values_of(batch.dataset, explained),
         )
         parts, step = [], max(1, CELLS_AT_ONCE // len(self.schema.classes))
         for start in range(0, max(1, count), step):
@@ -162,13 +162,13 @@ class Prediction:
     def _words(self, scored: Scored, workers: Workers) -> Words:
         if not (self.explain or self.reasons):
             return Words([], None)
-        view, labels, reasons = scored.view(self.schema, self.tested), scored.labels, []
+        view, labels, reasons = scored.view(self.schema), scored.labels, []
         if self.reasons:
             targets = np.full_like(labels, self.named[0]) if self.named else labels
             reasons = self.reasons.strongest(self.request.n_reasons, view, targets, workers)
         return Words(reasons, self.explain(view, labels, workers) if self.explain else None)
 
 
-def _columns(columns: list[list[str]] | list[Array], count: int, kind: type) -> Array:
+def _columns(columns: list[list[str]], count: int) -> Array:
     """By case and column."""
-    return np.array(columns, kind).reshape(len(columns), count).T
+    return np.array(columns, object).reshape(len(columns), count).T

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -51,8 +52,9 @@ class CsvFormat:
         yield self.classes(",", scored.labels, lambda name: csv_cell(name or ""))
         yield _confidence(",", scored)
         yield from (Cells(",", None, column, 6) for column in scored.millionths.T)
-        for texts in (*scored.kept.T, *words.reasons, *filter(None, [words.explanations])):
-            yield Cells(",", map(csv_cell, texts))
+        yield from (Cells(",", map(csv_cell, texts)) for texts in scored.kept.T)
+        for texts in (*words.reasons, *filter(None, [words.explanations])):
+            yield Cells(",", map(cache(csv_cell), texts))  # most of them repeat
 
     def classes(self, before: str, labels: Array, spell: Callable[[str | None], str]) -> Cells:
         """A negative label has no name."""

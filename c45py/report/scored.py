@@ -24,7 +24,7 @@ class Scored(NamedTuple):
     millionths: Array  # by case and class shown: the probabilities, as they are written
     names: Array  # a column of text, if the cases have names
     kept: Array  # columns of the input's text
-    values: Array  # columns for the tested attributes, if cases are to be explained
+    values: Array  # a record of the tested attributes, if cases are to be explained
 
     @property
     def n_cases(self) -> int:
@@ -33,13 +33,23 @@ class Scored(NamedTuple):
     def take(self, places: Array | slice) -> Scored:
         return Scored._make(array[places] for array in self)
 
-    def view(self, schema: Schema, attributes: Collection[int]) -> View:
+    def view(self, schema: Schema) -> View:
         """Of the attributes whose `values` it has."""
         columns = {
-            number: column_of_meanings(schema.attributes[number], values)
-            for number, values in zip(attributes, self.values.T, strict=True)
+            int(field): column_of_meanings(schema.attributes[int(field)], self.values[field])
+            for field in self.values.dtype.names or ()
         }
         return Dataset(Cases(schema, columns, self.n_cases), labelled=False).view()
+
+
+def values_of(dataset: Dataset, attributes: Collection[int]) -> Array:
+    """A number's code means nothing outside its own block, so records hold the number."""
+    columns = {str(number): dataset.columns[number] for number in attributes}
+    kinds = [(field, "u2" if it.values is None else "f8") for field, it in columns.items()]
+    records = np.empty(len(dataset), kinds)
+    for field, column in columns.items():
+        records[field] = column.meanings()
+    return records
 
 
 def joined(parts: Sequence[Scored]) -> Scored:
