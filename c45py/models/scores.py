@@ -7,8 +7,10 @@ import numpy as np
 from c45py._kernels.predict.bayes import decide
 from c45py._kernels.predict.calibration import Calibrator
 from c45py.arrays import Doubles, Singles
+from c45py.data.dataset import View
 from c45py.models.calibration import Calibration
 from c45py.models.classifier import Predictions, normalised
+from c45py.models.probabilities import CELLS_AT_ONCE
 from c45py.workers import Workers
 
 
@@ -44,4 +46,23 @@ def predict_from_scores(
             confidences[part] = from_logs(scores)[np.arange(len(scores)), decided]
 
     workers.map_ranges(classify, count)
+    return Predictions(labels, confidences)
+
+
+def predict_from_estimates(
+    estimates_for: Callable[[slice], Doubles],
+    view: View,
+    calibration: Calibration,
+    estimates: Doubles | None,
+) -> Predictions:
+    """The likeliest or cheapest class, by the calibrated probabilities."""
+    count, n_classes = len(view.rows), len(view.schema.classes)
+    labels, confidences = np.empty(count, np.uint16), np.empty(count, np.float32)
+    calibrator, step = Calibrator(calibration, n_classes), max(1, CELLS_AT_ONCE // n_classes)
+    for start in range(0, count, step):
+        part = slice(start, start + step)
+        table = estimates_for(part)
+        labels[part], confidences[part] = calibrator.cheapest(table)
+        if estimates is not None:
+            estimates[part] += table
     return Predictions(labels, confidences)

@@ -31,6 +31,11 @@
 typedef uint64_t Lanes __attribute__((vector_size(32), aligned(8), may_alias));
 #define any_bit(lanes) (((lanes)[0] | (lanes)[1] | (lanes)[2] | (lanes)[3]) != 0)
 
+/* Four floats that the arithmetic operators treat as one. */
+typedef float Quad __attribute__((vector_size(16), aligned(4), may_alias));
+#define make_quad(a, b, c, d) ((Quad){a, b, c, d})
+#define lane(quad, place) ((quad)[place])
+
 /* The return type of a function that is also compiled for AVX2, to be chosen at load time. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define dispatched_void __attribute__((target_clones("avx2", "default"))) void

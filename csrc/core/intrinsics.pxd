@@ -16,4 +16,7 @@ cdef extern from "intrinsics.h" nogil:
 
     ctypedef uint64_t Lanes
     bint any_bit(Lanes lanes)
+    ctypedef float Quad
+    Quad make_quad(float a, float b, float c, float d)
+    float lane(Quad quad, int place)
     ctypedef void dispatched_void

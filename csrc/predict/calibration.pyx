@@ -52,14 +52,17 @@ cdef class Calibrator:
                 self.convert(&estimates[case, 0], labels[case] if ties else -1, &estimates[case, 0])
 
     def cheapest(self, const double[:, ::1] estimates):
-        """Each case's class of least expected cost, and its probability."""
+        """Each case's class of least expected cost, or its likeliest, and its probability."""
         cdef uint16_t[::1] labels = np.empty(estimates.shape[0], np.uint16)
         cdef float[::1] confidences = np.empty(estimates.shape[0], np.float32)
         cdef double[::1] shares = np.empty(estimates.shape[1])
-        cdef Py_ssize_t case
+        cdef bint has_costs = self.costs is not None
+        cdef Py_ssize_t case, label, best
         with nogil:
             for case in range(estimates.shape[0]):
                 self.convert(&estimates[case, 0], -1, &shares[0])
-                labels[case] = cheapest_class(&shares[0], self.costs)
-                confidences[case] = shares[labels[case]]
+                best = cheapest_class(&shares[0], self.costs) if has_costs else 0
+                for label in range(0 if has_costs else shares.shape[0]):
+                    best = label if shares[label] > shares[best] else best
+                labels[case], confidences[case] = best, shares[best]
         return labels.base, confidences.base

@@ -1,0 +1,126 @@
+"""Builds a forest: extra trees and two kinds of boosted trees, blended on held-out cases."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from c45py.arrays import Mask
+from c45py.data.dataset import View
+from c45py.data.duplicates import in_content_order
+from c45py.data.splits import stratified_folds
+from c45py.learn.binning import choose_bins
+from c45py.learn.blending import fit_blend
+from c45py.learn.extra_trees import grow_extra_trees
+from c45py.learn.gradient_boosting import MOST_ROUNDS, boost_gradients
+from c45py.learn.growth import BinnedView, Trained, binned_view
+from c45py.learn.importance import importances
+from c45py.models.binning import MOST_VALUE_BINS
+from c45py.models.calibration import usual_spread
+from c45py.models.forest import Forest
+from c45py.workers import Workers
+
+FEW_CASES, N_FOLDS = 5000, 5  # so few are each held out once
+HELD_OUT_SHARE, MOST_HELD_OUT = 0.1, 20_000
+MOST_BLENDED_CELLS = 300_000
+MOST_BOOSTED_CLASSES = 256  # a boosted leaf has a score for each
+STAGE = "Growing the forest"
+
+
+def most_bins(n_cases: int) -> int:
+    return min(max(64, n_cases // 20), MOST_VALUE_BINS)
+
+
+def learn_forest(view: View, seed: int, workers: Workers) -> Forest:
+    view = in_content_order(view)
+    columns = choose_bins(view, most_bins(len(view.rows)), workers)
+    return _without_unused_columns(grow_forest(binned_view(view, columns, workers), seed, workers))
+
+
+def grow_forest(
+    cases: BinnedView, seed: int, workers: Workers, with_importances: bool = True
+) -> Forest:
+    """The cases must be in no particular order."""
+    holdouts = _holdouts(cases, seed)
+    trained = _train(cases, holdouts, seed, workers)
+    totals = cases.class_totals()
+    forest = Forest(cases.columns, (trained[0].whole,), int(totals.argmax()), {})
+    spread = usual_spread(len(cases.labels), cases.n_classes)
+    if not holdouts:
+        return forest._replace(calibration=forest.calibration._replace(spread=spread))
+    held = [np.flatnonzero(mask) for mask in holdouts]
+    most = max(1, MOST_BLENDED_CELLS // cases.n_classes // len(held))
+    by_holdout = list(zip(*(each.blind for each in trained), strict=True))
+    shares = [
+        [
+            each.shares(each.trees.totals(bins, cases.n_classes, workers.stop))
+            for each in ensembles
+        ]
+        for rows, ensembles in zip(held, by_holdout, strict=True)
+        for bins in [cases.bins.take(rows[:most], axis=1)]
+    ]
+    rows = np.concatenate([some[:most] for some in held])
+    priors = totals / totals.sum()
+    weights, calibration = fit_blend(
+        np.concatenate(shares, axis=1), cases.labels[rows], cases.weights[rows], priors, spread
+    )
+    whole, *blind = (
+        tuple(each._replace(weight=w) for each, w in zip(ensembles, weights, strict=True) if w)
+        for ensembles in [[each.whole for each in trained], *by_holdout]
+    )
+    forest = forest._replace(ensembles=whole, calibration=calibration)
+    if not with_importances:
+        return forest
+    workers.progress("Measuring importance", 0, 1)
+    found = importances(cases, list(zip(held, blind, strict=True)), calibration, workers)
+    return forest._replace(importances=found)
+
+
+def _holdouts(cases: BinnedView, seed: int) -> list[Mask]:
+    count = len(cases.labels)
+    n_groups = count if cases.groups is None else len(np.unique(cases.groups))
+    if n_groups < 2 or not cases.columns:
+        return []
+    is_few = count <= FEW_CASES
+    n_folds = N_FOLDS if is_few else math.ceil(max(1 / HELD_OUT_SHARE, count / MOST_HELD_OUT))
+    n_folds = min(n_folds, n_groups)
+    folds = stratified_folds(cases.labels, n_folds, seed, 1, cases.groups)[0]
+    return [folds == fold for fold in (range(n_folds) if is_few else [n_folds - 1])]
+
+
+def _train(
+    cases: BinnedView, holdouts: Sequence[Mask], seed: int, workers: Workers
+) -> list[Trained]:
+    rounds = [0, 0]
+
+    def train(number: int, threads: Workers) -> Trained:
+        def progress(count: int) -> None:
+            rounds[number] = count
+            workers.progress(STAGE, sum(rounds), 2 * MOST_ROUNDS)
+
+        own_seed = 100 * (10 * seed + number)
+        if number == len(rounds):
+            return grow_extra_trees(cases, holdouts, own_seed, threads)
+        trained = boost_gradients(cases, holdouts, bool(number), own_seed, threads, progress)
+        progress(MOST_ROUNDS)
+        return trained
+
+    workers.progress(STAGE, 0, 1)
+    is_boosted = holdouts and cases.n_classes <= MOST_BOOSTED_CLASSES
+    return workers.share(train, range(0 if is_boosted else len(rounds), len(rounds) + 1))
+
+
+def _without_unused_columns(forest: Forest) -> Forest:
+    """So that scoring asks for no attribute that it does not need."""
+    is_used = np.zeros(len(forest.columns), bool)
+    for each in forest.ensembles:
+        is_used[each.trees.tests["column"][each.trees.tests["first_child"] > 0]] = True
+    if is_used.all():
+        return forest
+    places, ensembles = (is_used.cumsum() - 1).clip(0), []
+    for each in forest.ensembles:
+        tests = each.trees.tests.copy()
+        tests["column"] = places[tests["column"]]
+        ensembles.append(each._replace(trees=each.trees._replace(tests=tests)))
+    columns = [column for column, used in zip(forest.columns, is_used, strict=True) if used]
+    return forest._replace(columns=columns, ensembles=tuple(ensembles))

@@ -1,0 +1,94 @@
+"""How much a forest's held-out log loss rises when one attribute is shuffled."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from c45py._kernels.binned.scoring import Scorer
+from c45py._kernels.predict.calibration import Calibrator
+from c45py.arrays import Array, Doubles
+from c45py.learn.growth import BinnedView
+from c45py.models.calibration import Calibration, significant
+from c45py.models.forest import TreeEnsemble
+from c45py.workers import Workers
+
+MOST_CASES, MOST_CELLS, CELLS_AT_ONCE = 3000, 20_000_000, 500_000
+CASES_AT_ONCE = 500
+FALSE_ALARMS = 0.05  # roughly, the chance that any useless attribute is given some importance
+
+
+def importances(
+    cases: BinnedView,
+    blind: Sequence[tuple[Array, Sequence[TreeEnsemble]]],
+    calibration: Calibration,
+    workers: Workers,
+) -> dict[int, float]:
+    """`blind` has some held-out rows, and ensembles that did not see them. Chance rises are left out."""
+    attributes, places = np.unique([c.attribute for c in cases.columns], return_inverse=True)
+    if not len(attributes):
+        return {}
+    cells = (len(attributes) + 1) * cases.n_classes
+    most = max(2, min(MOST_CASES, MOST_CELLS // cells) // len(blind))
+    step = min(max(1, CELLS_AT_ONCE // cells), CASES_AT_ONCE)
+    jobs = []
+    for held, ensembles in blind:
+        rows = _rarest_first(held, cases)[:most]
+        others = np.random.default_rng(0).choice(held, len(rows))
+        jobs += [(rows[at : at + step], others[at : at + step], ensembles) for at in range(0, len(rows), step)]
+
+    def rises(job: tuple[Array, Array, Sequence[TreeEnsemble]]) -> Doubles:
+        return _rises(cases, *job, places.astype(np.int32), calibration, workers)
+
+    table = np.concatenate(workers.map(rises, jobs))
+    rows = np.concatenate([job[0] for job in jobs])
+    every = np.concatenate([held for held, _ in blind])
+    # Rare classes were favoured, so each case stands for its share of the held-out ones.
+    counts = [np.bincount(cases.labels[some], minlength=cases.n_classes) for some in (every, rows)]
+    weights = cases.weights[rows] * (counts[0] / counts[1].clip(1))[cases.labels[rows]]
+    weights /= weights.sum()
+    means = (table * weights[:, None]).sum(axis=0)
+    deviations = (table - means) * weights[:, None]
+    if cases.groups is not None:
+        groups = np.unique(cases.groups[rows], return_inverse=True)[1]
+        deviations, by_case = np.zeros_like(deviations), deviations
+        np.add.at(deviations, groups, by_case)
+    least = math.sqrt(2 * math.log(len(attributes) / FALSE_ALARMS / 4))
+    is_real = means > least * np.sqrt((deviations**2).sum(axis=0)) + 1e-6
+    found = zip(attributes[is_real].tolist(), map(significant, means[is_real]), strict=True)
+    return dict(sorted(found, key=lambda item: -item[1]))
+
+
+def _rarest_first(rows: Array, cases: BinnedView) -> Array:
+    """The first case of each class, then the second, and so on."""
+    labels = cases.labels[rows]
+    order = labels.argsort(kind="stable")
+    ranks = np.arange(len(rows)) - labels[order].searchsorted(labels[order])
+    taken: Array = rows[order[ranks.argsort(kind="stable")]]
+    return taken
+
+
+def _rises(
+    cases: BinnedView,
+    rows: Array,
+    others: Array,
+    ensembles: Sequence[TreeEnsemble],
+    places: Array,
+    calibration: Calibration,
+    workers: Workers,
+) -> Doubles:
+    """By case and attribute, when the case has that attribute's value from the other case."""
+    bins = cases.bins.take(rows, axis=1)
+    by_case, of_others = bins.T.copy(), cases.bins.take(others, axis=1).T.copy()
+    shape = len(rows), int(places.max()) + 2, cases.n_classes  # the last is with no change
+    shares = np.zeros(shape)
+    for each in ensembles:
+        totals = np.zeros(shape, np.float32)
+        Scorer(each.trees).add_exchanges(by_case, of_others, places, totals)
+        totals += each.trees.totals(bins, cases.n_classes, workers.stop)[:, None]
+        shares += each.weight * each.shares(totals)
+    table = shares.reshape(-1, cases.n_classes)
+    Calibrator(calibration, cases.n_classes).apply(table, table.argmax(axis=1).astype(np.uint16))
+    logs = np.log(shares[np.arange(len(rows)), :, cases.labels[rows]])
+    rises: Doubles = logs[:, -1:] - logs[:, :-1]
+    return rises

@@ -1,0 +1,1 @@
+"""Trees of binary tests on binned columns: for small models and forests."""
