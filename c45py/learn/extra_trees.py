@@ -14,9 +14,8 @@ from c45py.models.binned_trees import BinnedTrees, joined
 from c45py.models.forest import TreeEnsemble
 from c45py.workers import Workers
 
-METHOD = "extra trees"
-TREES_PER_HOLDOUT = 20
-TREES_ON_ALL_CASES = 30
+BATCH = 16  # trees for each holdout
+N_BATCHES = 2  # more, on all the cases
 MOST_CASES, MOST_LEAVES = 32_000, 8192  # of one tree
 
 
@@ -25,11 +24,9 @@ def grow_extra_trees(
 ) -> Trained:
     statistics, table = class_statistics(cases.n_classes), cases.native()
     growth = Growth(MOST_LEAVES, math.ceil(math.sqrt(len(cases.columns))), True, least_gain=-1)
-    jobs = [(~held, TREES_PER_HOLDOUT) for held in holdouts]
-    jobs.append((np.ones(len(cases.labels), bool), TREES_ON_ALL_CASES))
 
-    def grow(number: int) -> BinnedTrees:
-        rows, n_trees = np.flatnonzero(jobs[number][0]).astype(np.uint32), jobs[number][1]
+    def grow(chosen: Mask, n_trees: int, number: int) -> BinnedTrees:
+        rows = np.flatnonzero(chosen).astype(np.uint32)
         size, trees = min(len(rows), MOST_CASES), TreeList()
         grower = Grower(table, growth, size, statistics.shape[1] // QUAD, seed + number)
         for tree in range(n_trees):  # the cases are shuffled, so any run of them is a sample
@@ -40,9 +37,14 @@ def grow_extra_trees(
             )
         return collected(trees)
 
-    def ensemble(parts: Sequence[BinnedTrees]) -> TreeEnsemble:
-        share = 1 / sum(len(part.roots) for part in parts)
-        return TreeEnsemble(METHOD, joined(parts, [share] * len(parts)), None)
+    def finish(threads: Workers) -> TreeEnsemble:
+        every, numbers = np.ones(len(cases.labels), bool), range(len(blind), len(blind) + N_BATCHES)
+        return _averaged([*blind, *threads.map(lambda n: grow(every, BATCH, n), numbers)])
 
-    parts = workers.map(grow, range(len(jobs)))
-    return Trained(ensemble(parts), [ensemble([part]) for part in parts[:-1]])
+    blind = workers.map(lambda n: grow(~holdouts[n], BATCH, n), range(len(holdouts)))
+    return Trained([_averaged([part]) for part in blind], finish)
+
+
+def _averaged(parts: Sequence[BinnedTrees]) -> TreeEnsemble:
+    share = 1 / sum(len(part.roots) for part in parts)
+    return TreeEnsemble("extra trees", joined(parts, [share] * len(parts)), None)

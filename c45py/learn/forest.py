@@ -12,17 +12,15 @@ from c45py.data.splits import stratified_folds
 from c45py.learn.binning import choose_bins
 from c45py.learn.blending import fit_blend
 from c45py.learn.extra_trees import grow_extra_trees
-from c45py.learn.gradient_boosting import MOST_ROUNDS, boost_gradients
+from c45py.learn.gradient_boosting import boost_gradients
 from c45py.learn.growth import BinnedView, Trained, binned_view
 from c45py.learn.importance import importances
 from c45py.models.binning import MOST_VALUE_BINS
-from c45py.models.calibration import usual_spread
 from c45py.models.forest import Forest
 from c45py.workers import Workers
 
 FEW_CASES, N_FOLDS = 5000, 5  # so few are each held out once
 HELD_OUT_SHARE, MOST_HELD_OUT = 0.1, 20_000
-MOST_BLENDED_CELLS = 300_000
 MOST_BOOSTED_CLASSES = 256  # a boosted leaf has a score for each
 STAGE = "Growing the forest"
 
@@ -43,37 +41,20 @@ def grow_forest(
     """The cases must be in no particular order."""
     holdouts = _holdouts(cases, seed)
     trained = _train(cases, holdouts, seed, workers)
-    totals = cases.class_totals()
-    forest = Forest(cases.columns, (trained[0].whole,), int(totals.argmax()), {})
-    spread = usual_spread(len(cases.labels), cases.n_classes)
-    if not holdouts:
-        return forest._replace(calibration=forest.calibration._replace(spread=spread))
     held = [np.flatnonzero(mask) for mask in holdouts]
-    most = max(1, MOST_BLENDED_CELLS // cases.n_classes // len(held))
-    by_holdout = list(zip(*(each.blind for each in trained), strict=True))
-    shares = [
-        [
-            each.shares(each.trees.totals(bins, cases.n_classes, workers.stop))
-            for each in ensembles
+    weights, calibration = fit_blend(cases, held, [each.blind for each in trained], workers)
+    kept = [(each, weight) for each, weight in zip(trained, weights, strict=True) if weight]
+    ensembles = workers.share(lambda pair, w: pair[0].finish(w)._replace(weight=pair[1]), kept)
+    found = {}
+    if with_importances and held:
+        workers.progress("Measuring importance", 0, 1)
+        blind = [
+            (rows, [each.blind[number]._replace(weight=weight) for each, weight in kept])
+            for number, rows in enumerate(held)
         ]
-        for rows, ensembles in zip(held, by_holdout, strict=True)
-        for bins in [cases.bins.take(rows[:most], axis=1)]
-    ]
-    rows = np.concatenate([some[:most] for some in held])
-    priors = totals / totals.sum()
-    weights, calibration = fit_blend(
-        np.concatenate(shares, axis=1), cases.labels[rows], cases.weights[rows], priors, spread
-    )
-    whole, *blind = (
-        tuple(each._replace(weight=w) for each, w in zip(ensembles, weights, strict=True) if w)
-        for ensembles in [[each.whole for each in trained], *by_holdout]
-    )
-    forest = forest._replace(ensembles=whole, calibration=calibration)
-    if not with_importances:
-        return forest
-    workers.progress("Measuring importance", 0, 1)
-    found = importances(cases, list(zip(held, blind, strict=True)), calibration, workers)
-    return forest._replace(importances=found)
+        found = importances(cases, blind, calibration, workers)
+    default = int(cases.class_totals().argmax())
+    return Forest(cases.columns, tuple(ensembles), default, found, calibration)
 
 
 def _holdouts(cases: BinnedView, seed: int) -> list[Mask]:
@@ -91,23 +72,23 @@ def _holdouts(cases: BinnedView, seed: int) -> list[Mask]:
 def _train(
     cases: BinnedView, holdouts: Sequence[Mask], seed: int, workers: Workers
 ) -> list[Trained]:
-    rounds = [0, 0]
+    done = [0.0, 0.0]  # of each kind of boosting
 
     def train(number: int, threads: Workers) -> Trained:
-        def progress(count: int) -> None:
-            rounds[number] = count
-            workers.progress(STAGE, sum(rounds), 2 * MOST_ROUNDS)
+        def progress(share: float) -> None:
+            done[number] = min(share, 1)
+            workers.progress(STAGE, round(100 * sum(done)), 100 * len(done))
 
         own_seed = 100 * (10 * seed + number)
-        if number == len(rounds):
+        if number == len(done):
             return grow_extra_trees(cases, holdouts, own_seed, threads)
         trained = boost_gradients(cases, holdouts, bool(number), own_seed, threads, progress)
-        progress(MOST_ROUNDS)
+        progress(1)
         return trained
 
     workers.progress(STAGE, 0, 1)
     is_boosted = holdouts and cases.n_classes <= MOST_BOOSTED_CLASSES
-    return workers.share(train, range(0 if is_boosted else len(rounds), len(rounds) + 1))
+    return workers.share(train, range(0 if is_boosted else len(done), len(done) + 1))
 
 
 def _without_unused_columns(forest: Forest) -> Forest:

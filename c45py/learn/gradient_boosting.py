@@ -2,30 +2,33 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from c45py._kernels.binned.gradient_boosting import Booster
 from c45py._kernels.binned.grower import Grower
-from c45py._kernels.binned.tree_list import TreeList
 from c45py.arrays import Mask
 from c45py.learn.growth import BinnedView, Growth, Trained, collected, quads_for
 from c45py.models.binned_trees import joined
 from c45py.models.calibration import significant
 from c45py.models.forest import TreeEnsemble
-from c45py.workers import Workers
+from c45py.workers import Stopped, Workers
 
-MOST_ROUNDS, ROUNDS_PER_CHECK = 1000, 10
+ROUNDS_PER_CHECK = 10
+MOST_ROUNDS, MOST_SCORES = 700, 8000  # there are fewer rounds where each has many scores
 LEAST_GAIN, LEAST_RELATIVE_GAIN = 1e-5, 5e-4  # in log loss, for a check to count as better
 MOST_OUTPUTS = 7  # with more classes, tests are chosen on a sketch of the gradients
 LARGEST_CHANCE = 0.8  # that a case is in a tree's sample
 MOST_SAMPLED = 60_000
-LAST_ROUNDS = 0.25  # a lone holdout joins in for so many more, as a share of the rounds
+LEAST_NEED = 0.003
+LAST_ROUNDS = 0.2  # a lone holdout joins in for so many more, as a share of the rounds
 
 
 class _Settings(NamedTuple):
     growth: Growth
+    rounds: int  # at most
     rate: float
     sample: float  # the number of cases that a tree's chances aim at
     patience: float  # how far to go past the best round, as a share of it
@@ -34,12 +37,15 @@ class _Settings(NamedTuple):
 def _settings(cases: BinnedView, is_random: bool, is_bagged: bool) -> _Settings:
     count, n_columns = len(cases.labels), len(cases.columns)
     leaves = min(max(math.sqrt(count) / 3, 8), 24)
+    rounds = MOST_ROUNDS
     if is_bagged:  # averaging the folds' trees undoes some overfitting
         share, rate, sample, patience = 0.3, 0.1, 2.0 * count, 0.4
     else:
         leaves *= math.sqrt(math.log2(max(cases.n_classes, 2)))
         share, rate = 0.3 if is_random else 0.6, 0.06 if cases.n_classes == 2 else 0.15
         sample, patience = min(0.6 * count, MOST_SAMPLED), 0.0
+        rounds = min(rounds, max(100, MOST_SCORES // cases.n_classes))
+        rate = max(rate, min(45 / rounds, 0.3))
     columns = math.ceil(min(share * n_columns, 6 * math.sqrt(n_columns)))
     scale = max(1, LARGEST_CHANCE * count / sample)  # by which a sample's weights are inflated
     growth = Growth(
@@ -51,7 +57,7 @@ def _settings(cases: BinnedView, is_random: bool, is_bagged: bool) -> _Settings:
         least_gain=1e-9,
         category_cost=0.3 * scale,
     )
-    return _Settings(growth, rate, sample, patience)
+    return _Settings(growth, rounds, rate, sample, patience)
 
 
 class _Boosting:
@@ -60,35 +66,38 @@ class _Boosting:
     def __init__(
         self, cases: BinnedView, held: Mask, settings: _Settings, seed: int, workers: Workers
     ) -> None:
-        self.cases, self.settings, self.workers = cases, settings, workers
-        self.held = np.flatnonzero(held).astype(np.uint32)
-        weights, table = cases.weights * ~held, cases.native()
-        self.biases = np.array([significant(b) for b in np.log(cases.class_totals(weights))])
-        self.booster = Booster(table, cases.labels, weights, self.biases)
+        self.cases, self.held, self.settings, self.workers = cases, held, settings, workers
+        self.weights, table = cases.weights * ~held, cases.native()
+        self.biases = np.array(list(map(significant, np.log(cases.class_totals(self.weights)))))
         width = quads_for(min(cases.n_classes, MOST_OUTPUTS))
-        self.grower = Grower(table, settings.growth, len(weights), width, seed)
-        self.trees = TreeList()
-        self._update([])
+        grower = Grower(table, settings.growth, len(held), width, seed)
+        self.booster = Booster(table, grower, cases.labels, self.biases)
+        self.shares_of_truth = np.empty(len(held), np.float32)
+        self._score()
 
-    def _update(self, lists: list[TreeList]) -> None:
-        count = len(self.cases.labels)
-        self.workers.map_ranges(lambda a, b: self.booster.update(lists, a, b), count)
+    def _score(self) -> None:
+        fill = partial(self.booster.fill_shares_of_truth, self.shares_of_truth)
+        self.workers.map_ranges(fill, len(self.held))
 
-    def add_trees(self, count: int) -> None:
-        (growth, rate, sample, _), booster, stop = self.settings, self.booster, self.workers.stop
-        for _ in range(count):
-            if stop[0]:
-                return
-            sampling = sample / float(np.sum(booster.needs))
-            booster.grow(self.trees, self.grower, sampling, LARGEST_CHANCE, rate, growth.ridge, stop)
-            self._update([self.trees])
+    def add_trees(self) -> None:
+        """Cases that are further from right are likelier to be sampled, and then weigh less."""
+        needs = self.weights * np.sqrt(np.maximum(1 - self.shares_of_truth, LEAST_NEED**2))
+        chances = np.minimum(needs * (self.settings.sample / needs.sum()), LARGEST_CHANCE)
+        weights = self.weights * LARGEST_CHANCE / np.maximum(chances, 1e-30)
+        for _ in range(ROUNDS_PER_CHECK):
+            self.booster.grow(chances, weights, self.settings.rate, self.workers.stop)
+            self.workers.map_ranges(self.booster.add_last_tree, len(chances))
+            if self.workers.stop[0]:
+                raise Stopped
+        self._score()
 
     def loss(self) -> float:
-        return self.booster.loss(self.held, self.cases.weights)
+        logs = np.log(self.shares_of_truth[self.held] + 1e-6, dtype=float)
+        return -float((self.cases.weights[self.held] * logs).sum())
 
     def ensemble(self) -> TreeEnsemble:
         method = "boosted random tests" if self.settings.growth.is_random else "boosted best tests"
-        return TreeEnsemble(method, collected(self.trees), tuple(self.biases.tolist()))
+        return TreeEnsemble(method, collected(self.booster.trees), tuple(self.biases.tolist()))
 
 
 def boost_gradients(
@@ -97,27 +106,31 @@ def boost_gradients(
     is_random: bool,
     seed: int,
     workers: Workers,
-    progress: Callable[[int], None],
+    progress: Callable[[float], None],
 ) -> Trained:
     """There is a sequence of trees for each holdout. They stop together, and are averaged."""
     settings = _settings(cases, is_random, len(holdouts) > 1)
-    threads = workers if workers.count > 1 else workers.alone()
-    runs = [_Boosting(cases, held, settings, seed + n, threads) for n, held in enumerate(holdouts)]
+    runs = [_Boosting(cases, held, settings, seed + n, workers) for n, held in enumerate(holdouts)]
     held_weight = sum(float(cases.weights[held].sum()) for held in holdouts)
     least_loss, best, rounds = math.inf, 0, 0
-    while rounds < min(MOST_ROUNDS, best + 2 * ROUNDS_PER_CHECK + settings.patience * best):
+    while rounds < min(settings.rounds, best + 2 * ROUNDS_PER_CHECK + settings.patience * best):
         for run in runs:
-            run.add_trees(ROUNDS_PER_CHECK)
+            run.add_trees()
         rounds += ROUNDS_PER_CHECK
-        progress(rounds)
+        progress(rounds / settings.rounds)
         loss = sum(run.loss() for run in runs) / held_weight
         if loss < least_loss * (1 - LEAST_RELATIVE_GAIN) - LEAST_GAIN:
             least_loss, best = loss, rounds
     blind = [run.ensemble() for run in runs]
-    if len(runs) == 1:
-        runs[0].booster.weights = cases.weights
-        runs[0].add_trees(math.ceil(LAST_ROUNDS * rounds))
-        return Trained(runs[0].ensemble(), blind)
-    trees = joined([each.trees for each in blind], [1 / len(runs)] * len(runs))
-    biases = tuple(map(significant, np.mean([run.biases for run in runs], axis=0)))
-    return Trained(blind[0]._replace(trees=trees, biases=biases), blind)
+
+    def finish(threads: Workers) -> TreeEnsemble:
+        if len(runs) > 1:
+            trees = joined([each.trees for each in blind], [1 / len(runs)] * len(runs))
+            biases = tuple(map(significant, np.mean([run.biases for run in runs], axis=0)))
+            return blind[0]._replace(trees=trees, biases=biases)
+        runs[0].weights, runs[0].workers = cases.weights, threads
+        for _ in range(math.ceil(LAST_ROUNDS * rounds / ROUNDS_PER_CHECK)):
+            runs[0].add_trees()
+        return runs[0].ensemble()
+
+    return Trained(blind, finish)

@@ -1,6 +1,6 @@
 """What the grower of binary trees is given."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -54,8 +54,8 @@ class BinnedView(NamedTuple):
 
 
 class Trained(NamedTuple):
-    whole: TreeEnsemble
     blind: Sequence[TreeEnsemble]  # for each holdout, the trees that did not see its cases
+    finish: Callable[[Workers], TreeEnsemble]  # with all the cases, if the blend wants it
 
 
 def binned_view(view: View, columns: Sequence[Bins], workers: Workers) -> BinnedView:

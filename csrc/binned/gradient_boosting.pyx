@@ -4,179 +4,188 @@ cimport cython
 
 import numpy as np
 
-from libc.math cimport log, sqrtf
-from libc.stdint cimport uint16_t, uint32_t, uint8_t
+from libc.math cimport sqrtf
+from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
 
+from ..core.intrinsics cimport Quad, make_quad
 from .draws cimport draw, draw_fraction
 from .grower cimport Grower, Node
 from .histograms cimport BinnedCases
 from .softmax cimport softmax
+from .statistics cimport spread
 from .tree_list cimport TreeList
 from .walking cimport BLOCK, add_tree
 
 
 cdef float LONGEST_STEP = 4  # Newton's method overshoots where a probability is near 0 or 1
-cdef float SIGNS[2]
-SIGNS[:] = [-1, 1]
+cdef float LEAST_CURVATURE = 1e-6
 
 
 @cython.final
 cdef class Booster:
-    """The state of the cases. Those that are held out have no weight here."""
+    """Holds the cases' scores, and grows each tree on a sample of the cases."""
 
     cdef BinnedCases table
+    cdef Grower grower
+    cdef readonly TreeList trees
     cdef const uint16_t[::1] labels
-    cdef public const float[::1] weights
     cdef float[:, ::1] scores
-    cdef float[:, ::1] shares
-    cdef readonly float[::1] needs  # in proportion to which cases are sampled
+    cdef float[:, ::1] shares  # of the sampled cases
+    cdef uint32_t[::1] places  # by row, in the sample
+    cdef float[:, ::1] outputs  # for each class: the statistic of a gradient of 1
+    cdef float[::1] sums
     cdef int n_classes
 
-    def __cinit__(self, BinnedCases table, labels, weights, priors):
-        self.table, self.labels, self.weights = table, labels, weights
-        self.n_classes = len(priors)
-        self.scores = np.tile(priors.astype(np.float32), (len(labels), 1))
+    def __cinit__(self, BinnedCases table, Grower grower, labels, biases):
+        self.table, self.grower, self.labels, self.trees = table, grower, labels, TreeList()
+        self.n_classes = len(biases)
+        self.scores = np.tile(biases.astype(np.float32), (len(labels), 1))
         self.shares = np.empty((len(labels), self.n_classes), np.float32)
-        self.needs = np.empty(len(labels), np.float32)
+        self.places = np.empty(len(labels), np.uint32)
+        self.sums = np.empty(2 * self.n_classes, np.float32)
+        outputs = np.eye(self.n_classes, 4 * grower.cases.width, 1, np.float32)
+        outputs[0] *= self.n_classes != 2  # its gradient only mirrors the other's
+        self.outputs = outputs
 
-    def update(self, list lists, Py_ssize_t start, Py_ssize_t stop):
-        """Adds the last tree of each list to some cases' scores."""
-        cdef Py_ssize_t block, first, row, n_blocks = (stop - start + BLOCK - 1) // BLOCK
-        cdef TreeList trees
-        cdef float wrong
-        cdef int count
-        for trees in lists:
-            with nogil:
-                for block in range(n_blocks):
-                    first = start + block * BLOCK
-                    add_tree(
-                        trees.trees,
-                        trees.last_root,
-                        trees.n_nodes - trees.last_root,
-                        &self.table.bins[0, first],
-                        self.table.bins.shape[1],
-                        min(<Py_ssize_t>BLOCK, stop - first),
-                        &self.scores[first, 0],
-                        self.n_classes,
-                    )
+    def add_last_tree(self, Py_ssize_t start, Py_ssize_t stop):
+        """To some cases' scores."""
+        cdef TreeList trees = self.trees
         with nogil:
-            for block in range(n_blocks):
-                first = start + block * BLOCK
-                count = min(<Py_ssize_t>BLOCK, stop - first)
-                if self.n_classes == 2:
-                    softmax(&self.scores[first, 0], &self.shares[first, 0], count, 2)
-                else:
-                    softmax(&self.scores[first, 0], &self.shares[first, 0], count, self.n_classes)
-                for row in range(first, first + count):
-                    wrong = max(1 - self.shares[row, self.labels[row]], <float>1e-7)
-                    self.needs[row] = self.weights[row] * sqrtf(wrong)
+            while start < stop:
+                add_tree(
+                    trees.trees,
+                    trees.last_root,
+                    trees.n_nodes - trees.last_root,
+                    &self.table.bins[0, start],
+                    self.table.bins.shape[1],
+                    min(<Py_ssize_t>BLOCK, stop - start),
+                    &self.scores[start, 0],
+                    self.n_classes,
+                )
+                start += BLOCK
 
-    def loss(self, const uint32_t[::1] rows, const float[::1] weights):
-        """The weights are by row."""
-        cdef double total = 0
-        cdef Py_ssize_t case, row
+    def fill_shares_of_truth(self, float[::1] found, Py_ssize_t start, Py_ssize_t stop):
+        """Some cases' probabilities of their own classes."""
+        cdef float[:, ::1] shares = np.empty((min(BLOCK, stop - start), self.n_classes), np.float32)
+        cdef Py_ssize_t case, count
         with nogil:
-            for case in range(rows.shape[0]):
-                row = rows[case]
-                total -= weights[row] * log(self.shares[row, self.labels[row]] + 1e-6)
-        return total
+            while start < stop:
+                count = min(<Py_ssize_t>BLOCK, stop - start)
+                softmax(&self.scores[start, 0], &shares[0, 0], count, self.n_classes)
+                for case in range(count):
+                    found[start + case] = shares[case, self.labels[start + case]]
+                start += count
 
     def grow(
         self,
-        TreeList trees,
-        Grower grower,
-        float sampling,
-        float largest_chance,
+        const float[::1] chances,
+        const float[::1] weights,
         float rate,
-        float ridge,
         const uint8_t[::1] stop,
     ):
-        """Adds a tree. A case's chance of being in its sample is `sampling` times its need.
-
-        Its weight then makes up for being less than the largest chance.
-        """
-        cdef int n_outputs = 4 * grower.cases.width - 1
-        cdef float[:, ::1] scratch = np.empty((self.n_classes, 2 + n_outputs), np.float32)
-        cdef float* sums = &scratch[0, 0]
-        cdef float* sketch = sums + 2 * self.n_classes
-        cdef Py_ssize_t place, row, count = 0
-        cdef float chance
+        """Adds a tree. Each case has a chance of being in its sample, and a weight if it is."""
+        cdef Grower grower = self.grower
+        cdef Py_ssize_t place
         cdef const Node* node
         with nogil:
-            for place in range(self.n_classes * n_outputs):
-                sketch[place] = SIGNS[draw(&grower.state) & 1] / sqrtf(n_outputs)
-            for row in range(self.needs.shape[0]):
-                chance = min(sampling * self.needs[row], largest_chance)
-                grower.cases.rows[count] = row
-                count += draw_fraction(&grower.state) < chance
-            grower.cases.count = count
-            for place in range(count):
-                row = grower.cases.rows[place]
-                self.describe(
-                    row,
-                    self.sampled_weight(row, sampling / largest_chance),
-                    sketch,
-                    n_outputs,
-                    <float*>(grower.cases.statistics + place * grower.cases.width),
-                )
+            if self.n_classes >= 4 * grower.cases.width:
+                self.draw_sketch()
+            self.draw_sample(chances, weights)
             grower.grow(&stop[0])
-            trees.start_tree(grower.n_nodes, (grower.n_nodes + 1) // 2 * self.n_classes)
+            self.trees.start_tree(grower.n_nodes, (grower.n_nodes + 1) // 2 * self.n_classes)
             for place in range(grower.n_nodes):
                 node = grower.nodes + grower.breadth_first[place]
-                self.add_node(trees, grower, node, sampling / largest_chance, rate, ridge, sums)
+                if node.first_child:
+                    self.trees.add_node(node, 0)
+                else:
+                    self.add_leaf(node, &weights[0], rate)
 
-    cdef inline float sampled_weight(self, Py_ssize_t row, float sampling) noexcept nogil:
-        return self.weights[row] / min(sampling * self.needs[row], <float>1)
+    cdef void draw_sketch(self) noexcept nogil:
+        """Projects the gradients of many classes onto a few outputs, at random (SketchBoost)."""
+        cdef int label, output, n_outputs = self.outputs.shape[1] - 1
+        cdef float size = 1 / sqrtf(n_outputs)
+        for label in range(self.n_classes):
+            for output in range(1, n_outputs + 1):
+                self.outputs[label, output] = size if draw(&self.grower.state) & 1 else -size
+
+    cdef void draw_sample(self, const float[::1] chances, const float[::1] weights) noexcept nogil:
+        cdef uint32_t* rows = self.grower.cases.rows
+        cdef Py_ssize_t row, place, end, label, start = 0, count = 0, n_classes = self.n_classes
+        cdef uint64_t state = draw(&self.grower.state)
+        cdef float* shares = &self.shares[0, 0]
+        cdef const float* scores = &self.scores[0, 0]
+        for row in range(chances.shape[0]):
+            rows[count] = row
+            count += draw_fraction(&state) < chances[row]
+        self.grower.cases.count = count
+        while start < count:
+            end = min(start + BLOCK, count)
+            for place in range(start, end):
+                row = rows[place]
+                self.places[row] = place
+                if n_classes == 2:
+                    shares[2 * place], shares[2 * place + 1] = scores[2 * row], scores[2 * row + 1]
+                else:
+                    for label in range(n_classes):
+                        shares[place * n_classes + label] = scores[row * n_classes + label]
+            softmax(&self.shares[start, 0], &self.shares[start, 0], end - start, n_classes)
+            if n_classes == 2:
+                self.describe(start, end, &weights[0], 2, 1)
+            elif self.grower.cases.width == 1:
+                self.describe(start, end, &weights[0], n_classes, 1)
+            else:
+                self.describe(start, end, &weights[0], n_classes, 2)
+            start = end
 
     cdef inline void describe(
-        self, Py_ssize_t row, float weight, const float* sketch, int n_outputs, float* statistic
+        self, Py_ssize_t start, Py_ssize_t end, const float* weights, int n_classes, int width
     ) noexcept nogil:
-        """Its curvature and gradients. Too many of those are projected at random (SketchBoost)."""
-        cdef const float* shares = &self.shares[row, 0]
-        cdef int label, output, truth = self.labels[row]
-        cdef float gradient, curvature = 0
-        for output in range(n_outputs):
-            statistic[1 + output] = 0
-        for label in range(self.n_classes == 2, self.n_classes):
-            gradient = weight * ((label == truth) - shares[label])
-            curvature += shares[label] * (1 - shares[label])
-            if self.n_classes == 2:
-                statistic[1] = gradient
-            elif self.n_classes <= n_outputs:
-                statistic[1 + label] = gradient
-            else:
-                for output in range(n_outputs):
-                    statistic[1 + output] += gradient * sketch[label * n_outputs + output]
-        statistic[0] = weight * max(curvature, <float>1e-6)
+        """Fills in some sampled cases' curvatures and gradients."""
+        cdef const Quad* outputs = <const Quad*>&self.outputs[0, 0]
+        cdef Quad* statistics = self.grower.cases.statistics
+        cdef const uint32_t* rows = self.grower.cases.rows
+        cdef const uint16_t* labels = &self.labels[0]
+        cdef const float* shares = &self.shares[start, 0]
+        cdef Py_ssize_t place
+        cdef Quad[2] sums
+        cdef int label, i
+        cdef float curvature
+        for place in range(start, end):
+            curvature = 0
+            for i in range(width):
+                sums[i] = outputs[labels[rows[place]] * width + i]
+            for label in range(n_classes == 2, n_classes):
+                curvature += shares[label] * (1 - shares[label])
+                for i in range(width):
+                    sums[i] -= spread(shares[label]) * outputs[label * width + i]
+            sums[0] += make_quad(max(curvature, LEAST_CURVATURE), 0, 0, 0)
+            for i in range(width):
+                statistics[place * width + i] = spread(weights[rows[place]]) * sums[i]
+            shares += n_classes
 
-    cdef void add_node(
-        self,
-        TreeList trees,
-        Grower grower,
-        const Node* node,
-        float sampling,
-        float rate,
-        float ridge,
-        float* gradients,
-    ) noexcept nogil:
-        cdef float* curvatures = gradients + self.n_classes
-        cdef float weight, step, total = 0
+    cdef void add_leaf(self, const Node* node, const float* weights, float rate) noexcept nogil:
+        """Its score for each class is a Newton step."""
+        cdef int label, n_classes = self.n_classes
+        cdef float* gradients = &self.sums[0]
+        cdef float* curvatures = gradients + n_classes
+        cdef float weight, step, total = 0, gradient = 0, curvature = 0
         cdef const float* shares
         cdef uint32_t row
-        cdef int label
-        if node.first_child:
-            trees.add_node(node, 0)
-            return
-        for label in range(2 * self.n_classes):
-            gradients[label] = 0
-        for row in grower.cases.rows[node.start:node.start + node.count]:
-            weight, shares = self.sampled_weight(row, sampling), &self.shares[row, 0]
+        self.sums[:] = 0
+        for row in self.grower.cases.rows[node.start:node.start + node.count]:
+            weight, shares = weights[row], &self.shares[self.places[row], 0]
             total += weight
+            if n_classes == 2:
+                gradient += weight * (self.labels[row] - shares[1])
+                curvature += weight * shares[0] * shares[1]
+                continue
             gradients[self.labels[row]] += weight
-            for label in range(self.n_classes):
+            for label in range(n_classes):
                 gradients[label] -= weight * shares[label]
                 curvatures[label] += weight * shares[label] * (1 - shares[label])
-        trees.add_node(node, total)
-        for label in range(self.n_classes == 2, self.n_classes):
-            step = gradients[label] / (curvatures[label] + ridge)
-            trees.add_score(label, rate * min(max(step, -LONGEST_STEP), LONGEST_STEP))
+        self.trees.add_node(node, total)
+        for label in range(n_classes == 2, n_classes):
+            step = (gradient + gradients[label]) / (
+                curvature + curvatures[label] + self.grower.criterion.ridge
+            )
+            self.trees.add_score(label, rate * min(max(step, -LONGEST_STEP), LONGEST_STEP))

@@ -33,7 +33,6 @@ cdef class Grower:
     cdef Py_ssize_t histogram_size
     cdef Quad* histograms
     cdef Cases spare
-    cdef uint8_t* scratch
 
     cdef void grow(self, const uint8_t* stop) noexcept nogil
     cdef Cases cases_of(self, const Node* node) noexcept nogil

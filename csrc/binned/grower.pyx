@@ -40,7 +40,6 @@ cdef class Grower:
         self.nodes = <Node*>allocate(2 * self.most_leaves * sizeof(Node))
         make_room(&self.cases, capacity, width)
         make_room(&self.spare, capacity, width)
-        self.scratch = <uint8_t*>allocate(capacity)
         if not self.is_random:
             size = int(np.sort(table.n_bins)[::-1][:self.n_columns].sum()) * width
             self.histograms = <Quad*>allocate(self.most_leaves * size * sizeof(Quad))
@@ -51,7 +50,6 @@ cdef class Grower:
         free(self.cases.statistics)
         free(self.spare.rows)
         free(self.spare.statistics)
-        free(self.scratch)
         free(self.histograms)
 
     cdef void grow(self, const uint8_t* stop) noexcept nogil:
@@ -167,7 +165,7 @@ cdef class Grower:
             if self.is_random:
                 column = draw_next(&self.state, &self.columns[0], place, total)
                 n_tried += try_random_split(
-                    self.table, &search, column, cases, self.scratch, &self.state, &node.split
+                    self.table, &search, column, cases, &self.state, &node.split
                 )
             else:
                 improve_split(self.table, &search, self.columns[place], histogram, &node.split)

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint64_t, uint8_t
+from libc.stdint cimport uint64_t
 
 from .best_splits cimport Search
 from .bins cimport Split
@@ -6,11 +6,5 @@ from .histograms cimport BinnedCases, Cases
 
 
 cdef bint try_random_split(
-    BinnedCases table,
-    const Search* search,
-    int column,
-    Cases cases,
-    uint8_t* scratch,
-    uint64_t* state,
-    Split* best,
+    BinnedCases table, const Search* search, int column, Cases cases, uint64_t* state, Split* best
 ) noexcept nogil

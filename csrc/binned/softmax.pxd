@@ -23,21 +23,31 @@ cdef inline float exponential(float power) noexcept nogil:
 cdef inline void softmax(
     const float* scores, float* shares, Py_ssize_t count, Py_ssize_t n_classes
 ) noexcept nogil:
-    """For a block of cases, so that the exponentials are taken in one loop."""
-    cdef Py_ssize_t case, cell
+    """For a block of cases, perhaps in place."""
+    if n_classes == 2:
+        softmax_of(scores, shares, count, 2)
+    else:
+        softmax_of(scores, shares, count, n_classes)
+
+
+cdef inline void softmax_of(
+    const float* scores, float* shares, Py_ssize_t count, Py_ssize_t n_classes
+) noexcept nogil:
+    cdef Py_ssize_t case, label
     cdef float top, total
+    cdef float* own
     for case in range(count):
-        top = scores[case * n_classes]
-        for cell in range(case * n_classes, (case + 1) * n_classes):
-            top = max(top, scores[cell])
-        for cell in range(case * n_classes, (case + 1) * n_classes):
-            shares[cell] = scores[cell] - top
-    for cell in range(count * n_classes):
-        shares[cell] = exponential(shares[cell])
+        top, own = scores[case * n_classes], shares + case * n_classes
+        for label in range(n_classes):
+            top = max(top, scores[case * n_classes + label])
+        for label in range(n_classes):
+            own[label] = scores[case * n_classes + label] - top
+    for case in range(count * n_classes):  # in one loop, however few the classes
+        shares[case] = exponential(shares[case])
     for case in range(count):
-        total = 0
-        for cell in range(case * n_classes, (case + 1) * n_classes):
-            total += shares[cell]
+        total, own = 0, shares + case * n_classes
+        for label in range(n_classes):
+            total += own[label]
         total = 1 / total
-        for cell in range(case * n_classes, (case + 1) * n_classes):
-            shares[cell] *= total
+        for label in range(n_classes):
+            own[label] *= total
