@@ -37,14 +37,14 @@ class _Settings(NamedTuple):
 def _settings(cases: BinnedView, is_random: bool, is_bagged: bool) -> _Settings:
     count, n_columns = len(cases.labels), len(cases.columns)
     leaves = min(max(math.sqrt(count) / 3, 8), 24)
-    rounds = MOST_ROUNDS
     if is_bagged:  # averaging the folds' trees undoes some overfitting
-        share, rate, sample, patience = 0.3, 0.1, 2.0 * count, 0.4
+        rounds, rate = (400, 0.1) if count < 1000 else (250, 0.15)
+        share, sample, patience = 0.3, 2.0 * count, 0.4
     else:
         leaves *= math.sqrt(math.log2(max(cases.n_classes, 2)))
         share, rate = 0.3 if is_random else 0.6, 0.06 if cases.n_classes == 2 else 0.15
         sample, patience = min(0.6 * count, MOST_SAMPLED), 0.0
-        rounds = min(rounds, max(100, MOST_SCORES // cases.n_classes))
+        rounds = min(MOST_ROUNDS, max(100, MOST_SCORES // cases.n_classes))
         rate = max(rate, min(45 / rounds, 0.3))
     columns = math.ceil(min(share * n_columns, 6 * math.sqrt(n_columns)))
     scale = max(1, LARGEST_CHANCE * count / sample)  # by which a sample's weights are inflated

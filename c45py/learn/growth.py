@@ -7,7 +7,7 @@ import numpy as np
 
 from c45py._kernels.binned.histograms import BinnedCases
 from c45py._kernels.binned.tree_list import TreeList
-from c45py.arrays import Array, Labels, Singles
+from c45py.arrays import Array, Labels, Mask, Singles
 from c45py.data.dataset import View
 from c45py.learn.weights import Costs, initial_weights
 from c45py.models.binned_trees import TEST, BinnedTrees, trees_of
@@ -61,6 +61,11 @@ class Trained(NamedTuple):
 def binned_view(view: View, columns: Sequence[Bins], workers: Workers) -> BinnedView:
     bins, weights = binned(columns, view, workers), initial_weights(view, Costs())
     return BinnedView(columns, bins, view.labels, weights, len(view.schema.classes), view.groups)
+
+
+def bins_in(bin_set: Array) -> Mask:
+    """From four words of bits."""
+    return np.unpackbits(bin_set.astype("<u8").view(np.uint8), bitorder="little").view(bool)
 
 
 def quads_for(n_outputs: int) -> int:

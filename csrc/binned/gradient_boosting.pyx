@@ -155,7 +155,7 @@ cdef class Booster:
             for i in range(width):
                 sums[i] = outputs[labels[rows[place]] * width + i]
             for label in range(n_classes == 2, n_classes):
-                curvature += shares[label] * (1 - shares[label])
+                curvature += shares[label] * (<float>1 - shares[label])
                 for i in range(width):
                     sums[i] -= spread(shares[label]) * outputs[label * width + i]
             sums[0] += make_quad(max(curvature, LEAST_CURVATURE), 0, 0, 0)
@@ -182,7 +182,7 @@ cdef class Booster:
             gradients[self.labels[row]] += weight
             for label in range(n_classes):
                 gradients[label] -= weight * shares[label]
-                curvatures[label] += weight * shares[label] * (1 - shares[label])
+                curvatures[label] += weight * shares[label] * (<float>1 - shares[label])
         self.trees.add_node(node, total)
         for label in range(n_classes == 2, n_classes):
             step = (gradient + gradients[label]) / (

@@ -48,6 +48,6 @@ cdef inline void softmax_of(
         total, own = 0, shares + case * n_classes
         for label in range(n_classes):
             total += own[label]
-        total = 1 / total
+        total = <float>1 / total
         for label in range(n_classes):
             own[label] *= total
