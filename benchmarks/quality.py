@@ -10,10 +10,10 @@ import numpy as np
 from quality_peers import installed_peers
 from support.quality import MEASURES, by_c45py, cross_validated, mean_cost, quality_sets, read_view
 
-from c45py.learn.parameters import BayesParameters, C50Parameters
+from c45py.learn.parameters import (BayesParameters, C50Parameters, ForestParameters, ScorecardParameters, SmallTreeParameters)
 
 TREE, BOOSTED = C50Parameters(), C50Parameters(trials=10)
-OURS = {  # with the most that each measure may be
+OURS = {  # with the worst that each measure may be
     "tree": (TREE, {"Brier": 0.244, "log loss": 0.50, "ECE": 4.6}),
     "`--calibrate`": (C50Parameters(calibrate=True), {"ECE": 4.0}),
     "`-r`": (C50Parameters(rules=True), {"Brier": 0.241, "log loss": 0.50, "ECE": 5.0}),
@@ -23,6 +23,9 @@ OURS = {  # with the most that each measure may be
     "`-b -r`": (C50Parameters(trials=10, rules=True), {}),
     "`-t 100`": (C50Parameters(trials=100), {}),
     "`--learner naive-bayes`": (BayesParameters(), {}),
+    "`--max-leaves 16`": (SmallTreeParameters(), {"error": 18.6, "Brier": 0.260, "AUC": 0.878}),
+    "`--max-rules 16`": (ScorecardParameters(), {"error": 18.5, "Brier": 0.248, "AUC": 0.878}),
+    "`--learner forest`": (ForestParameters(), {"error": 13.0, "Brier": 0.188, "AUC": 0.918}),
 }
 DIGITS = {"error": 2, "Brier": 3, "log loss": 3, "AUC": 3, "ECE": 1}
 # What missing the rarer class costs, where the other error costs 1.
@@ -46,9 +49,9 @@ def quality_table(wanted: list[str]) -> Iterator[str]:
         means = {m: np.mean([measure(*r) for r in results]) for m, measure in MEASURES.items()}
         cells = (f"{mean:.{DIGITS[measure]}f}" for measure, mean in means.items())
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
-        yield from (
-            f"{name}: {m} {means[m]:.4f} > {most}" for m, most in targets.items() if means[m] > most
-        )
+        for measure, worst in targets.items():
+            if means[measure] < worst if measure == "AUC" else means[measure] > worst:
+                yield f"{name}: {measure} is {means[measure]:.4f}, against {worst}"
 
 
 def cost_table() -> Iterator[str]:

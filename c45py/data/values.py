@@ -4,7 +4,7 @@ __lazy_modules__ = ["decimal"]
 
 import datetime
 import math
-from decimal import ROUND_CEILING, Context
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 
 from c45py.data.schema import DAYS_BEFORE_ORDINALS, Kind, Schema
 
@@ -15,14 +15,18 @@ def spell_number(number: float, digits: int = 7) -> str:
     return short if float(short) == number else repr(number).removesuffix(".0")
 
 
-def shortest_between(low: float, high: float) -> float:
-    """The least number with the fewest digits that is at least `low` and below `high`."""
-    if low < 0 < high:
+def shortest_between(low: float, high: float, near: float | None = None) -> float:
+    """A number with the fewest digits that is at least `low` and below `high`.
+
+    It is the least of those, or else the nearest to `near`.
+    """
+    if low <= 0 < high:
         return 0.0
+    target = repr(low if near is None else min(max(low, near), math.nextafter(high, low)))
     for digits in range(1, 17):
-        number = float(Context(digits, ROUND_CEILING).create_decimal(repr(low)))
-        if number < high:
-            return number
+        for rounding in (ROUND_HALF_EVEN, ROUND_FLOOR, ROUND_CEILING):
+            if low <= (number := float(Context(digits, rounding).create_decimal(target))) < high:
+                return number
     return low
 
 

@@ -16,6 +16,10 @@ PER_COLUMN, MOST_COLUMNS = MOST_VALUE_BINS - 1, 8
 LEAST_CASES = 15  # of a category, for it to be worth another column
 
 
+def most_bins(n_cases: int) -> int:
+    return min(max(64, n_cases // 20), MOST_VALUE_BINS)
+
+
 def choose_bins(view: View, most: int, workers: Workers) -> list[Bins]:
     """A number gets at most so many bins in a column.
 

@@ -1,4 +1,8 @@
-"""The cases from which a small model learns: the real ones, or more of them, labelled by a forest."""
+"""What a small model is fitted to: a sample of many cases, or a forest's opinion of few.
+
+A few cases cannot show where a small model's tests belong. A forest learns more from them, and
+can label any number of synthetic cases, so the model is fitted to those.
+"""
 
 from typing import NamedTuple
 
@@ -6,42 +10,47 @@ import numpy as np
 
 from c45py._kernels.predict.calibration import Calibrator
 from c45py.arrays import Array, Singles
-from c45py.learn.forest import grow_forest
+from c45py.learn.forest import FEW_CASES, grow_forest
 from c45py.learn.growth import BinnedView
 from c45py.workers import Workers
 
-SYNTH=6000; SWAP=.3; RIVALS=8; REAL=.0; MULT=20; SAME=0
+MOST_SYNTHETIC, MOST_PER_CASE = 6000, 60
+EXCHANGED = 0.35  # the share of a synthetic case's values that come from another case
+MOST_CASES, MOST_CELLS = 60_000, 8_000_000  # of a sample
 
 
-class Lessons(NamedTuple):
-    cases: BinnedView  # whose labels and weights are not to be used
-    targets: Singles  # by case and class. They sum to the weight of the real cases.
+class Examples(NamedTuple):
+    cases: BinnedView  # whose labels and weights give way to the targets
+    targets: Singles  # by case and class; in all, they weigh as much as the real cases
     is_distilled: bool
 
 
-def lessons_from(cases: BinnedView, seed: int, workers: Workers, teacher=None) -> Lessons:
-    count = len(cases.labels)
-    if count > 5000:
-        targets = np.zeros((count, cases.n_classes), np.float32)
-        targets[np.arange(count), cases.labels] = cases.weights
-        return Lessons(cases, targets, False)
-    teacher = teacher or grow_forest(cases, seed, workers, with_importances=False)
-    rng = np.random.default_rng(seed)
-    copies = max(1, min(MULT, SYNTH // count))
-    bases = np.tile(np.arange(count), copies)
-    rivals = rng.integers(count, size=(len(bases), RIVALS))
-    distances = np.zeros(rivals.shape, np.float32)
-    for column, bins in zip(cases.columns, cases.bins):
-        a, b = bins[bases, None].astype(np.int16), bins[rivals]
-        distances += abs(a - b) * np.float32(2 / max(column.count - 3, 2)) if column.is_ordered else a != b
-    distances += SAME * (cases.labels[bases, None] != cases.labels[rivals])
-    partners = rivals[np.arange(len(bases)), distances.argmin(axis=1)]
-    swaps = rng.random((len(cases.columns), len(bases)), np.float32) < SWAP
-    bins = np.hstack([cases.bins, np.where(swaps, cases.bins[:, partners], cases.bins[:, bases])])
-    bins = np.ascontiguousarray(bins)
-    shares = teacher.blend(bins, cases.n_classes, workers)
-    Calibrator(teacher.calibration, cases.n_classes).apply(shares, shares.argmax(axis=1).astype(np.uint16))
-    weights = np.tile(cases.weights, copies + 1) / (copies + 1) * (1 - REAL)
-    targets = (shares * weights[:, None]).astype(np.float32)
-    targets[np.arange(count), cases.labels] += REAL * cases.weights
-    return Lessons(cases._replace(bins=bins), targets, True)
+def examples_for(cases: BinnedView, seed: int, workers: Workers) -> Examples:
+    """The cases must be in no particular order."""
+    count, most = len(cases.labels), min(MOST_CASES, MOST_CELLS // cases.n_classes)
+    if count <= min(FEW_CASES, most // 2) and cases.columns:
+        return _distilled(cases, seed, workers)
+    rows, weights = cases.sample(np.arange(count), most)
+    targets = np.zeros((len(rows), cases.n_classes), np.float32)
+    targets[np.arange(len(rows)), cases.labels[rows]] = weights
+    return Examples(cases._replace(bins=cases.bins.take(rows, axis=1)), targets, False)
+
+
+def _distilled(cases: BinnedView, seed: int, workers: Workers) -> Examples:
+    forest = grow_forest(cases, seed, workers, with_importances=False)
+    copies = min(MOST_SYNTHETIC // len(cases.labels), MOST_PER_CASE)
+    bins = np.hstack([cases.bins, _mixtures(cases, copies, seed)])
+    shares = forest.blend(bins, cases.n_classes, workers)
+    likeliest = shares.argmax(axis=1).astype(np.uint16)
+    Calibrator(forest.calibration, cases.n_classes).apply(shares, likeliest)
+    shares *= np.tile(cases.weights / (1 + copies), 1 + copies)[:, None]
+    return Examples(cases._replace(bins=bins), shares.astype(np.float32), True)
+
+
+def _mixtures(cases: BinnedView, copies: int, seed: int) -> Array:
+    """Copies of every case, each with some attributes' values from a random other."""
+    rng, count = np.random.default_rng(seed), len(cases.labels)
+    others = cases.bins.take(rng.integers(count, size=copies * count), axis=1)
+    places = np.unique([column.attribute for column in cases.columns], return_inverse=True)[1]
+    draws = rng.integers(256, size=(places.max() + 1, copies * count), dtype=np.uint8)
+    return np.where(draws[places] < 256 * EXCHANGED, others, np.tile(cases.bins, copies))

@@ -9,13 +9,13 @@ from c45py.arrays import Mask
 from c45py.data.dataset import View
 from c45py.data.duplicates import in_content_order
 from c45py.data.splits import stratified_folds
-from c45py.learn.binning import choose_bins
+from c45py.learn.binning import choose_bins, most_bins
 from c45py.learn.blending import fit_blend
 from c45py.learn.extra_trees import grow_extra_trees
 from c45py.learn.gradient_boosting import boost_gradients
 from c45py.learn.growth import BinnedView, Trained, binned_view
 from c45py.learn.importance import importances
-from c45py.models.binning import MOST_VALUE_BINS
+from c45py.models.classifier import recalibrated
 from c45py.models.forest import Forest
 from c45py.workers import Workers
 
@@ -25,14 +25,11 @@ MOST_BOOSTED_CLASSES = 256  # a boosted leaf has a score for each
 STAGE = "Growing the forest"
 
 
-def most_bins(n_cases: int) -> int:
-    return min(max(64, n_cases // 20), MOST_VALUE_BINS)
-
-
 def learn_forest(view: View, seed: int, workers: Workers) -> Forest:
     view = in_content_order(view)
     columns = choose_bins(view, most_bins(len(view.rows)), workers)
-    return _without_unused_columns(grow_forest(binned_view(view, columns, workers), seed, workers))
+    forest = _without_unused_columns(grow_forest(binned_view(view, columns, workers), seed, workers))
+    return recalibrated(forest, costs=view.costs)
 
 
 def grow_forest(

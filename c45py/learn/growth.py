@@ -45,6 +45,16 @@ class BinnedView(NamedTuple):
         weights = self.weights if weights is None else weights
         return np.bincount(self.labels, weights, self.n_classes) + 0.5
 
+    def sample(self, rows: Array, most: int) -> tuple[Array, Singles]:
+        """Some of these rows, the rarer classes' first, weighted to stand for them all."""
+        labels = self.labels[rows]
+        order = labels.argsort(kind="stable")
+        ranks = np.arange(len(rows)) - labels[order].searchsorted(labels[order])
+        places = np.sort(order[ranks.argsort(kind="stable")[:most]])
+        offered, taken = (np.bincount(some, minlength=self.n_classes) for some in (labels, labels[places]))
+        factors = (offered / taken.clip(1)).astype(np.float32)
+        return rows[places], self.weights[rows[places]] * factors[labels[places]]
+
     def native(self) -> BinnedCases:
         return BinnedCases(
             self.bins,
@@ -61,11 +71,6 @@ class Trained(NamedTuple):
 def binned_view(view: View, columns: Sequence[Bins], workers: Workers) -> BinnedView:
     bins, weights = binned(columns, view, workers), initial_weights(view, Costs())
     return BinnedView(columns, bins, view.labels, weights, len(view.schema.classes), view.groups)
-
-
-def bins_in(bin_set: Array) -> Mask:
-    """From four words of bits."""
-    return np.unpackbits(bin_set.astype("<u8").view(np.uint8), bitorder="little").view(bool)
 
 
 def quads_for(n_outputs: int) -> int:

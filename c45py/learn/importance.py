@@ -24,28 +24,28 @@ def importances(
     calibration: Calibration,
     workers: Workers,
 ) -> dict[int, float]:
-    """`blind` has some held-out rows, and ensembles that did not see them. Chance rises are left out."""
+    """`blind` has some held-out rows, and ensembles that did not see them.
+
+    A rise that chance could explain is left out.
+    """
     attributes, places = np.unique([c.attribute for c in cases.columns], return_inverse=True)
     if not len(attributes):
         return {}
     cells = (len(attributes) + 1) * cases.n_classes
     most = max(2, min(MOST_CASES, MOST_CELLS // cells) // len(blind))
     step = min(max(1, CELLS_AT_ONCE // cells), CASES_AT_ONCE)
+    samples = [cases.sample(held, most) for held, _ in blind]
     jobs = []
-    for held, ensembles in blind:
-        rows = _rarest_first(held, cases)[:most]
+    for (rows, _), (held, ensembles) in zip(samples, blind, strict=True):
         others = np.random.default_rng(0).choice(held, len(rows))
-        jobs += [(rows[at : at + step], others[at : at + step], ensembles) for at in range(0, len(rows), step)]
+        parts = (slice(at, at + step) for at in range(0, len(rows), step))
+        jobs += [(rows[part], others[part], ensembles) for part in parts]
 
     def rises(job: tuple[Array, Array, Sequence[TreeEnsemble]]) -> Doubles:
         return _rises(cases, *job, places.astype(np.int32), calibration, workers)
 
     table = np.concatenate(workers.map(rises, jobs))
-    rows = np.concatenate([job[0] for job in jobs])
-    every = np.concatenate([held for held, _ in blind])
-    # Rare classes were favoured, so each case stands for its share of the held-out ones.
-    counts = [np.bincount(cases.labels[some], minlength=cases.n_classes) for some in (every, rows)]
-    weights = cases.weights[rows] * (counts[0] / counts[1].clip(1))[cases.labels[rows]]
+    rows, weights = map(np.concatenate, zip(*samples, strict=True))
     weights /= weights.sum()
     means = (table * weights[:, None]).sum(axis=0)
     deviations = (table - means) * weights[:, None]
@@ -57,15 +57,6 @@ def importances(
     is_real = means > least * np.sqrt((deviations**2).sum(axis=0)) + 1e-6
     found = zip(attributes[is_real].tolist(), map(significant, means[is_real]), strict=True)
     return dict(sorted(found, key=lambda item: -item[1]))
-
-
-def _rarest_first(rows: Array, cases: BinnedView) -> Array:
-    """The first case of each class, then the second, and so on."""
-    labels = cases.labels[rows]
-    order = labels.argsort(kind="stable")
-    ranks = np.arange(len(rows)) - labels[order].searchsorted(labels[order])
-    taken: Array = rows[order[ranks.argsort(kind="stable")]]
-    return taken
 
 
 def _rises(

@@ -1,6 +1,6 @@
 """The one way in to learning: a view and parameters give a classifier."""
 
-__lazy_modules__ = ["c45py.learn.bayes", "c45py.learn.fuzzy", "c45py.learn.rules"]
+__lazy_modules__ = ["c45py.learn.bayes", "c45py.learn.forest", "c45py.learn.fuzzy", "c45py.learn.rules", "c45py.learn.scorecard", "c45py.learn.small_tree"]
 
 from typing import Protocol
 
@@ -8,6 +8,9 @@ from c45py.data.dataset import View
 from c45py.learn.bayes import BayesLearner
 from c45py.learn.boosting import boost
 from c45py.learn.calibrating import with_usual_calibration
+from c45py.learn.forest import learn_forest
+from c45py.learn.scorecard import ScorecardLearner
+from c45py.learn.small_tree import SmallTreeLearner
 from c45py.learn.fuzzy import FuzzyLearner
 from c45py.learn.parameters import (
     BayesParameters,
@@ -15,6 +18,9 @@ from c45py.learn.parameters import (
     C50Parameters,
     FuzzyParameters,
     LearnerParameters,
+    ForestParameters,
+    ScorecardParameters,
+    SmallTreeParameters,
 )
 from c45py.learn.rules import RuleLearner
 from c45py.learn.training import Training, Trial
@@ -22,6 +28,8 @@ from c45py.learn.trees import TreeLearner
 from c45py.learn.weights import Costs, balanced, initial_weights, without_weightless
 from c45py.models.classifier import Classifier
 from c45py.workers import Workers
+
+NO_TESTS = "the classifier has no tests, so it gives every case the same class"
 
 
 class Learner(Protocol):
@@ -34,6 +42,9 @@ class Learner(Protocol):
 def learn(view: View, parameters: LearnerParameters, workers: Workers) -> Training:
     workers.progress("Building the classifier", 0, 1)
     view = prepared(view, parameters)
+    if classifier := _from_bins(view, parameters, workers):
+        remarks = (NO_TESTS,) if classifier.is_trivial else ()
+        return Training(classifier, (classifier,), remarks=remarks)
     learner = _learner(view, parameters, workers)
     if parameters.trials > 1:
         training = boost(view, parameters.trials, learner.costs, learner.build, workers)
@@ -48,6 +59,18 @@ def prepared(view: View, parameters: LearnerParameters) -> View:
     """The cases and costs that learning, and any selection for it, goes by."""
     view = without_weightless(view)
     return balanced(view) if parameters.is_balanced else view
+
+
+def _from_bins(view: View, parameters: LearnerParameters, workers: Workers) -> Classifier | None:
+    """These are never boosted, and come with their own calibration."""
+    match parameters:
+        case SmallTreeParameters(seed=seed, max_leaves=size):
+            return SmallTreeLearner(view, seed, workers).of_size(size)
+        case ScorecardParameters(seed=seed, max_rules=size):
+            return ScorecardLearner(view, seed, workers).of_size(size)
+        case ForestParameters(seed=seed):
+            return learn_forest(view, seed, workers)
+    return None
 
 
 def _learner(view: View, parameters: LearnerParameters, workers: Workers) -> Learner:

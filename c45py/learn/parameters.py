@@ -7,8 +7,9 @@ from c45py.parameters import Parameters, real, whole
 
 
 class LearnerParameters(Parameters):
-    trials: int = whole(1, least=1)  # more than one boosts
-    calibrate: bool = False
+    # These are fields only of the learners that take them.
+    trials = 1
+    calibrate = False
 
     @property
     def kind(self) -> str:
@@ -28,9 +29,14 @@ class LearnerParameters(Parameters):
         """Whether its probabilities are too poor to use unless they are fitted on inner folds."""
         return False
 
-    def simplest(self) -> Self:
+    def simplest(self) -> LearnerParameters:
         """Without the extras that would only slow a selector's inner cross-validation."""
         return replace(self, trials=1)
+
+
+class _BoostableParameters(LearnerParameters):
+    trials: int = whole(1, least=1)  # more than one boosts
+    calibrate: bool = False
 
 
 class _BalancingParameters(LearnerParameters):
@@ -41,7 +47,7 @@ class _BalancingParameters(LearnerParameters):
         return self.balance
 
 
-class _PrunedTreeParameters(_BalancingParameters):
+class _PrunedTreeParameters(_BalancingParameters, _BoostableParameters):
     min_cases: float = real(2, 1, 1_000_000)
     confidence: float = real(25, 0, 100)  # percent
 
@@ -82,7 +88,7 @@ class C45Parameters(_PrunedTreeParameters):
     subsets = global_pruning = soft_thresholds = rules = False
 
 
-class BayesParameters(_BalancingParameters):
+class BayesParameters(_BalancingParameters, _BoostableParameters):
     name = "naive-bayes"
     kind = "naive-bayes"
     is_overconfident = True
@@ -90,7 +96,7 @@ class BayesParameters(_BalancingParameters):
     discretise: bool = False
 
 
-class FuzzyParameters(LearnerParameters):
+class FuzzyParameters(_BoostableParameters):
     name = "fuzzy-id3"
     is_rough: ClassVar[bool] = False
 
@@ -108,6 +114,34 @@ class FuzzyRoughParameters(FuzzyParameters):
     is_rough = True
 
 
+class _BinnedParameters(_BalancingParameters):
+    seed: int = whole(0, least=0, most=2**32 - 1)
+
+    @property
+    def kind(self) -> str:
+        return self.name
+
+    def simplest(self) -> LearnerParameters:
+        """A forest for each subset of the attributes would take hours."""
+        return C50Parameters(balance=self.balance)
+
+
+class SmallTreeParameters(_BinnedParameters):
+    name = "small-tree"
+
+    max_leaves: int = whole(16, 1, 1000)
+
+
+class ScorecardParameters(_BinnedParameters):
+    name = "scorecard"
+
+    max_rules: int = whole(16, 1, 200)
+
+
+class ForestParameters(_BinnedParameters):
+    name = "forest"
+
+
 type TreeParameters = C50Parameters | C45Parameters
 
 LEARNERS: dict[str, type[LearnerParameters]] = {
@@ -115,6 +149,9 @@ LEARNERS: dict[str, type[LearnerParameters]] = {
     for each in (
         C50Parameters,
         C45Parameters,
+        SmallTreeParameters,
+        ScorecardParameters,
+        ForestParameters,
         BayesParameters,
         FuzzyParameters,
         FuzzyRoughParameters,

@@ -12,11 +12,13 @@ import numpy as np
 from c45py._kernels.binned.grower import Grower
 from c45py._kernels.binned.tree_search import TreeSearch
 from c45py.arrays import Array, Doubles, Rows, Singles
-from c45py.learn.growth import QUAD, BinnedView, Growth, bins_in
+from c45py.learn.growth import QUAD, BinnedView, Growth
+from c45py.models.binning import bins_in
 from c45py.workers import Workers
 
 OVERGROWTH = 4
 STARTS, ROUNDS, REFITS = 4, 3, 3
+CATEGORY_COST = 0.2  # as a share of the cost of a leaf
 
 
 class Draft(NamedTuple):
@@ -78,7 +80,7 @@ class _Search:
         self.steps = TreeSearch(self.table, statistics)
 
     def grower(self, leaves: int, n_columns: int, seed: int) -> Grower:
-        growth = Growth(leaves, n_columns, least_gain=-1e-3, category_cost=CAT * self.leaf_cost)
+        growth = Growth(leaves, n_columns, least_gain=-1e-3, category_cost=CATEGORY_COST * self.leaf_cost)
         count, size = self.statistics.shape
         return Grower(self.table, growth, count, size // QUAD, seed)
 
@@ -90,7 +92,8 @@ class _Search:
         grower = self.grower(OVERGROWTH, n_columns, seed)
         for _ in range(ROUNDS):
             draft = self.improved(self.extended(best, grower, stop))
-            if stop[0] or draft.worth(self.leaf_cost) < best.worth(self.leaf_cost) + self.leaf_cost / 10:
+            gain = draft.worth(self.leaf_cost) - best.worth(self.leaf_cost)
+            if stop[0] or gain < self.leaf_cost / 10:
                 break
             best = draft
         return best
@@ -123,7 +126,7 @@ class _Search:
                 break
         return pruned(draft, self.size, self.leaf_cost)
 
-CAT=.2
+
 def best_tree(
     cases: BinnedView, statistics: Singles, size: int, leaf_cost: float, seed: int, workers: Workers
 ) -> Draft:

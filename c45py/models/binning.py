@@ -1,13 +1,15 @@
 """Sorts the values of attributes into at most 256 bins each, numbered as codes are."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from c45py.arrays import Array, Doubles
+from c45py.arrays import Array, Doubles, Mask
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE
+from c45py.models.value_sets import ValueSet
 from c45py.workers import Workers
 
 MOST_BINS = 256
@@ -39,6 +41,22 @@ class Bins(NamedTuple):
             table = np.arange(self.count, dtype=np.uint8).repeat(sizes)
         assert table is not None
         return table.take(view.codes(self.attribute))
+
+    def values_in(self, chosen: Mask) -> ValueSet:
+        """The chosen bins of a number's values must be the lowest, or the highest."""
+        if self.edges is None:
+            assert self.by_code is not None
+            return ValueSet(self.attribute, tuple(np.flatnonzero(chosen[self.by_code]).tolist()))
+        values = ValueSet(self.attribute, tuple(np.flatnonzero(chosen[:FIRST_VALUE]).tolist()))
+        if not len(places := np.flatnonzero(chosen[FIRST_VALUE : self.count])):
+            return values
+        bounds = [-math.inf, *self.edges.tolist(), math.inf]
+        return values._replace(low=bounds[places[0]], high=bounds[places[-1] + 1])
+
+
+def bins_in(bin_set: Array) -> Mask:
+    """From four words of bits."""
+    return np.unpackbits(bin_set.astype("<u8").view(np.uint8), bitorder="little").view(bool)
 
 
 def binned(columns: Sequence[Bins], view: View, workers: Workers) -> Array:

@@ -13,6 +13,8 @@ from c45py.models.classifier import Predictions, normalised
 from c45py.models.probabilities import CELLS_AT_ONCE
 from c45py.workers import Workers
 
+CASES_AT_ONCE = 1 << 16
+
 
 def from_logs(scores: Doubles) -> Doubles:
     return normalised(np.exp(scores - scores.max(axis=1, keepdims=True)))
@@ -58,7 +60,8 @@ def predict_from_estimates(
     """The likeliest or cheapest class, by the calibrated probabilities."""
     count, n_classes = len(view.rows), len(view.schema.classes)
     labels, confidences = np.empty(count, np.uint16), np.empty(count, np.float32)
-    calibrator, step = Calibrator(calibration, n_classes), max(1, CELLS_AT_ONCE // n_classes)
+    calibrator = Calibrator(calibration, n_classes)
+    step = min(max(1, CELLS_AT_ONCE // n_classes), CASES_AT_ONCE)
     for start in range(0, count, step):
         part = slice(start, start + step)
         table = estimates_for(part)

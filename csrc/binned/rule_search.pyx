@@ -5,7 +5,7 @@ cimport cython
 import numpy as np
 
 from libc.math cimport exp
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t
 
 from ..core.intrinsics cimport Quad
 from .best_splits cimport LEFT, RIGHT, Search, improve_split
@@ -103,8 +103,10 @@ cdef class ScoreFit:
             for label in range(n_classes):
                 shares[label] *= total
 
-    def improve(self, const uint32_t[::1] rows, double[::1] scores, double ridge):
-        """One Newton step for the scores of a rule that covers these rows."""
+    def improve(
+        self, const uint32_t[::1] rows, double[::1] scores, const uint8_t[::1] is_free, double ridge
+    ):
+        """One Newton step for the free scores of a rule that covers these rows."""
         cdef Py_ssize_t case, label, n_classes = scores.shape[0]
         cdef double* slopes = &self.slopes[0]
         cdef double* curvatures = &self.curvatures[0]
@@ -125,6 +127,7 @@ cdef class ScoreFit:
                     curvatures[label] += <float>2 * expected * (<float>1 - shares[label])
             for label in range(n_classes):
                 step = min(max(slopes[label] / curvatures[label], -LONGEST_STEP), LONGEST_STEP)
+                step *= is_free[label]
                 scores[label] += step
                 self.factors[label] = exp(step)
             self.multiply(rows)
