@@ -10,7 +10,13 @@ import numpy as np
 from quality_peers import installed_peers
 from support.quality import MEASURES, by_c45py, cross_validated, mean_cost, quality_sets, read_view
 
-from c45py.learn.parameters import (BayesParameters, C50Parameters, ForestParameters, ScorecardParameters, SmallTreeParameters)
+from c45py.learn.parameters import (
+    BayesParameters,
+    C50Parameters,
+    ForestParameters,
+    ScorecardParameters,
+    SmallTreeParameters,
+)
 
 TREE, BOOSTED = C50Parameters(), C50Parameters(trials=10)
 OURS = {  # with the worst that each measure may be

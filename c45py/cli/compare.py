@@ -9,7 +9,7 @@ from c45py.cli import options
 from c45py.cli.console import tell
 from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
 from c45py.cli.outputs import check_outputs, write_outputs
-from c45py.cli.parameters import check_options, make_pipeline
+from c45py.cli.parameters import check_options, chosen_learners, make_pipeline
 from c45py.errors import InputError, quoted
 from c45py.learn.parameters import LEARNERS, C50Parameters
 from c45py.parameters import SEEDS
@@ -77,7 +77,7 @@ Example:
 @click.pass_context
 def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **given: Any) -> None:
     """Compare the accuracy of learners with and without the selection of attributes."""
-    learners, selectors = (list(dict.fromkeys(given[name])) for name in ("learner", "select"))
+    learners, selectors = chosen_learners(context), list(dict.fromkeys(given["select"]))
     check_options(context, learners, selectors)
     sizes = _sizes(given["train"], stems)
     if given["csv"] and given["json"]:

@@ -9,7 +9,13 @@ from click.core import ParameterSource
 
 from c45py import __version__
 from c45py.data.readings import DAY_FIRST, MONTH_FIRST
-from c45py.learn.parameters import LEARNERS, C50Parameters, FuzzyParameters
+from c45py.learn.parameters import (
+    LEARNERS,
+    C50Parameters,
+    FuzzyParameters,
+    ScorecardParameters,
+    SmallTreeParameters,
+)
 from c45py.parameters import Parameters, Range
 from c45py.select.parameters import SELECTORS, MRMRParameters, RankParameters, SearchParameters
 
@@ -187,6 +193,20 @@ sets_option = option(
 )
 
 growth_options = together(
+    option(
+        "--max-leaves",
+        type=type_of(SmallTreeParameters, "max_leaves"),
+        metavar="N",
+        echo="At most {} leaves",
+        help="Build the best tree of at most N leaves.",
+    ),
+    option(
+        "--max-rules",
+        type=type_of(ScorecardParameters, "max_rules"),
+        metavar="N",
+        echo="At most {} rules, with points",
+        help="Build a scorecard: at most N short rules, whose points add up.",
+    ),
     flag(
         "-s",
         "--subsets",

@@ -18,6 +18,7 @@ FIELDS = {
     "no_global_pruning": "global_pruning",
     "no_locally_predictive": "locally_predictive",
 }
+SIZE_OPTIONS = {"max_leaves": "small-tree", "max_rules": "scorecard"}
 SELECTORS_THAT_LEARN = ("wrapper", "mrmr")
 
 
@@ -25,6 +26,17 @@ def _takers(option: str, records: Mapping[str, type[Parameters]]) -> list[str]:
     names = [name for name, r in records.items() if FIELDS.get(option, option) in r.field_names()]
     # C4.5's own -t means something else, so that only -b boosts it.
     return [name for name in names if (option, name) != ("trials", C45Parameters.name)]
+
+
+def chosen_learners(context: click.Context) -> list[str]:
+    """Without --learner, an option for a small model's size asks for that model."""
+    named = context.params["learner"]
+    implied = [name for option, name in SIZE_OPTIONS.items() if context.params[option]]
+    if implied and not is_given(context, "learner"):
+        if isinstance(named, str) and len(implied) > 1:
+            raise click.UsageError("choose one of --max-leaves and --max-rules.")
+        return implied
+    return [named] if isinstance(named, str) else list(dict.fromkeys(named))
 
 
 def check_options(

@@ -8,7 +8,7 @@ import click
 from c45py.cli import options
 from c45py.cli.loading import input_paths, read_stem, working
 from c45py.cli.outputs import check_outputs, check_replaceable, write_outputs
-from c45py.cli.parameters import check_options, make_pipeline
+from c45py.cli.parameters import check_options, chosen_learners, make_pipeline
 from c45py.errors import InputError
 from c45py.parameters import SEEDS
 from c45py.select.parameters import SELECTORS
@@ -47,6 +47,7 @@ lazy from c45py.select.selection import select as choose
 @click.pass_context
 def select(context: click.Context, /, stem: str, write: str | None, **given: Any) -> None:
     """Choose the attributes worth learning from, using the cases of STEM.data."""
+    (given["learner"],) = chosen_learners(context)
     check_options(context, [given["learner"]], [given["select"]], learns=False)
     if given["force"] and not write:
         raise click.UsageError("--force applies only with --write.")

@@ -11,7 +11,7 @@ from c45py.cli import options
 from c45py.cli.console import tell, warn
 from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
 from c45py.cli.outputs import check_outputs, write_outputs
-from c45py.cli.parameters import check_options, make_pipeline
+from c45py.cli.parameters import check_options, chosen_learners, make_pipeline
 from c45py.errors import InputError, quoted
 from c45py.parameters import SEEDS
 lazy from c45py.data.duplicates import MANY_DUPLICATES, duplicate_share
@@ -67,6 +67,7 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     method = given["select"] or ("winnow" if given["winnow"] else None)
     if given["winnow"] and method != "winnow":
         raise click.UsageError("-w is --select winnow, and a run has one selector.")
+    (given["learner"],) = chosen_learners(context)
     check_options(context, [given["learner"]], [method] if method else [])
     _check_evaluation_options(stem, given)
     _check_html_cases(given)

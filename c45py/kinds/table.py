@@ -10,7 +10,7 @@ from c45py.arrays import Singles
 from c45py.data.dataset import View
 from c45py.data.schema import Schema
 from c45py.errors import InputError
-from c45py.kinds import bayes, fuzzy, rules, tree
+from c45py.kinds import bayes, forest, fuzzy, rules, scorecard, small_tree, tree
 from c45py.models.classifier import Classifier
 from c45py.models.files.latest import latest_model
 from c45py.models.files.loading import read_model
@@ -42,6 +42,9 @@ class Entry(NamedTuple):
 KINDS = {
     "tree": Entry(tree, ".tree"),
     "rules": Entry(rules, ".rules"),
+    "small-tree": Entry(small_tree, ".small-tree.json"),
+    "scorecard": Entry(scorecard, ".scorecard.json"),
+    "forest": Entry(forest, ".forest.json"),
     "naive-bayes": Entry(bayes, ".bayes.json"),
     "fuzzy-tree": Entry(fuzzy, ".fuzzy-tree.json"),
     "fuzzy-rules": Entry(fuzzy, ".fuzzy-rules.json"),

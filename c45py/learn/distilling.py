@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.predict.calibration import Calibrator
 from c45py.arrays import Array, Singles
 from c45py.learn.forest import FEW_CASES, grow_forest
 from c45py.learn.growth import BinnedView
+from c45py.models.scores import settled
 from c45py.workers import Workers
 
 MOST_SYNTHETIC, MOST_PER_CASE = 6000, 60
@@ -41,8 +41,7 @@ def _distilled(cases: BinnedView, seed: int, workers: Workers) -> Examples:
     copies = min(MOST_SYNTHETIC // len(cases.labels), MOST_PER_CASE)
     bins = np.hstack([cases.bins, _mixtures(cases, copies, seed)])
     shares = forest.blend(bins, cases.n_classes, workers)
-    likeliest = shares.argmax(axis=1).astype(np.uint16)
-    Calibrator(forest.calibration, cases.n_classes).apply(shares, likeliest)
+    settled(shares, forest.calibration)
     shares *= np.tile(cases.weights / (1 + copies), 1 + copies)[:, None]
     return Examples(cases._replace(bins=bins), shares.astype(np.float32), True)
 

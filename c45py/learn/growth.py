@@ -7,7 +7,7 @@ import numpy as np
 
 from c45py._kernels.binned.histograms import BinnedCases
 from c45py._kernels.binned.tree_list import TreeList
-from c45py.arrays import Array, Labels, Mask, Singles
+from c45py.arrays import Array, Labels, Singles
 from c45py.data.dataset import View
 from c45py.learn.weights import Costs, initial_weights
 from c45py.models.binned_trees import TEST, BinnedTrees, trees_of
@@ -51,7 +51,9 @@ class BinnedView(NamedTuple):
         order = labels.argsort(kind="stable")
         ranks = np.arange(len(rows)) - labels[order].searchsorted(labels[order])
         places = np.sort(order[ranks.argsort(kind="stable")[:most]])
-        offered, taken = (np.bincount(some, minlength=self.n_classes) for some in (labels, labels[places]))
+        offered, taken = (
+            np.bincount(some, minlength=self.n_classes) for some in (labels, labels[places])
+        )
         factors = (offered / taken.clip(1)).astype(np.float32)
         return rows[places], self.weights[rows[places]] * factors[labels[places]]
 

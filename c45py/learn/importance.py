@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from c45py._kernels.binned.scoring import Scorer
-from c45py._kernels.predict.calibration import Calibrator
 from c45py.arrays import Array, Doubles
 from c45py.learn.growth import BinnedView
 from c45py.models.calibration import Calibration, significant
 from c45py.models.forest import TreeEnsemble
+from c45py.models.scores import settled
 from c45py.workers import Workers
 
 MOST_CASES, MOST_CELLS, CELLS_AT_ONCE = 3000, 20_000_000, 500_000
@@ -78,8 +78,7 @@ def _rises(
         Scorer(each.trees).add_exchanges(by_case, of_others, places, totals)
         totals += each.trees.totals(bins, cases.n_classes, workers.stop)[:, None]
         shares += each.weight * each.shares(totals)
-    table = shares.reshape(-1, cases.n_classes)
-    Calibrator(calibration, cases.n_classes).apply(table, table.argmax(axis=1).astype(np.uint16))
+    settled(shares.reshape(-1, cases.n_classes), calibration)
     logs = np.log(shares[np.arange(len(rows)), :, cases.labels[rows]])
     rises: Doubles = logs[:, -1:] - logs[:, :-1]
     return rises

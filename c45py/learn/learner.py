@@ -1,6 +1,13 @@
 """The one way in to learning: a view and parameters give a classifier."""
 
-__lazy_modules__ = ["c45py.learn.bayes", "c45py.learn.forest", "c45py.learn.fuzzy", "c45py.learn.rules", "c45py.learn.scorecard", "c45py.learn.small_tree"]
+__lazy_modules__ = [
+    "c45py.learn.bayes",
+    "c45py.learn.forest",
+    "c45py.learn.fuzzy",
+    "c45py.learn.rules",
+    "c45py.learn.scorecard",
+    "c45py.learn.small_tree",
+]
 
 from typing import Protocol
 
@@ -9,20 +16,20 @@ from c45py.learn.bayes import BayesLearner
 from c45py.learn.boosting import boost
 from c45py.learn.calibrating import with_usual_calibration
 from c45py.learn.forest import learn_forest
-from c45py.learn.scorecard import ScorecardLearner
-from c45py.learn.small_tree import SmallTreeLearner
 from c45py.learn.fuzzy import FuzzyLearner
 from c45py.learn.parameters import (
     BayesParameters,
     C45Parameters,
     C50Parameters,
+    ForestParameters,
     FuzzyParameters,
     LearnerParameters,
-    ForestParameters,
     ScorecardParameters,
     SmallTreeParameters,
 )
 from c45py.learn.rules import RuleLearner
+from c45py.learn.scorecard import ScorecardLearner
+from c45py.learn.small_tree import SmallTreeLearner
 from c45py.learn.training import Training, Trial
 from c45py.learn.trees import TreeLearner
 from c45py.learn.weights import Costs, balanced, initial_weights, without_weightless

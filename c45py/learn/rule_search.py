@@ -100,7 +100,7 @@ class RuleSearch:
         n_classes = self.cases.n_classes
         base = commonest if n_classes == 2 else term.scores.argsort(kind="stable")[n_classes // 2]
         term.scores[:] -= term.scores[base]
-        shares, targets = np.asarray(self.fit.shares)[term.rows], self.targets[term.rows]
+        shares, targets = self.fit.shares[term.rows], self.targets[term.rows]
         changes = np.log1p((shares * np.expm1(-term.scores)).clip(-1 + 1e-9))
         losses = (targets.sum(axis=1)[:, None] * changes).sum(axis=0)
         term.is_free[:] = losses + term.scores * targets.sum(axis=0) > LEAST_LOSS
@@ -118,20 +118,22 @@ class RuleSearch:
         return True
 
     def _revise(self, old: Term) -> None:
-        terms, loss, shares = self.terms, self._loss(), np.array(self.fit.shares)
+        terms, loss, shares = self.terms, self._loss(), self.fit.shares.copy()
         scores = [term.scores.copy() for term in terms]
         self.terms = [term for term in terms if term is not old]
         self._set(old, 0 * old.scores)
         self._refit(1)
         self._add_rule()
         if self._loss() >= loss:
-            self.terms, np.asarray(self.fit.shares)[:] = terms, shares
+            self.terms, self.fit.shares[:] = terms, shares
             for term, own in zip(terms, scores, strict=True):
                 term.scores[:] = own
 
     def _best_rule(self) -> Candidate:
         statistics = self.fit.statistics(self.outputs)
-        narrowed = partial(self._narrowed, statistics, statistics.sum(axis=0, dtype=float).astype(np.float32))
+        narrowed = partial(
+            self._narrowed, statistics, statistics.sum(axis=0, dtype=float).astype(np.float32)
+        )
         beam = [best := Candidate(0, (), self.every)]
         for length in range(1, MOST_CONDITIONS + 1):
             beam = narrowed(beam, BEAM if length < MOST_CONDITIONS else 1)
@@ -156,7 +158,10 @@ class RuleSearch:
         gains, chosen = np.array([each[0] for each in found]), dict[tuple[int, int], Candidate]()
         for place in np.argsort(-gains, axis=None, kind="stable")[: 3 * count]:
             number, column, side = np.unravel_index(place, gains.shape)
-            rule, condition = rules[number], BinCondition(int(column), found[number][1][column, side])
+            rule, condition = (
+                rules[number],
+                BinCondition(int(column), found[number][1][column, side]),
+            )
             rows = self._covered(rule.rows, [condition])
             if 0 < len(rows) < len(rule.rows):
                 gain = gains.flat[place] - CONDITION_COST * self.rule_cost * len(rule.conditions)

@@ -23,13 +23,16 @@ class ScorecardLearner(SmallModelLearner):
         cost = DISTILLED_RULE_COST if self.examples.is_distilled else self.chance_gain()
         search = RuleSearch(self.examples.cases, self.targets, cost, self.workers)
         search.find(size)
-        commonest = int(np.bincount(real.labels, real.weights).argmax())
+        by_class = np.bincount(real.labels, real.weights, real.n_classes).round(4)
+        commonest = int(by_class.argmax())
         start, *terms = search.in_steps_of(LOG_ODDS_PER_POINT, commonest)
         biases = start.scores - np.log(self.class_factors)
-        by_class = np.bincount(real.labels, real.weights, real.n_classes).round(4)
         opening = PointsRule((), _points(biases - biases[commonest]), by_class)
         conditions = [
-            [values_of(real.columns[column], bins_in(bins), view) for column, bins in term.conditions]
+            [
+                values_of(real.columns[column], bins_in(bins), view)
+                for column, bins in term.conditions
+            ]
             for term in terms
         ]
         rules = [

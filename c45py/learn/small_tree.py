@@ -24,7 +24,10 @@ class SmallTreeLearner(SmallModelLearner):
     def of_size(self, size: int) -> SmallTree:
         self.workers.progress("Searching for the tree", 0, 1)
         view, draft = self.view, self._search(size)
-        columns = [self.real.columns[c] if child else None for c, child in zip(draft.columns, draft.children, strict=True)]
+        columns = [
+            self.real.columns[c] if child else None
+            for c, child in zip(draft.columns, draft.children, strict=True)
+        ]
         tests = [
             column and values_of(column, bins_in(bin_set), view)
             for column, bin_set in zip(columns, draft.bin_sets, strict=True)
@@ -51,14 +54,18 @@ class SmallTreeLearner(SmallModelLearner):
         if not self.examples.is_distilled:
             return None
         cases, targets, _ = self.examples
-        sums = np.array([targets[rows].sum(axis=0, dtype=float) for _, rows in draft.rows_by_node(cases.bins)])
+        sums = np.array(
+            [targets[rows].sum(axis=0, dtype=float) for _, rows in draft.rows_by_node(cases.bins)]
+        )
         shares: Doubles = sums / sums.sum(axis=1, keepdims=True)
         return shares
 
     def _counted(self, tests: list[ValueSet | None], opinions: Doubles | None) -> SmallTree:
         """A node's shares are drawn towards the forest's opinion, or else its parent's shares."""
         real, shape = self.real, (len(tests), self.real.n_classes)
-        calibration = Calibration(spread=usual_spread(len(real.labels), real.n_classes), costs=self.view.costs)
+        calibration = Calibration(
+            spread=usual_spread(len(real.labels), real.n_classes), costs=self.view.costs
+        )
         tree = SmallTree(tests, np.zeros(shape), np.zeros(shape), calibration)
         for node, places in tree.reached(self.view):
             tree.counts[node] = np.bincount(real.labels[places], real.weights[places], shape[1])
@@ -73,6 +80,8 @@ class SmallTreeLearner(SmallModelLearner):
         return tree._replace(counts=tree.counts.round(4))
 
     def _gains(self, tree: SmallTree, child: int, cases: View) -> Doubles:
-        left, right = (tree.estimates[tree.locate(cases, n), cases.labels] for n in (child, child + 1))
+        left, right = (
+            tree.estimates[tree.locate(cases, n), cases.labels] for n in (child, child + 1)
+        )
         gains: Doubles = self.weights[cases.rows] * np.log((left + 1e-6) / (right + 1e-6))
         return gains

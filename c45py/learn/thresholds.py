@@ -41,9 +41,12 @@ def rounded(
     near, places = np.unique(numbers[is_near], return_inverse=True)
     gains = np.bincount(places, gains_of(view.take(is_near)), len(near))
     # A gap lies between two bounds. Its merit is that of a threshold there.
-    below, above = known[known <= least].max(initial=-np.inf), known[known > most].min(initial=np.inf)
+    below, above = (
+        known[known <= least].max(initial=-np.inf),
+        known[known > most].min(initial=np.inf),
+    )
     bounds = np.array([below, *near, above])
-    merits = np.append(0, gains.cumsum()) * (1 if end == "high" else -1)
+    merits = np.append(0.0, gains.cumsum()) * (1 if end == "high" else -1)
     present = int(near.searchsorted(threshold, "right"))
     merits[np.isinf(np.diff(bounds)) & (np.arange(len(merits)) != present)] = -np.inf
     is_good = merits >= merits.max() - TOLERANCE

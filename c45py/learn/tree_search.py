@@ -80,7 +80,9 @@ class _Search:
         self.steps = TreeSearch(self.table, statistics)
 
     def grower(self, leaves: int, n_columns: int, seed: int) -> Grower:
-        growth = Growth(leaves, n_columns, least_gain=-1e-3, category_cost=CATEGORY_COST * self.leaf_cost)
+        growth = Growth(
+            leaves, n_columns, least_gain=-1e-3, category_cost=CATEGORY_COST * self.leaf_cost
+        )
         count, size = self.statistics.shape
         return Grower(self.table, growth, count, size // QUAD, seed)
 

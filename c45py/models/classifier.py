@@ -46,7 +46,7 @@ class Classifier(Protocol):
 
     @property
     def unit(self) -> str:
-        """What its size counts: "leaves", "rules" or "attributes"."""
+        """What its size counts: "leaves", "rules", "trees" or "attributes"."""
 
     @property
     def is_trivial(self) -> bool:

@@ -11,6 +11,7 @@ from c45py.data.schema import NOT_APPLICABLE, UNKNOWN
 from c45py.models.classifier import Classifier
 from c45py.models.fuzzy import FuzzyTree, positions
 from c45py.models.ruleset import Ruleset
+from c45py.models.small_tree import SmallTree
 from c45py.models.tree import Tree
 
 
@@ -36,6 +37,10 @@ def tree_questions(tree: Tree, case: View) -> Iterator[int]:
         return [c for c in children if c in conditions and conditions[c].holds(case)[0]]
 
     return _walk(tree.nodes, case, taken)
+
+
+def small_tree_questions(tree: SmallTree, case: View) -> Iterator[int]:
+    return (test.attribute for node, _ in tree.reached(case) if (test := tree.tests[node]))
 
 
 def fuzzy_questions(tree: FuzzyTree, case: View) -> Iterator[int]:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.arrays import Array, Doubles, Mask
+from c45py.arrays import Array, Doubles, Labels, Mask
 from c45py.data.dataset import View
 from c45py.data.schema import UNKNOWN
 from c45py.models.calibration import Calibration
 from c45py.models.classifier import Consultations, Predictions
-from c45py.models.scores import from_logs, predict_from_estimates
+from c45py.models.scores import from_logs, predict_from_estimates, settled
 from c45py.models.value_sets import ValueSet
 from c45py.workers import Workers
 
@@ -61,6 +61,22 @@ class Scorecard(NamedTuple):
     @property
     def tested_attributes(self) -> list[int]:
         return sorted({each.attribute for rule in self.rules for each in rule.conditions})
+
+    @property
+    def scored_class(self) -> int:
+        """Of two, the one that gets the points."""
+        return 1 - self.default_class
+
+    def outcomes(self) -> tuple[Array, Labels, Doubles]:
+        """For two classes: every total, its class, and the scored class's probability."""
+        scored = self.scored_class
+        points = np.array([rule.points[scored] for rule in self.rules], int)
+        totals = self.start.points[scored] + np.arange(
+            points.clip(max=0).sum(), points.clip(0).sum() + 1
+        )
+        table = shares_of(np.outer(totals, np.arange(2) == scored))
+        labels = settled(table, self.calibration)
+        return totals, labels, table[:, scored]
 
     def totals(self, view: View) -> Doubles:
         """By case and class."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from c45py._kernels.predict.bayes import decide
 from c45py._kernels.predict.calibration import Calibrator
-from c45py.arrays import Doubles, Singles
+from c45py.arrays import Doubles, Labels, Singles
 from c45py.data.dataset import View
 from c45py.models.calibration import Calibration
 from c45py.models.classifier import Predictions, normalised
@@ -69,3 +69,11 @@ def predict_from_estimates(
         if estimates is not None:
             estimates[part] += table
     return Predictions(labels, confidences)
+
+
+def settled(estimates: Doubles, calibration: Calibration) -> Labels:
+    """Turns the estimates into probabilities, in place, and gives their classes."""
+    calibrator = Calibrator(calibration, estimates.shape[1])
+    labels = calibrator.cheapest(estimates)[0]
+    calibrator.apply(estimates, labels)
+    return labels

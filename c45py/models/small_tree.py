@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.predict.calibration import Calibrator
 from c45py.arrays import Array, Doubles, Labels
 from c45py.data.dataset import View
 from c45py.data.schema import UNKNOWN, Schema
 from c45py.models.calibration import Calibration
 from c45py.models.classifier import Consultations, Predictions
+from c45py.models.scores import settled
 from c45py.models.value_sets import ValueSet
 from c45py.workers import Workers
 
@@ -64,10 +64,7 @@ class SmallTree(NamedTuple):
     def outcomes(self) -> tuple[Labels, Doubles]:
         """Each node's class, and its probabilities."""
         table = self.estimates.copy()
-        calibrator = Calibrator(self.calibration, table.shape[1])
-        labels = calibrator.cheapest(table)[0]
-        calibrator.apply(table, labels)
-        return labels, table
+        return settled(table, self.calibration), table
 
     def reached(self, view: View, start: int = 0) -> Iterator[tuple[int, Array]]:
         """The nodes that some case reaches from the start, and those cases' places in the view."""

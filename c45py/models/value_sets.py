@@ -26,7 +26,9 @@ class ValueSet(NamedTuple):
     def holds(self, view: View) -> Mask:
         values, codes = view.dataset.columns[self.attribute].values, view.codes(self.attribute)
         if values is None:
-            passes = np.zeros(FIRST_VALUE + len(view.schema.attributes[self.attribute].values), bool)
+            passes = np.zeros(
+                FIRST_VALUE + len(view.schema.attributes[self.attribute].values), bool
+            )
             passes[list(self.codes)] = True
             return passes.take(codes)
         first, stop = (FIRST_VALUE + values.searchsorted((self.low, self.high), "right")).tolist()

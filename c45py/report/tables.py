@@ -9,6 +9,11 @@ from c45py.evaluate.agreement import class_figures
 from c45py.evaluate.scoring import Evaluation, Score
 
 MOST_CLASSES_IN_MATRIX = 20
+TITLES = {  # by what a classifier's size counts
+    "leaves": ("Decision Tree", "Size"),
+    "trees": ("   Forest    ", "Size"),
+    "attributes": (" Naive Bayes ", "Atts"),
+}
 
 
 def headings(unit: str, with_costs: bool) -> tuple[str, str, str]:
@@ -16,7 +21,7 @@ def headings(unit: str, with_costs: bool) -> tuple[str, str, str]:
     if unit == "rules":
         title = "           Rules         " if with_costs else "        Rules     "
         return title, rule, "    No      Errors" + cost
-    name, size = ("Decision Tree", "Size") if unit == "leaves" else (" Naive Bayes ", "Atts")
+    name, size = TITLES[unit]
     title = f"       {name}       " if with_costs else f"    {name}   "
     return title, rule + "  ", f"  {size}      Errors{cost}  "
 

@@ -71,13 +71,14 @@ cdef class ScoreFit:
 
     cdef const float[:, ::1] targets  # by case and class, summing to the case's weight
     cdef const float[::1] weights
-    cdef readonly float[:, ::1] shares
+    cdef float[:, ::1] table
+    cdef readonly object shares
     cdef float[::1] factors
     cdef double[::1] slopes, curvatures
 
     def __cinit__(self, targets):
         self.targets, self.weights = targets, targets.sum(axis=1)
-        self.shares = np.full(targets.shape, 1 / <double>targets.shape[1], np.float32)
+        self.table = self.shares = np.full(targets.shape, 1 / <double>targets.shape[1], np.float32)
         self.factors = np.empty(targets.shape[1], np.float32)
         self.slopes, self.curvatures = np.empty((2, targets.shape[1]))
 
@@ -95,7 +96,7 @@ cdef class ScoreFit:
         cdef float* shares
         cdef float total
         for case in range(rows.shape[0]):
-            shares, total = &self.shares[rows[case], 0], 0
+            shares, total = &self.table[rows[case], 0], 0
             for label in range(n_classes):
                 shares[label] = shares[label] * factors[label] + <float>1e-30
                 total += shares[label]
@@ -118,7 +119,7 @@ cdef class ScoreFit:
             for label in range(n_classes):
                 slopes[label], curvatures[label] = -ridge * scores[label], ridge
             for case in range(rows.shape[0]):
-                shares, targets = &self.shares[rows[case], 0], &self.targets[rows[case], 0]
+                shares, targets = &self.table[rows[case], 0], &self.targets[rows[case], 0]
                 weight = self.weights[rows[case]]
                 for label in range(n_classes):
                     expected = weight * shares[label]
@@ -141,9 +142,9 @@ cdef class ScoreFit:
         with nogil:
             for case in range(found.shape[0]):
                 for label in range(n_classes):
-                    expected = self.weights[case] * self.shares[case, label]
+                    expected = self.weights[case] * self.table[case, label]
                     gradient = self.targets[case, label] - expected
-                    found[case, 0] += expected * (<float>1 - self.shares[case, label])
+                    found[case, 0] += expected * (<float>1 - self.table[case, label])
                     if not is_sketch:
                         found[case, 1 + label] = gradient
                         continue

@@ -113,3 +113,36 @@ cdef class Scorer:
             )
             test = self.trees.tests[node]
         return node
+
+    def add_paths(
+        self,
+        const uint8_t[:, ::1] bins,
+        int label,
+        const int32_t[::1] attributes,
+        double[:, ::1] changes,
+    ):
+        """How much the tests of each attribute change each case's expected score for one class.
+
+        The bins are by case and column.
+        """
+        cdef Py_ssize_t n_nodes = len(self.owner.tests), tree, case, entry, node, child
+        cdef float[::1] means = np.zeros(n_nodes, np.float32), weights = np.empty_like(means)
+        cdef Test test
+        with nogil:
+            for node in range(n_nodes - 1, -1, -1):
+                child, weights[node] = self.trees.tests[node].first_child, self.trees.weights[node]
+                for entry in range(self.trees.starts[node], self.trees.starts[node + 1]):
+                    means[node] += self.trees.scores[entry] * (self.trees.labels[entry] == label)
+                if child:
+                    weights[node] = weights[child] + weights[child + 1] + 1e-30
+                    means[node] = means[child + 1] + (means[child] - means[child + 1]) * (
+                        weights[child] / weights[node]
+                    )
+            for tree in range(self.roots.shape[0]):
+                for case in range(bins.shape[0]):
+                    node = self.roots[tree]
+                    while self.trees.tests[node].first_child:
+                        test = self.trees.tests[node]
+                        child = child_of(&self.trees, test, bins[case, test.column])
+                        changes[case, attributes[test.column]] += means[child] - means[node]
+                        node = child

@@ -1,0 +1,35 @@
+"""Scorecards."""
+
+from c45py.kinds import EVERY_MODULE
+
+__lazy_modules__ = EVERY_MODULE
+
+from c45py.kinds.lacking import (
+    no_code as python_trials,
+    no_code as sql_steps,
+    no_outline as drawing,
+    no_outline as listed_rules,
+    no_outline as page_columns,
+    nothing as fuzzy_peaks,
+    nothing as memberships,
+)
+from c45py.models.binary_influences import scorecard_influences as influences
+from c45py.models.files.json_file import json_file
+from c45py.models.files.small_records import (
+    read_scorecard as read_record,
+    scorecard_record as exported_record,
+    scorecard_record as record,
+)
+from c45py.models.model import Model
+from c45py.models.questions import every_attribute as questions
+from c45py.models.scorecard import Scorecard
+from c45py.report.binary_explanations import scorecard_explainer as explainer
+from c45py.report.scorecard_text import scorecard_text as text
+
+
+def title(card: Scorecard) -> str:
+    return "Scorecard"
+
+
+def file(model: Model) -> bytes:
+    return json_file(model, exported_record)

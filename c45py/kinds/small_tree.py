@@ -1,0 +1,35 @@
+"""Trees of at most so many leaves."""
+
+from c45py.kinds import EVERY_MODULE
+
+__lazy_modules__ = EVERY_MODULE
+
+from c45py.kinds.lacking import (
+    no_code as python_trials,
+    no_code as sql_steps,
+    no_outline as drawing,
+    no_outline as listed_rules,
+    no_outline as page_columns,
+    nothing as fuzzy_peaks,
+    nothing as memberships,
+)
+from c45py.models.binary_influences import small_tree_influences as influences
+from c45py.models.files.json_file import json_file
+from c45py.models.files.small_records import (
+    read_small_tree as read_record,
+    small_tree_record as exported_record,
+    small_tree_record as record,
+)
+from c45py.models.model import Model
+from c45py.models.questions import small_tree_questions as questions
+from c45py.models.small_tree import SmallTree
+from c45py.report.binary_explanations import small_tree_explainer as explainer
+from c45py.report.small_tree_text import small_tree_text as text
+
+
+def title(tree: SmallTree) -> str:
+    return "Small tree"
+
+
+def file(model: Model) -> bytes:
+    return json_file(model, exported_record)

@@ -1,0 +1,13 @@
+from c45py._kernels.binned.grower import Grower
+from c45py._kernels.binned.histograms import BinnedCases
+from c45py._kernels.binned.tree_list import TreeList
+from c45py.arrays import Doubles, Labels, Singles
+
+class Booster:
+    trees: TreeList
+    def __init__(
+        self, table: BinnedCases, grower: Grower, labels: Labels, biases: Doubles
+    ) -> None: ...
+    def add_last_tree(self, start: int, stop: int) -> None: ...
+    def fill_shares_of_truth(self, found: Singles, start: int, stop: int) -> None: ...
+    def grow(self, chances: Singles, weights: Singles, rate: float, stop: bytearray) -> None: ...
