@@ -65,7 +65,7 @@ def _of_set(number: int, counts: Array) -> Iterator[Bins]:
     """The commonest categories come first. Those without a bin in a column share its last."""
     n_present = np.count_nonzero(counts)
     commonest = np.argsort(-counts, kind="stable")[:n_present]
-    n_needed = max(1, np.count_nonzero(counts >= LEAST_CASES))
+    n_needed = max(1, int(np.count_nonzero(counts >= LEAST_CASES)))
     for start in range(0, n_needed, PER_COLUMN)[:MOST_COLUMNS]:
         own = commonest[start : start + PER_COLUMN]
         bins = np.where(counts, FIRST_VALUE + len(own), UNKNOWN)  # one never met says nothing

@@ -76,6 +76,6 @@ def _search(
             while abs(logs + move).max() <= MOST_LOG and (tried := loss(logs + move)) < least:
                 logs, least = logs + move, tried
     power = significant(math.exp(logs[0]))
-    factors = (1 - power) * np.log(priors)
-    factors = tuple(map(significant, np.exp(factors - factors.max()).clip(1e-90)))
+    shifts = (1 - power) * np.log(priors)
+    factors = tuple(map(significant, np.exp(shifts - shifts.max()).clip(1e-90)))
     return Blend(list(map(significant, mixture(logs))), Calibration(power, factors, spread))

@@ -16,13 +16,18 @@ from c45py.workers import Workers
 
 MOST_SYNTHETIC, MOST_PER_CASE = 6000, 60
 EXCHANGED = 0.35  # the share of a synthetic case's values that come from another case
+LEAST_CASES = 2  # real ones, in a leaf or under a rule
 MOST_CASES, MOST_CELLS = 60_000, 8_000_000  # of a sample
 
 
 class Examples(NamedTuple):
     cases: BinnedView  # whose labels and weights give way to the targets
     targets: Singles  # by case and class; in all, they weigh as much as the real cases
-    is_distilled: bool
+    n_real: int  # they come first
+
+    @property
+    def is_distilled(self) -> bool:
+        return self.n_real < len(self.targets)
 
 
 def examples_for(cases: BinnedView, seed: int, workers: Workers) -> Examples:
@@ -33,7 +38,7 @@ def examples_for(cases: BinnedView, seed: int, workers: Workers) -> Examples:
     rows, weights = cases.sample(np.arange(count), most)
     targets = np.zeros((len(rows), cases.n_classes), np.float32)
     targets[np.arange(len(rows)), cases.labels[rows]] = weights
-    return Examples(cases._replace(bins=cases.bins.take(rows, axis=1)), targets, False)
+    return Examples(cases._replace(bins=cases.bins.take(rows, axis=1)), targets, len(rows))
 
 
 def _distilled(cases: BinnedView, seed: int, workers: Workers) -> Examples:
@@ -43,7 +48,7 @@ def _distilled(cases: BinnedView, seed: int, workers: Workers) -> Examples:
     shares = forest.blend(bins, cases.n_classes, workers)
     settled(shares, forest.calibration)
     shares *= np.tile(cases.weights / (1 + copies), 1 + copies)[:, None]
-    return Examples(cases._replace(bins=bins), shares.astype(np.float32), True)
+    return Examples(cases._replace(bins=bins), shares.astype(np.float32), len(cases.labels))
 
 
 def _mixtures(cases: BinnedView, copies: int, seed: int) -> Array:

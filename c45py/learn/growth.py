@@ -60,7 +60,7 @@ class BinnedView(NamedTuple):
     def native(self) -> BinnedCases:
         return BinnedCases(
             self.bins,
-            np.array([column.count for column in self.columns], np.int32),
+            np.array([column.size for column in self.columns], np.int32),
             np.array([column.is_ordered for column in self.columns], np.uint8),
         )
 

@@ -31,12 +31,15 @@ class LearnerParameters(Parameters):
 
     def simplest(self) -> LearnerParameters:
         """Without the extras that would only slow a selector's inner cross-validation."""
-        return replace(self, trials=1)
+        raise NotImplementedError
 
 
 class _BoostableParameters(LearnerParameters):
     trials: int = whole(1, least=1)  # more than one boosts
     calibrate: bool = False
+
+    def simplest(self) -> LearnerParameters:
+        return replace(self, trials=1)
 
 
 class _BalancingParameters(LearnerParameters):

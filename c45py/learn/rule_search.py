@@ -12,7 +12,8 @@ import numpy as np
 
 from c45py._kernels.binned.rule_search import ScoreFit, best_conditions
 from c45py.arrays import Array, Doubles, Rows, Singles
-from c45py.learn.growth import BinnedView, class_statistics
+from c45py.learn.distilling import LEAST_CASES, Examples
+from c45py.learn.growth import class_statistics
 from c45py.models.binning import bins_in
 from c45py.workers import Stopped, Workers
 
@@ -46,9 +47,8 @@ class Term(NamedTuple):
 class RuleSearch:
     """The first term has no conditions. A rule's cost is the chi-squared that it must gain."""
 
-    def __init__(
-        self, cases: BinnedView, targets: Singles, rule_cost: float, workers: Workers
-    ) -> None:
+    def __init__(self, examples: Examples, rule_cost: float, workers: Workers) -> None:
+        cases, targets, self.n_real = examples
         self.cases, self.targets, self.rule_cost, self.workers = cases, targets, rule_cost, workers
         self.table, self.fit = cases.native(), ScoreFit(targets)
         self.outputs = class_statistics(cases.n_classes)
@@ -157,13 +157,13 @@ class RuleSearch:
         found = self.workers.for_cells(self.cases.bins.size * (len(rules) - 1)).map(search, rules)
         gains, chosen = np.array([each[0] for each in found]), dict[tuple[int, int], Candidate]()
         for place in np.argsort(-gains, axis=None, kind="stable")[: 3 * count]:
-            number, column, side = np.unravel_index(place, gains.shape)
+            number, column, side = map(int, np.unravel_index(place, gains.shape))
             rule, condition = (
                 rules[number],
-                BinCondition(int(column), found[number][1][column, side]),
+                BinCondition(column, found[number][1][column, side]),
             )
             rows = self._covered(rule.rows, [condition])
-            if 0 < len(rows) < len(rule.rows):
+            if LEAST_CASES <= rows.searchsorted(self.n_real) < rule.rows.searchsorted(self.n_real):
                 gain = gains.flat[place] - CONDITION_COST * self.rule_cost * len(rule.conditions)
                 candidate = Candidate(float(gain), (*rule.conditions, condition), rows)
                 chosen.setdefault((len(rows), int(rows.sum(dtype=np.uint64))), candidate)

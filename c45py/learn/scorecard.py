@@ -21,7 +21,7 @@ class ScorecardLearner(SmallModelLearner):
     def of_size(self, size: int) -> Scorecard:
         view, real = self.view, self.real
         cost = DISTILLED_RULE_COST if self.examples.is_distilled else self.chance_gain()
-        search = RuleSearch(self.examples.cases, self.targets, cost, self.workers)
+        search = RuleSearch(self.weighted, cost, self.workers)
         search.find(size)
         by_class = np.bincount(real.labels, real.weights, real.n_classes).round(4)
         commonest = int(by_class.argmax())
@@ -52,9 +52,14 @@ class ScorecardLearner(SmallModelLearner):
         return Scorecard(opening, finished, Calibration(spread=spread, costs=view.costs))
 
     def _counted(self, rule: PointsRule) -> PointsRule:
-        real, covered = self.real, rule.covers(self.view)
+        """Without any condition that only parts synthetic cases."""
+        real, covered, kept = self.real, rule.covers(self.view), merged(rule.conditions)
+        for condition in kept[::-1]:
+            others = [each for each in kept if each is not condition]
+            if others and (rule._replace(conditions=others).covers(self.view) == covered).all():
+                kept = others
         counts = np.bincount(real.labels[covered], real.weights[covered], real.n_classes)
-        return PointsRule(merged(rule.conditions), rule.points, counts.round(4))
+        return PointsRule(kept, rule.points, counts.round(4))
 
     def _gains(self, card: Scorecard, rule: PointsRule, cases: View) -> Doubles:
         without = card.totals(cases) - np.outer(rule.covers(cases), rule.points)

@@ -27,12 +27,12 @@ class SmallModelLearner:
         factors = np.ones(self.real.n_classes, np.float32) if factors is None else factors
         # The search goes by these, so that it spends its size where errors are dear.
         self.class_factors = factors.clip(factors.max() / MOST_FACTOR_RATIO)
-        self.targets = self.examples.targets * self.class_factors
+        self.weighted = self.examples._replace(targets=self.examples.targets * self.class_factors)
         self.weights = np.zeros(len(view.dataset), np.float32)  # by row of the dataset
         self.weights[view.rows] = initial_weights(view, Costs())
 
     def chance_gain(self) -> float:
         """About the largest chi-squared that the search would find in noise."""
-        weights = self.targets.sum(axis=1, dtype=float)
+        weights = self.weighted.targets.sum(axis=1, dtype=float)
         n_tests = 100 * max(1, len(self.real.columns))
         return 2 * math.log(n_tests) * float((weights**2).sum() / weights.sum())

@@ -6,7 +6,6 @@ import numpy as np
 
 from c45py.arrays import Doubles
 from c45py.data.dataset import View
-from c45py.learn.growth import class_statistics
 from c45py.learn.small_models import SmallModelLearner
 from c45py.learn.thresholds import rounded, values_of
 from c45py.learn.tree_search import Draft, best_tree
@@ -41,13 +40,11 @@ class SmallTreeLearner(SmallModelLearner):
         return self._counted(tests, opinions)
 
     def _search(self, size: int) -> Draft:
-        by_class = class_statistics(self.real.n_classes)
-        statistics = np.einsum("ck,ko->co", self.targets, by_class)
-        shares = self.targets.sum(axis=0, dtype=float) / self.targets.sum(dtype=float)
-        impurity = 1 - float((shares**2).sum())
+        totals = self.weighted.targets.sum(axis=0, dtype=float)
+        impurity = 1 - float(((totals / totals.sum()) ** 2).sum())
         cost = DISTILLED_LEAF_COST if self.examples.is_distilled else impurity * self.chance_gain()
         cost = max(cost, 1e-5 * len(self.view.rows) * impurity, 1e-3)  # above rounding errors
-        return best_tree(self.examples.cases, statistics, size, cost, self.seed, self.workers)
+        return best_tree(self.weighted, size, cost, self.seed, self.workers)
 
     def _opinions(self, draft: Draft) -> Doubles | None:
         """The forest's mean probabilities at each node."""

@@ -31,8 +31,9 @@ def rounded(
     The view has the cases that the test decides. `gains_of` says what some of them gain in
     log-likelihood by passing.
     """
-    end = "low" if math.isfinite(values.low) else "high"
-    if column.edges is None or not math.isfinite(threshold := getattr(values, end)):
+    is_floor = math.isfinite(values.low)
+    threshold = values.low if is_floor else values.high
+    if column.edges is None or not math.isfinite(threshold):
         return values
     edges = np.array([-math.inf, *column.edges, math.inf])
     least, most = edges[edges.searchsorted(threshold) + np.array([-1, 1])]
@@ -46,7 +47,7 @@ def rounded(
         known[known > most].min(initial=np.inf),
     )
     bounds = np.array([below, *near, above])
-    merits = np.append(0.0, gains.cumsum()) * (1 if end == "high" else -1)
+    merits = np.append(0.0, gains.cumsum()) * (-1 if is_floor else 1)
     present = int(near.searchsorted(threshold, "right"))
     merits[np.isinf(np.diff(bounds)) & (np.arange(len(merits)) != present)] = -np.inf
     is_good = merits >= merits.max() - TOLERANCE
@@ -60,4 +61,4 @@ def rounded(
         threshold = shortest_between(low, high, threshold)
     else:  # dates and times are whole, and their digits mean nothing
         threshold = float(math.floor(min(max(low, threshold), high - 1)))
-    return values._replace(**{end: threshold})
+    return values._replace(low=threshold) if is_floor else values._replace(high=threshold)

@@ -4,6 +4,7 @@ Each round grows the tree well past its size, prunes it back to the best subtree
 then refits every test while the rest of the tree stays as it is.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,8 +12,9 @@ import numpy as np
 
 from c45py._kernels.binned.grower import Grower
 from c45py._kernels.binned.tree_search import TreeSearch
-from c45py.arrays import Array, Doubles, Rows, Singles
-from c45py.learn.growth import QUAD, BinnedView, Growth
+from c45py.arrays import Array, Doubles, Mask, Rows, Singles
+from c45py.learn.distilling import LEAST_CASES, Examples
+from c45py.learn.growth import QUAD, Growth, class_statistics
 from c45py.models.binning import bins_in
 from c45py.workers import Workers
 
@@ -40,13 +42,18 @@ class Draft(NamedTuple):
         return float((self.merits - leaf_cost)[self.children == 0].sum())
 
     def rows_by_node(self, bins: Array) -> Iterator[tuple[int, Rows]]:
-        """A node's test may be changed before the next is asked for."""
-        waiting = {0: np.arange(bins.shape[1], dtype=np.uint32)}
-        for node, child in enumerate(self.children.tolist()):
-            yield node, (rows := waiting.pop(node))
-            if child:
-                is_left = bins_in(self.bin_sets[node]).take(bins[self.columns[node]].take(rows))
-                waiting[child], waiting[child + 1] = rows.compress(is_left), rows.compress(~is_left)
+        """Breadth first. A node's test may be changed before the next is asked for."""
+        waiting = deque([(0, np.arange(bins.shape[1], dtype=np.uint32))])
+        while waiting:
+            node, rows = waiting.popleft()
+            yield node, rows
+            if child := int(self.children[node]):
+                is_left = self.goes_left(node, bins, rows)
+                waiting += [(child, rows.compress(is_left)), (child + 1, rows.compress(~is_left))]
+
+    def goes_left(self, node: int, bins: Array, rows: Rows) -> Mask:
+        is_left: Mask = bins_in(self.bin_sets[node]).take(bins[self.columns[node]].take(rows))
+        return is_left
 
 
 def pruned(draft: Draft, most_leaves: int, leaf_cost: float) -> Draft:
@@ -74,10 +81,12 @@ def pruned(draft: Draft, most_leaves: int, leaf_cost: float) -> Draft:
 
 
 class _Search:
-    def __init__(self, cases: BinnedView, statistics: Singles, size: int, leaf_cost: float) -> None:
-        self.cases, self.statistics, self.size, self.leaf_cost = cases, statistics, size, leaf_cost
-        self.table = cases.native()
-        self.steps = TreeSearch(self.table, statistics)
+    def __init__(self, examples: Examples, size: int, leaf_cost: float) -> None:
+        self.cases, self.n_real = examples.cases, examples.n_real
+        self.size, self.leaf_cost, self.table = size, leaf_cost, self.cases.native()
+        by_class = class_statistics(self.cases.n_classes)
+        self.statistics = np.einsum("ck,ko->co", examples.targets, by_class)
+        self.steps = TreeSearch(self.table, self.statistics)
 
     def grower(self, leaves: int, n_columns: int, seed: int) -> Grower:
         growth = Growth(
@@ -114,24 +123,42 @@ class _Search:
         return Draft._make(map(np.concatenate, zip(*parts, strict=True)))
 
     def improved(self, draft: Draft) -> Draft:
-        draft = pruned(draft, self.size, self.leaf_cost)
+        draft = pruned(self.supported(draft), self.size, self.leaf_cost)
         for _ in range(REFITS):
-            means, has_changed = draft.sums / np.maximum(draft.sums[:, :1], 1e-30), False
-            for node, rows in draft.rows_by_node(self.cases.bins):
-                if draft.children[node]:
-                    has_changed |= self.steps.refit(draft, node, rows, means, self.leaf_cost / 10)
-                else:
-                    draft.sums[node] = self.statistics.take(rows, axis=0).sum(axis=0, dtype=float)
-            for node in np.flatnonzero(draft.children)[::-1].tolist():
-                draft.sums[node] = draft.sums[draft.children[node] :][:2].sum(axis=0)
-            if not has_changed:
+            means, margin = draft.sums / np.maximum(draft.sums[:, :1], 1e-30), self.leaf_cost / 10
+            changes = [
+                self.steps.refit(draft, node, rows, means, margin)
+                for node, rows in draft.rows_by_node(self.cases.bins)
+                if draft.children[node]
+            ]
+            if not any(changes):
                 break
+            self.supported(draft)
         return pruned(draft, self.size, self.leaf_cost)
+
+    def supported(self, draft: Draft) -> Draft:
+        """Cuts out each test that parts too few real cases, and sums the statistics again."""
+        bins, tests = self.cases.bins, []
+        for node, rows in draft.rows_by_node(bins):
+            real = rows[: rows.searchsorted(self.n_real)]
+            while child := draft.children[node]:
+                n_left = np.count_nonzero(draft.goes_left(node, bins, real))
+                if min(n_left, len(real) - n_left) >= LEAST_CASES:
+                    tests.append(node)
+                    break
+                for array in draft:
+                    array[node] = array[child + (2 * n_left < len(real))]
+            else:
+                draft.sums[node] = self.steps.sum_of(rows)
+        for node in reversed(tests):
+            draft.sums[node] = draft.sums[draft.children[node] :][:2].sum(axis=0)
+        return draft
 
 
 def best_tree(
-    cases: BinnedView, statistics: Singles, size: int, leaf_cost: float, seed: int, workers: Workers
+    examples: Examples, size: int, leaf_cost: float, seed: int, workers: Workers
 ) -> Draft:
-    search = _Search(cases, statistics, size, leaf_cost)
+    """A leaf must take its cost off the squared error."""
+    search = _Search(examples, size, leaf_cost)
     drafts = workers.map(lambda n: search.run(n, STARTS * seed + n, workers.stop), range(STARTS))
     return max(drafts, key=lambda draft: draft.worth(leaf_cost))

@@ -18,7 +18,7 @@ from c45py.workers import Workers
 
 def small_tree_influences(tree: SmallTree) -> Influences:
     def influences(view: View, targets: Labels, workers: Workers) -> Iterator[Influence]:
-        branches = {node: rest for node, *rest in tree.branches(view.schema)}
+        branches = {node: (parent, values) for node, parent, values in tree.branches(view.schema)}
         for node, cases in tree.reached(view):
             if node:
                 parent, values = branches[node]

@@ -25,7 +25,7 @@ class Bins(NamedTuple):
     is_ordered: bool = True
 
     @property
-    def count(self) -> int:
+    def size(self) -> int:
         if self.edges is not None:
             return FIRST_VALUE + len(self.edges) + 1
         assert self.by_code is not None
@@ -38,7 +38,7 @@ class Bins(NamedTuple):
             assert values is not None
             ends = np.searchsorted(values, self.edges, "right")
             sizes = np.diff(ends, prepend=[-2, -1, 0], append=len(values))
-            table = np.arange(self.count, dtype=np.uint8).repeat(sizes)
+            table = np.arange(self.size, dtype=np.uint8).repeat(sizes)
         assert table is not None
         return table.take(view.codes(self.attribute))
 
@@ -48,7 +48,7 @@ class Bins(NamedTuple):
             assert self.by_code is not None
             return ValueSet(self.attribute, tuple(np.flatnonzero(chosen[self.by_code]).tolist()))
         values = ValueSet(self.attribute, tuple(np.flatnonzero(chosen[:FIRST_VALUE]).tolist()))
-        if not len(places := np.flatnonzero(chosen[FIRST_VALUE : self.count])):
+        if not len(places := np.flatnonzero(chosen[FIRST_VALUE : self.size])):
             return values
         bounds = [-math.inf, *self.edges.tolist(), math.inf]
         return values._replace(low=bounds[places[0]], high=bounds[places[-1] + 1])

@@ -1,4 +1,4 @@
-"""The softmax, by plain arithmetic that the compiler can vectorise and every processor agrees on."""
+"""The softmax, by plain arithmetic, which can be vectorised and is the same everywhere."""
 
 from libc.stdint cimport int32_t
 

@@ -1,6 +1,6 @@
 from c45py._kernels.binned.grower import Grower
 from c45py._kernels.binned.histograms import BinnedCases
-from c45py.arrays import Array, Rows, Singles
+from c45py.arrays import Array, Doubles, Rows, Singles
 from c45py.learn.tree_search import Draft
 
 class TreeSearch:
@@ -8,4 +8,5 @@ class TreeSearch:
     def grow(
         self, grower: Grower, rows: Rows, stop: bytearray
     ) -> tuple[Array, Array, Array, Singles]: ...
+    def sum_of(self, rows: Rows) -> Doubles: ...
     def refit(self, given: Draft, node: int, rows: Rows, means: Singles, margin: float) -> bool: ...

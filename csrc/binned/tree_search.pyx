@@ -46,11 +46,13 @@ cdef class TreeSearch:
         """A draft for some of the cases, and the sum of their statistics at each node."""
         cdef Py_ssize_t case, node
         cdef Cases cases
+        cdef Quad* place
         with nogil:
             grower.cases.count = rows.shape[0]
             for case in range(rows.shape[0]):
                 grower.cases.rows[case] = rows[case]
-                copy(grower.cases.statistics + case * self.width, self.statistic(rows[case]), self.width)
+                place = grower.cases.statistics + case * self.width
+                copy(place, self.statistic(rows[case]), self.width)
             grower.grow(&stop[0])
         cdef int32_t[::1] columns = np.zeros(grower.n_nodes, np.int32)
         cdef int32_t[::1] children = np.zeros(grower.n_nodes, np.int32)
@@ -65,6 +67,15 @@ cdef class TreeSearch:
                     columns[node] = grower.nodes[node].split.column
                     (<BinSet*>&bin_sets[node, 0])[0] = grower.nodes[node].split.left
         return columns.base, bin_sets.base, children.base, sums.base
+
+    def sum_of(self, const uint32_t[::1] rows):
+        cdef double[::1] sums = np.zeros(4 * self.width)
+        cdef Py_ssize_t case, place
+        with nogil:
+            for case in range(rows.shape[0]):
+                for place in range(sums.shape[0]):
+                    sums[place] += self.statistics[rows[case], place]
+        return sums.base
 
     cdef inline int32_t step(self, Draft draft, int32_t node, Py_ssize_t row) noexcept nogil:
         cdef uint8_t number = self.table.bins[draft.columns[node], row]

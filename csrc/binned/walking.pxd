@@ -29,15 +29,15 @@ cdef inline int sweep(
     """Puts every test of a small tree to 32 cases at a time. Returns how many cases it did."""
     cdef uint8_t[BLOCK] places
     cdef int case, place = 0, size = 1
+    cdef const uint8_t* column
     cdef Test test
     count -= count % 32
     memset(places, 0, count)
     while place < size:
         test = trees.tests[root + place]
         if test.first_child:
-            move_by_set(
-                places, bins + test.column * stride, count, trees.bin_sets + test.bin_set, place, size
-            )
+            column = bins + test.column * stride
+            move_by_set(places, column, count, trees.bin_sets + test.bin_set, place, size)
             size += 2
         place += 1
     for case in range(count):
