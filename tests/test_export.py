@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from conftest import write
 
@@ -67,6 +68,7 @@ def test_output_to_a_file(c45py, samples):
     [
         ("", "Missing option '--to'"),
         ("--to csv --table t", "--table is only for --to sql"),
+        ("--to python --probabilities", "--probabilities is only for --to sql"),
         ("--to dot --strict", "--strict is only for --to sql or python"),
         ("--to sql --table a..b", "write NAME or SCHEMA.NAME"),
         ("--to sql -r --model golf.tree", "choose one of"),
@@ -118,7 +120,7 @@ def test_json_has_the_classifiers_that_were_built(c45py, samples, options):
     assert (model["format"], model["classes"]) == ("c45py-export", built["input"]["classes"])
     assert [each["name"] for each in model["attributes"]] == built["input"]["attributes"]
     for ours, theirs in zip(model["classifiers"], built["classifiers"], strict=True):
-        assert ours.keys() - {"cut_off"} == theirs.keys()
+        assert ours.keys() >= theirs.keys()
         assert (ours["type"], ours["size"]) == (theirs["type"], theirs["size"])
 
 
@@ -152,12 +154,64 @@ def test_csv_has_a_row_for_each_rule_or_leaf(c45py, samples, options):
 def test_csv_of_a_tree(c45py):
     write(names="a, b.\nx: continuous.\n", data="1,a\n" * 9 + "1,b\n" + "2,b\n" * 10 + "3,a\n" * 5)
     c45py("-f t")
+    write(cases="1\n2\n3\n")
+    first, second, third = (float(row["confidence"]) for row in rows_of(c45py("predict -f t")))
     assert c45py("export -f t --to csv").out == (
         "trial,rule,conditions,class,cover,errors,confidence,lift\n"
-        "0,1,x <= 1,a,10,1,0.9,1.6071\n"
-        "0,2,x > 1 and x <= 2,b,10,0,1,2.2727\n"
-        "0,3,x > 2,a,5,0,1,1.7857\n"
+        f"0,1,x <= 1,a,10,1,{first},1.6071\n"
+        f"0,2,x > 1 and x <= 2,b,10,0,{second},2.2727\n"
+        f"0,3,x > 2,a,5,0,{third},1.7857\n"
     )
+
+
+@pytest.mark.parametrize("options", ["", "--balance", "--calibrate", "--learner fuzzy-id3"])
+def test_a_leaf_has_the_confidence_that_predict_gives(c45py, options):
+    data = "p,a\n" * 30 + "p,b\nq,a\n" * 3 + "q,b\n" * 9
+    write(names="a, b.\nv: p, q.\n", data=data, cases="p\nq\n")
+    c45py("-f t", options)
+    leaves, cases = rows_of(c45py("export -f t --to csv")), rows_of(c45py("predict -f t"))
+    expected = [float(case["confidence"]) for case in cases]
+    assert [float(leaf["confidence"]) for leaf in leaves] == expected
+    assert all(f"[{each:.2f}]" in c45py("export -f t --to dot").out for each in expected)
+
+
+def estimates_in_json(member, classes, case):
+    """As docs/export.md describes them, for a case with every value known."""
+
+    def holds(condition):
+        value = case[condition["attribute"]]
+        if "values" in condition:
+            return value in condition["values"]
+        return (value > condition["threshold"]) == (condition["operator"] == ">")
+
+    if member["type"] == "tree":
+        reached = 0
+        for number, node in enumerate(member["nodes"]):
+            if node["parent"] == reached and holds(node["condition"]):
+                reached = number
+        return np.array(member["nodes"][reached]["estimates"])
+    odds = np.exp(member["biases"])
+    for rule in (rule for rule in member["rules"] if all(map(holds, rule["conditions"]))):
+        odds[classes.index(rule["class"])] *= np.exp(rule["weight"])
+    return odds / odds.sum()
+
+
+@pytest.mark.parametrize("options", ["--balance", "-r --balance", "-b 3", "-b 3 -r --calibrate"])
+def test_json_has_what_the_probabilities_need(c45py, options):
+    points = [(x, y) for x in range(12) for y in range(12)]
+    data = "".join(f"{x},{y},{'ab'[x + y > 13]}\n" for x, y in points)
+    write(names="a, b.\nx: continuous.\ny: continuous.\n", data=data, cases=data)
+    if "--balance" not in options:
+        write(costs="a, b: 3\n")
+    c45py("-f t", options)
+    model = c45py("export -f t --to json").json
+    power, factors, spread, costs, decides = model["calibration"].values()
+    assert costs and decides == ("-b 3" in options)
+    for (x, y), row in zip(points, rows_of(c45py("predict -f t --probabilities")), strict=True):
+        case, members = {"x": x, "y": y}, model["classifiers"]
+        odds = sum(estimates_in_json(m, model["classes"], case) for m in members) ** power * factors
+        shares = odds / odds.sum() * (1 - spread) + spread / 2
+        assert shares[1] == pytest.approx(float(row["p(b)"]), abs=2e-6)
 
 
 def test_text_stays_text_in_csv_and_json(c45py, awkward):

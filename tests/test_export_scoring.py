@@ -14,7 +14,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 import pytest
-from conftest import load, table, write
+from conftest import classifier_in, load, table, write
 from support.exported import (
     Table,
     by_predict,
@@ -32,7 +32,7 @@ from c45py._kernels.format.case_lines import escaped
 from c45py.export import runtime
 from c45py.export.python_module import BORROWED
 from c45py.export.sql import syntax
-from c45py.export.sql.computed_columns import MOST_LAYERS
+from c45py.export.sql.dialects.sqlite import SQLite
 
 STEM = Path("t")
 ENGINES = ("sqlite", "duckdb")
@@ -77,6 +77,17 @@ def test_random_applications(seed):
     write_application(STEM, seed, 400, 0.1, 0.1, weights=seed % 5 == 0, costs=seed % 3 == 0)
     run("-f", STEM, *OPTIONS[seed % len(OPTIONS)].split())
     assert faults(STEM, sample_cases(STEM, 150, seed)) == []
+
+
+@pytest.mark.parametrize("options", ["", "-r", "-b 3", "-b 3 -r"])
+@pytest.mark.parametrize("way", ["--balance", "--calibrate", "costs", "C5.0's file"])
+def test_every_way_of_calibrating(options, way):
+    write_application(STEM, 1, 400, 0.1, 0.1, costs=not way.startswith("--"))
+    run("-f", STEM, *options.split(), *[way] * way.startswith("--"))
+    if way == "C5.0's file":
+        path = Path("t.rules" if "-r" in options else "t.tree")
+        path.write_text(f'id="See5/C5.0 2.07 2020-01-01"\n{classifier_in(path)}\n')
+    assert faults(STEM, sample_cases(STEM, 100)) == []
 
 
 @pytest.mark.parametrize("options", ["", "-r"])
@@ -208,7 +219,7 @@ def test_every_operation_gives_the_same_value(seed):
 
 @pytest.mark.parametrize("options", ["-p", "-r"])
 def test_the_longest_formula_that_is_accepted(options):
-    formula = "x" + "^1" * ((MOST_LAYERS - 1) // 3)
+    formula = "x" + "^1" * ((SQLite.most_layers - 1) // 3)
     names = f"a, b.\nx: date.\nf := {formula}.\nattributes included: f.\n"
     train(names, ["2020-01-01,a", "2020-01-02,b"] * 5, options)
     assert faults(STEM, texts(x=["2020-01-01", "2020-01-02", None])) == []
@@ -221,7 +232,7 @@ def test_spellings_of_categories():
     sure = [*values, " red ", "RED", "Pink", "3.0", "na", "null", "", "?", "n/a", "blue"]
     assert faults(STEM, texts(v=sure, other=["k"] * len(sure))) == []
     doubtful = texts(v=["Zu\N{COMBINING DIAERESIS}rich", "3.00", "Two  Words"])
-    expected = [predicted for predicted, _ in by_predict(STEM, doubtful)]
+    expected = [predicted for predicted, *_ in by_predict(STEM, doubtful)]
     assert [each.predicted for each in by_python(exported("python"), doubtful)] == expected
     for engine in ENGINES:
         assert classes_by_sql(engine, doubtful) == [None] * 3
@@ -326,12 +337,8 @@ def test_the_query_keeps_the_rows_and_columns_of_a_view(engine):
             "predicted",
             "confidence_",
         ]
-        assert cursor.fetchall() == [
-            (2, 9, "b", 1),
-            (1, 3, "a", 1),
-            (2, 9, "b", 1),
-            (None, 1, "a", 0.5),
-        ]
+        rows = [row[:3] for row in cursor.fetchall()]
+        assert rows == [(2, 9, "b"), (1, 3, "a"), (2, 9, "b"), (None, 1, "a")]
 
 
 def test_more_attributes_than_sqlite_has_columns():
@@ -339,7 +346,7 @@ def test_more_attributes_than_sqlite_has_columns():
     train(names, ["k,1" + ",0" * 1998 + ",a", "k,2" + ",0" * 1998 + ",b"] * 4)
     cases = texts(id=["k"], **{f"x{n}": ["2"] for n in range(1999)})
     with contextlib.closing(connect("sqlite", cases)) as database:
-        assert database.execute(exported("sql")).fetchall() == [("k", "2", "b", 1)]
+        assert database.execute(exported("sql")).fetchone()[:-1] == ("k", "2", "b")
 
 
 @pytest.mark.parametrize("options", ["-b 3 -p", "-b 3 -r"])
@@ -366,7 +373,7 @@ def test_sqlite_reads_literals_and_rounds_as_intended():
         read = database.execute("VALUES " + ",".join(rows)).fetchall()
         assert [(exact, text <= cut) for exact, text, cut in read] == [(x, True) for x in decimals]
         for x in [*halfway.tolist(), *decimals[:500]]:
-            assert database.execute(f"SELECT {syntax.single(':x')}", {"x": x}).fetchone() == (
+            assert database.execute(f"SELECT {SQLite().single(':x')}", {"x": x}).fetchone() == (
                 float(np.float32(x)),
             )
 

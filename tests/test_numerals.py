@@ -12,7 +12,10 @@ from c45py._kernels.format.case_lines import case_lines
 from c45py.data.readings import DAY_FIRST, MONTH_FIRST, Reading
 from c45py.data.schema import Attribute, Kind, Schema
 from c45py.export.runtime import values as runtime
-from c45py.export.sql.values import reading_steps
+from c45py.export.sql.dialects.sqlite import SQLite
+from c45py.export.sql.pipeline import Pipeline
+from c45py.export.sql.syntax import Step
+from c45py.export.sql.values import read_values
 from c45py.io.fields import fields_of
 
 NUMBERS = [
@@ -70,8 +73,11 @@ def test_three_readers_agree(kind, reading, cells, engine):
             by_python[cell] = reader.read(cell)
     assert by_python == expected
 
-    steps = ",".join(map(str, reading_steps(schema, [0], strict=False)))
-    query = f"WITH _given AS (SELECT x AS id, x AS c0 FROM cases), {steps} SELECT * FROM _readable"
+    pipeline = Pipeline(
+        SQLite(), [Step("_given", "", "SELECT x AS id, x AS c0 FROM cases")], ["c0"]
+    )
+    read_values(pipeline, schema, [0], strict=False)
+    query = f"{pipeline.with_clause()} SELECT * FROM _readable"
     with contextlib.closing(
         connect(engine, Table(["x"], ["TEXT"], [[c] for c in cells]))
     ) as database:

@@ -14,11 +14,12 @@ lazy from c45py.export.dot import dot_graph
 lazy from c45py.export.model_json import model_json
 lazy from c45py.export.python_module import python_module
 lazy from c45py.export.rule_table import rule_table
-lazy from c45py.export.sql.query import sql_query
+lazy from c45py.export.sql.dialects.sqlite import SQLite
+lazy from c45py.export.sql.query import Request, sql_query
 lazy from c45py.kinds.table import kind_of
 lazy from c45py.models.model import Model
 
-TARGETS_OF_OPTIONS = {"table": ("sql",), "strict": ("sql", "python")}
+TARGETS_OF_OPTIONS = {"table": ("sql",), "probabilities": ("sql",), "strict": ("sql", "python")}
 NAME_PART = r'"(?:[^"]|"")+"|[^."][^.]*'
 
 
@@ -47,6 +48,7 @@ def _name_parts(context: click.Context, parameter: click.Parameter, name: str) -
     metavar="NAME",
     help="The table or view that the SQL reads.",
 )
+@options.flag("--probabilities", help="Make the SQL add each class's probability.")
 @options.flag(
     "--strict",
     help="Make the SQL give NULL, and the Python fail, on a category not seen before.",
@@ -70,7 +72,8 @@ def export(context: click.Context, /, stem: str | None, target: str, **given: An
 def _exported(model: Model, target: str, given: dict[str, Any]) -> str:
     kind = kind_of(model.classifier)
     if target == "sql":
-        return sql_query(model, kind, given["table"], given["strict"], warn)
+        request = Request(SQLite(), given["table"], given["strict"], given["probabilities"])
+        return sql_query(model, kind, request, warn)
     if target == "python":
         return python_module(model, kind, given["strict"])
     if target == "dot":

@@ -1,14 +1,14 @@
 """What the exports need from a kind of classifier."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple, Protocol
 
 from c45py import __version__
 from c45py.data.schema import Schema
 from c45py.errors import counted
 from c45py.export.outline import Outcome
-from c45py.export.sql.computed_columns import ComputedColumns
-from c45py.export.sql.syntax import Step
+from c45py.export.sql.decisions import Decision
+from c45py.export.sql.pipeline import Pipeline
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
 from c45py.report.presenter import Record
@@ -26,15 +26,15 @@ class Exporter(Protocol):
     def drawing(self, member: Any, schema: Schema, prefix: str, /) -> Iterable[str]:
         """DOT statements, whose nodes' names start with the prefix."""
 
-    def sql_steps(self, model: Model, computed: ComputedColumns, /) -> Iterator[Step]:
-        """From the attributes' values to _decisions: each trial's class and confidence."""
+    def sql_decision(self, model: Model, query: Pipeline, /) -> Decision:
+        """Takes the query on from the attributes' values to each trial's class and estimates."""
 
     def python_trials(self, model: Model, /) -> PythonTrials: ...
 
 
 class PythonTrials(NamedTuple):
     runtime: str  # the name of the module that classifies
-    definition: Iterable[str]  # of TRIALS
+    definition: Iterable[str]  # of TRIALS, each of which has `classify(values, classes)`
 
 
 def needed_attributes(model: Model) -> tuple[list[int], list[int]]:
@@ -43,6 +43,18 @@ def needed_attributes(model: Model) -> tuple[list[int], list[int]]:
     needed = sorted(model.schema.with_inputs(model.classifier.tested_attributes))
     formulas = [number for number in needed if attributes[number].formula]
     return [number for number in needed if not attributes[number].formula], formulas
+
+
+def calibration_settings(model: Model) -> Record:
+    """As plain data. Its costs are not always the model's, since --balance makes its own."""
+    calibration = model.classifier.calibration
+    return {
+        "power": calibration.power,
+        "class_factors": calibration.class_factors or (1.0,) * len(model.schema.classes),
+        "spread": float(calibration.spread),
+        "costs": None if calibration.costs is None else calibration.costs.tolist(),
+        "decides": calibration.decides,
+    }
 
 
 def title(model: Model) -> str:

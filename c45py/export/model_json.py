@@ -3,7 +3,7 @@
 import datetime
 
 from c45py.data.schema import DAYS_BEFORE_ORDINALS, Attribute, Schema
-from c45py.export.exporter import Exporter
+from c45py.export.exporter import Exporter, calibration_settings
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
 from c45py.report.classifier_records import formula_record, rounded
@@ -25,6 +25,7 @@ def model_json(model: Model, kind: Exporter) -> str:
             _attribute(attribute, schema) | {"needed": number in needed}
             for number, attribute in enumerate(schema.attributes)
         ],
+        "calibration": calibration_settings(model),
         "classifiers": [kind.exported_record(member, schema) for member in members],
     }
     return dump("export", record).replace("</", "<\\/")  # so that it can stand in a web page

@@ -1,10 +1,13 @@
 """Any kind of tree or ruleset in words and figures, for the drawing and the table."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from c45py._kernels.core.tree_walks import depth_first
+from c45py._kernels.predict.calibration import Calibrator
 from c45py.data.schema import Schema
 from c45py.data.values import spell_value
 from c45py.export.runtime.basics import single
@@ -49,16 +52,17 @@ def tree_branches(tree: Tree, schema: Schema) -> Iterator[Branch]:
     nodes = tree.nodes[["parent", "n_children", "weight"]].tolist()
     conditions, occupied = dict(tree.branches()), tree.occupied_leaves.tolist()
     costs = None if tree.costs is None else tree.costs.tolist()
-    covers = tree.weights.tolist()
+    covers, estimates = tree.weights.tolist(), tree.estimates().tolist()
+    probability = _leaf_probability(tree, len(schema.classes))
     priors = (tree.frequencies[0] / tree.nodes["weight"][0]).tolist()
     for node in depth_first(tree.nodes, children_first=False).tolist():
         parent, n_children, weight = nodes[node]
         outcome = None
         if occupied[node]:
             weights = tree.frequencies[node].tolist()
-            decision = choose_class([single(each / weight) for each in weights], costs)
+            label, _ = choose_class([single(each / weight) for each in weights], costs)
             shares = [each / covers[node] for each in tree.counts[node].tolist()]
-            outcome = _outcome(*decision, covers[node], shares, priors)
+            outcome = _outcome(*probability(label, estimates[node]), covers[node], shares, priors)
         elif not n_children:
             continue
         if (condition := conditions.get(node)) is None:
@@ -82,6 +86,7 @@ def fuzzy_branches(tree: FuzzyTree, schema: Schema) -> Iterator[Branch]:
     # A file of rules has no figures for the tests, so they are summed from the leaves.
     leaves = tree.masses[tree.nodes["n_children"] == 0].sum(axis=0)
     priors = (leaves / leaves.sum()).tolist()
+    probability = _leaf_probability(tree, len(schema.classes))
     for node, path in tree.paths():
         (parent, n_children), shares = nodes[node], proportions[node]
         name = schema.attributes[path[-1].attribute].name if path else ""
@@ -90,8 +95,23 @@ def fuzzy_branches(tree: FuzzyTree, schema: Schema) -> Iterator[Branch]:
             yield Branch(node, parent, name, relation, None)
         elif covers[node]:
             label, _ = choose_class(shares, costs)
-            outcome = _outcome(label, shares[label], covers[node], shares, priors)
+            outcome = _outcome(*probability(label, shares), covers[node], shares, priors)
             yield Branch(node, parent, name, relation, outcome)
+
+
+def _leaf_probability(
+    tree: Tree | FuzzyTree, n_classes: int
+) -> Callable[[int, list[float]], tuple[int, float]]:
+    """From a leaf's class and estimates, to that class and its probability."""
+    # A boosting trial has costs, but only the ensemble's calibration knows them.
+    calibrator = Calibrator(tree.calibration._replace(costs=tree.costs), n_classes)
+
+    def probability(label: int, estimates: list[float]) -> tuple[int, float]:
+        table = np.array([estimates])
+        calibrator.apply(table, np.array([label], np.uint16))
+        return label, float(table[0, label])
+
+    return probability
 
 
 def _outcome(

@@ -8,7 +8,7 @@ from importlib.resources import files
 from c45py.data.readings import as_record
 from c45py.data.schema import Kind, Schema
 from c45py.export import runtime
-from c45py.export.exporter import Exporter, needed_attributes, title
+from c45py.export.exporter import Exporter, calibration_settings, needed_attributes, title
 from c45py.io import fields
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
@@ -17,18 +17,29 @@ from c45py.report.classifier_records import formula_record
 HEADING = '''"""{title}
 
     predicted, confidence = predict({{"attribute": value, ...}})
+    by_class = probabilities({{"attribute": value, ...}})
 
 It needs Python 3.11 or later, and nothing else. The classifier is at the end of this file.
 """
 
 '''
 PREDICT = '''def predict(case: Mapping[str, object]) -> Prediction:
-    """The class of a case, which gives a value for each name in ATTRIBUTES, and the confidence.
+    """The class of a case, which gives a value for each name in ATTRIBUTES, and its probability.
 
     None, NaN, "" and "?" are unknown. A bad number, date or time raises ValueError.
     {unseen}
     """
-    values = read_case(case, ATTRIBUTES, strict={strict})
+    label, shares = score(read_case(case, ATTRIBUTES, strict={strict}))
+    return Prediction(CLASSES[label], shares[label])
+
+
+def probabilities(case: Mapping[str, object]) -> dict[str, float]:
+    """Of each class, for a case such as `predict` takes."""
+    _, shares = score(read_case(case, ATTRIBUTES, strict={strict}))
+    return dict(zip(CLASSES, shares, strict=True))
+
+
+def score(values: dict[str, Value]) -> tuple[int, list[float]]:
 '''
 UNSEEN = {
     False: "A missing name, or a category not seen before, is unknown and gives a warning.",
@@ -37,9 +48,9 @@ UNSEEN = {
 COMPUTE = """    for name, formula in FORMULAS.items():
         values[name] = formula.compute(values)
 """
-CLASSIFY = "    return Prediction(*TRIALS[0].classify(values, CLASSES))\n"
+CLASSIFY = "    return CALIBRATION.apply(TRIALS[0].classify(values, CLASSES))\n"
 VOTE = """    decisions = [trial.classify(values, CLASSES) for trial in TRIALS]
-    return Prediction(*vote(decisions, {default!r}, CLASSES))
+    return CALIBRATION.apply(combine(decisions, default_label={default}))
 """
 IMPORT = re.compile(r"^(?:import|from) \S+(?: import \([^)]*\)|.*)\n", re.MULTILINE)
 BORROWED = (fields.unquoted, fields.tidied, fields.plain_characters, fields.folded, fields.bare)
@@ -51,10 +62,14 @@ def python_module(model: Model, kind: Exporter, strict: bool) -> str:
     predict = PREDICT.format(unseen=UNSEEN[strict], strict=strict) + COMPUTE * has_formulas
     if len(members_of(model.classifier)) > 1:
         parts.append("boosting")
-        predict += VOTE.format(default=model.schema.classes[model.classifier.default_class])
+        predict += VOTE.format(default=model.classifier.default_class)
     else:
         predict += CLASSIFY
-    sections = [*_code(parts), predict, "".join([*_tables(model), *trials.definition])]
+    sections = [
+        *_code([*parts, "calibration"]),
+        predict,
+        "".join([*_tables(model), *trials.definition]),
+    ]
     return HEADING.format(title=title(model)) + "\n\n\n".join(map(str.strip, sections)) + "\n"
 
 
@@ -71,7 +86,8 @@ def _code(parts: list[str]) -> Iterator[str]:
         elif "c45py" not in origin:
             names.setdefault(origin, set()).update(imported.split(", "))
     froms = [f"{origin} import {', '.join(sorted(names[origin]))}\n" for origin in sorted(names)]
-    constants = f'\n__all__ = ["predict"]\n\nWORDS_FOR_UNKNOWN = {fields.WORDS_FOR_UNKNOWN!r}'
+    constants = '\n__all__ = ["predict", "probabilities"]\n'
+    constants += f"\nWORDS_FOR_UNKNOWN = {fields.WORDS_FOR_UNKNOWN!r}"
     constants += f"\nERROR_CELLS = {fields.ERROR_CELLS!r}"
     yield "".join([*sorted(modules), *froms, constants])
     yield from map(inspect.getsource, BORROWED)
@@ -90,6 +106,9 @@ def _tables(model: Model) -> Iterator[str]:
             steps = formula_record(attribute, schema)
             yield f"    {attribute.name!r}: Formula({steps!r}, {not attribute.is_numeric}),\n"
         yield "}\n\n"
+    yield "CALIBRATION = Calibration(\n"
+    yield from (f"    {name}={value!r},\n" for name, value in calibration_settings(model).items())
+    yield ")\n\n"
 
 
 def _reader(schema: Schema, number: int) -> str:

@@ -4,9 +4,10 @@ from c45py.kinds import EVERY_MODULE
 
 __lazy_modules__ = EVERY_MODULE
 
+from c45py.data.schema import Schema
 from c45py.kinds.lacking import (
     no_code as python_trials,
-    no_code as sql_steps,
+    no_code as sql_decision,
     no_outline as drawing,
     no_outline as listed_rules,
     nothing as fuzzy_peaks,
@@ -14,7 +15,6 @@ from c45py.kinds.lacking import (
 )
 from c45py.models.bayes import NaiveBayes
 from c45py.models.files.bayes_record import (
-    bayes_record as exported_record,
     bayes_record as record,
     read_bayes as read_record,
 )
@@ -24,10 +24,15 @@ from c45py.models.questions import every_attribute as questions
 from c45py.report.bayes_text import bayes_text as text
 from c45py.report.explanations import bayes_explainer as explainer
 from c45py.report.html.classifiers import bayes_columns as page_columns
+from c45py.report.presenter import Record
 
 
 def title(classifier: NaiveBayes) -> str:
     return "Naive Bayes"
+
+
+def exported_record(classifier: NaiveBayes, schema: Schema) -> Record:
+    return record(classifier, schema) | {"temperature": classifier.temperature}
 
 
 def file(model: Model) -> bytes:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from c45py.data.schema import Schema
 from c45py.export.dot import tree_statements
 from c45py.export.outline import Outcome, fuzzy_branches, paths
-from c45py.kinds.lacking import no_code as python_trials, no_code as sql_steps
+from c45py.kinds.lacking import no_code as python_trials, no_code as sql_decision
 from c45py.models.files.fuzzy_record import (
     fuzzy_record as exported_record,
     fuzzy_record as record,

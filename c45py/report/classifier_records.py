@@ -2,6 +2,9 @@
 
 import math
 
+import numpy as np
+
+from c45py.arrays import Singles
 from c45py.data.schema import Attribute, Schema
 from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
@@ -12,6 +15,12 @@ from c45py.report.presenter import Record
 def rounded(single: float) -> float:
     """Without the digits that a single-precision number gains on becoming a double."""
     return float(single if single % 1 == 0 else f"{single:.7g}")
+
+
+def shortest(table: Singles) -> list[list[float]]:
+    """With the fewest digits that give the same numbers in single precision."""
+    rows: list[list[float]] = table.astype(str).astype(float).tolist()
+    return rows
 
 
 def formula_record(attribute: Attribute, schema: Schema) -> list[tuple[str, float | str | None]]:
@@ -67,3 +76,20 @@ def tree_record(tree: Tree, schema: Schema) -> Record:
                 value_record(schema, condition.attribute, v) for v in (low, middle, high)
             ]
     return {"type": tree.kind, "size": tree.size, "nodes": nodes}
+
+
+def scoring_ruleset_record(ruleset: Ruleset, schema: Schema) -> Record:
+    """With what the probabilities need."""
+    record = ruleset_record(ruleset, schema)
+    for entry, rule in zip(record["rules"], ruleset.rules, strict=True):
+        entry["weight"] = rule.weight
+    return record | {"biases": np.log(ruleset.base_odds).tolist()}
+
+
+def scoring_tree_record(tree: Tree, schema: Schema) -> Record:
+    """With what the choice of class and the probabilities need."""
+    record = tree_record(tree, schema)
+    for node, estimates in zip(record["nodes"], shortest(tree.estimates()), strict=True):
+        node["estimates"] = estimates
+    costs = None if tree.costs is None else shortest(tree.costs)
+    return record | {"cut_off": tree.cut_off, "costs": costs}

@@ -18,18 +18,25 @@ import duckdb
 from c45py.cli.main import main as c45py
 from c45py.data.schema import Kind
 from c45py.data.values import spell_value
-from c45py.export.sql.syntax import identifier
+from c45py.export.sql.dialects.sqlite import SQLite
 from c45py.io.application import read_application
+from c45py.io.scoring import Request, Scoring
+from c45py.kinds.table import find_model, load_model
+from c45py.models.probabilities import probabilities_of
 from c45py.workers import Workers
 
 UNKNOWN_SHARES = (0, 0, 0.05, 0.2, 0.6)  # a case has one of these
-TOLERANCE = 0.50001e-4  # predict prints four decimals
+TOLERANCE = 1e-9
 
 
 class Table(NamedTuple):
     names: list[str]
     types: list[str]
     rows: list[list]
+
+
+def ignore(message: str) -> None:
+    pass
 
 
 def run(*arguments) -> str:
@@ -43,7 +50,7 @@ def run(*arguments) -> str:
 def sample_cases(stem: Path, count: int, seed: int = 0) -> Table:
     """Some of the training cases, with values made unknown, N/A, or those of another case."""
     with Workers(1) as workers:
-        data = read_application(str(stem), workers, lambda message: None).data
+        data = read_application(str(stem), workers, ignore).data
     schema, rng, table = data.schema, random.Random(seed), Table([], [], [])
     picks = [(rng.randrange(len(data)), rng.choice(UNKNOWN_SHARES)) for _ in range(count)]
     columns = []
@@ -69,24 +76,32 @@ def sample_cases(stem: Path, count: int, seed: int = 0) -> Table:
 
 
 def by_predict(stem: Path, table: Table) -> list[tuple]:
-    path = stem.with_suffix(".cases")
+    """The class, its probability, and every class's, with the digits that predict leaves out."""
+    path, results = stem.with_suffix(".cases"), []
     with path.open("w", newline="") as file:
         rows = ([("?" if cell is None else cell) for cell in row] for row in table.rows)
         csv.writer(file).writerows([table.names, *rows])
-    lines = map(json.loads, run("predict", "-f", stem, "--format", "jsonl").splitlines())
-    return [(line["predicted"], line["confidence"]) for line in lines]
+    model = load_model(find_model(str(stem), False, ignore), str(stem), ignore)
+    reading = Scoring(model.schema, model.classifier.tested_attributes, Request(), ignore)
+    with Workers(1) as workers:
+        for parser in reading.parsers(str(path)):
+            view = reading.batch(parser, workers).dataset.view()
+            (labels, _), shares = probabilities_of(model.classifier, view, workers)
+            for label, row in zip(labels.tolist(), shares.tolist(), strict=True):
+                results.append((model.schema.classes[label], row[label], *row))
+    return results
 
 
-def load_module(source: str):
+def load_module(source: str, function: str = "predict"):
     namespace = {"__name__": "exported"}
     exec(source, namespace)
-    return namespace["predict"]
+    return namespace[function]
 
 
-def by_python(source: str, table: Table) -> list[tuple]:
-    predict = load_module(source)
+def by_python(source: str, table: Table, function: str = "predict") -> list:
+    score = load_module(source, function)
     with warnings.catch_warnings(action="ignore"):
-        return [predict(dict(zip(table.names, row, strict=True))) for row in table.rows]
+        return [score(dict(zip(table.names, row, strict=True))) for row in table.rows]
 
 
 def connect(engine: str, table: Table):
@@ -94,7 +109,7 @@ def connect(engine: str, table: Table):
     database = (
         sqlite3.connect(":memory:") if engine == "sqlite" else duckdb.connect(config={"threads": 1})
     )
-    columns = zip(map(identifier, table.names), table.types, strict=True)
+    columns = zip(map(SQLite().identifier, table.names), table.types, strict=True)
     database.execute(f"CREATE TABLE cases ({', '.join(map(' '.join, columns))})")
     if engine == "sqlite":
         marks = ", ".join("?" * len(table.names))
@@ -111,22 +126,27 @@ def connect(engine: str, table: Table):
 
 def by_sql(engine: str, query: str, table: Table) -> list[tuple]:
     with contextlib.closing(connect(engine, table)) as database:
-        return [row[-2:] for row in database.execute(query).fetchall()]
+        return [row[len(table.names) :] for row in database.execute(query).fetchall()]
+
+
+def _scored(way: str, stem: Path, table: Table) -> list[tuple]:
+    if way != "python":
+        return by_sql(way, run("export", "-f", stem, "--to", "sql", "--probabilities"), table)
+    source = run("export", "-f", stem, "--to", "python")
+    pairs = zip(by_python(source, table), by_python(source, table, "probabilities"), strict=True)
+    return [(*prediction, *shares.values()) for prediction, shares in pairs]
 
 
 def faults(stem: Path, table: Table, seconds: Counter | None = None) -> list[str]:
-    """Against predict's four decimals, and then against each other to the last bit."""
+    """The cases for which an export's class or probabilities are not predict's."""
     expected, found = by_predict(stem, table), []
-    query, source = (run("export", "-f", stem, "--to", target) for target in ("sql", "python"))
     for way in ("python", "sqlite", "duckdb"):
         started = time.perf_counter()
-        if way == "python":
-            results = exact = by_python(source, table)
-        else:
-            results = by_sql(way, query, table)
+        results = _scored(way, stem, table)
         if seconds is not None:
             seconds[way] += time.perf_counter() - started
-        for case, (ours, theirs, first) in enumerate(zip(results, expected, exact, strict=True)):
-            if ours[0] != theirs[0] or abs(ours[1] - theirs[1]) > TOLERANCE or ours != first:
-                found.append(f"case {case}: {way} {ours}, python {first}, predict {theirs}")
+        for case, (ours, theirs) in enumerate(zip(results, expected, strict=True)):
+            gaps = (abs(a - b) for a, b in zip(ours[1:], theirs[1:], strict=True))
+            if ours[0] != theirs[0] or not all(gap <= TOLERANCE for gap in gaps):
+                found.append(f"case {case}: {way} {ours}, predict {theirs}")
     return found

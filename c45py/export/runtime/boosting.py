@@ -1,14 +1,15 @@
 """Combines one case's decisions, as models/ensemble.py does."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from c45py.export.runtime.basics import Decision, single
+from c45py.export.runtime.basics import Decision, first_highest, single
 
 
-def vote(decisions: Iterable[Decision], default_class: str, classes: Sequence[str]) -> Decision:
-    """The trials vote with their confidences. The default class wins ties."""
-    votes, total = dict.fromkeys((default_class, *classes), 0.0), 0.0
-    for name, confidence in decisions:
-        votes[name], total = single(votes[name] + confidence), single(total + confidence)
-    shares = ((name, single(won / (total or 1))) for name, won in votes.items())
-    return max(shares, key=lambda share: share[1])
+def combine(decisions: Sequence[Decision], default_label: int) -> Decision:
+    """The trials vote for the class, and their estimates add up."""
+    estimates = [sum(each) for each in zip(*(d.estimates for d in decisions), strict=True)]
+    votes, total = [0.0] * len(estimates), 0.0
+    for label, _, vote in decisions:
+        votes[label], total = single(votes[label] + vote), single(total + vote)
+    shares = [single(won / (total or 1)) for won in votes]
+    return Decision(first_highest(shares, default_label), estimates)

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from c45py.export.runtime.basics import Decision, Value, single
+from c45py.export.runtime.basics import Decision, Value, first_highest, single, softmax
+
+MOST_WEIGHT = 300  # of the rules for one class together
 
 
 def holds(value: Value, relation: str, operand: Any) -> bool:
@@ -16,21 +18,28 @@ class Rule(NamedTuple):
     predicted: str
     vote: int  # its confidence in thousandths
     cover: float
+    weight: float  # what it adds to the log-odds of its class
     conditions: Sequence[tuple[str, str, Any]]
 
 
 class Ruleset(NamedTuple):
     default_class: str
+    biases: Sequence[float]  # the classes' log-odds where no rule applies
     rules: Sequence[Rule]
 
     def classify(self, values: Mapping[str, Value], classes: Sequence[str]) -> Decision:
-        """The rules that apply vote. The winner's most specific rule gives the confidence."""
-        voters: dict[str, list[Rule]] = {name: [] for name in (self.default_class, *classes)}
+        """The rules that apply vote. The winner's most specific rule gives the ruleset's vote."""
+        voters: dict[str, list[Rule]] = {name: [] for name in classes}
         for rule in self.rules:
             if all(holds(values[name], *test) for name, *test in rule.conditions):
                 voters[rule.predicted].append(rule)
-        winner = max(voters, key=lambda name: sum(rule.vote for rule in voters[name]))
-        if not any(rule.vote for rule in voters[winner]):
-            return winner, 0.5
-        narrowest = min(voters[winner], key=lambda rule: (rule.cover, -rule.vote))
-        return winner, single(narrowest.vote / 1000)
+        votes, log_odds = [], []
+        for bias, rules in zip(self.biases, voters.values(), strict=True):
+            votes.append(sum(rule.vote for rule in rules))
+            weight = sum(rule.weight for rule in rules)
+            log_odds.append(bias + min(max(weight, -MOST_WEIGHT), MOST_WEIGHT))
+        label, vote = first_highest(votes, classes.index(self.default_class)), 0.5
+        if votes[label]:
+            narrowest = min(voters[classes[label]], key=lambda rule: (rule.cover, -rule.vote))
+            vote = single(narrowest.vote / 1000)
+        return Decision(label, softmax(log_odds), vote)

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from c45py.export.runtime.basics import Decision, Value, single
+from c45py.export.runtime.basics import Costs, Decision, Value, expected_costs, single
 
 LEAST_WEIGHT = 1e-4  # a node with less training weight is empty
-Costs = Sequence[Sequence[float]]  # by predicted class, then true class
 
 
 class Node(NamedTuple):
@@ -14,6 +13,7 @@ class Node(NamedTuple):
 
     weight: float  # of the training cases that reached it
     classes: Mapping[str, float]  # that weight by class
+    estimates: Sequence[float]  # of each class's probability
     attribute: str = ""
     children: range = range(0)
     threshold: float = 0.0
@@ -36,39 +36,42 @@ class Node(NamedTuple):
 
 
 def choose_class(scores: Sequence[float], costs: Costs | None) -> tuple[int, float]:
-    """The likeliest class or, with costs, the cheapest; and the confidence in it."""
+    """The likeliest class or, with costs, the cheapest; and C5.0's confidence in it."""
     if costs is None:
         return scores.index(max(scores)), single(max(scores))
-    risks, total = [0.0] * len(scores), 0.0
-    for label, row in enumerate(costs):
-        for score, cost in zip(scores, row, strict=True):
-            risks[label] += score * single(cost)
-        total += risks[label]
+    risks, total = expected_costs(scores, costs), 0.0
+    for risk in risks:
+        total += risk
     return risks.index(min(risks)), single(1 - min(risks) / total) if total > 0 else 1.0
 
 
 class Tree(NamedTuple):
-    nodes: Mapping[int, Node]  # the root is 0, and empty leaves are left out
+    nodes: Mapping[int, Node]  # the root is 0
     cut_off: float  # smaller fractions of a case go no further at a threshold
     costs: Costs | None
 
     def classify(self, values: Mapping[str, Value], classes: Sequence[str]) -> Decision:
-        scores: dict[str, float] = {}
-        for node, fraction in list(self.ends(values, self.cut_off)) or self.ends(values, 0):
-            for name, weight in node.classes.items():
-                score = single(single(fraction * single(weight)) / single(node.weight))
-                scores[name] = scores.get(name, 0.0) + score
-        label, confidence = choose_class([scores.pop(name, 0.0) for name in classes], self.costs)
-        return classes[label], confidence
+        scores, estimates = dict.fromkeys(classes, 0.0), [0.0] * len(classes)
+        ends = list(self.ends(values, self.cut_off)) or self.ends(values, 0)
+        for parent, node, fraction in ends:
+            counted = node if single(node.weight) >= LEAST_WEIGHT else parent
+            for name, weight in counted.classes.items():
+                scores[name] += single(single(fraction * single(weight)) / single(counted.weight))
+            for label, estimate in enumerate(node.estimates):
+                estimates[label] += fraction * single(estimate)
+        label, vote = choose_class(list(scores.values()), self.costs)
+        return Decision(label, estimates, vote)
 
-    def ends(self, values: Mapping[str, Value], cut_off: float) -> Iterator[tuple[Node, float]]:
-        """Each node where a fraction of the case stops. An empty leaf stops it at the parent."""
+    def ends(
+        self, values: Mapping[str, Value], cut_off: float
+    ) -> Iterator[tuple[Node, Node, float]]:
+        """Each node where a fraction of the case stops, after its parent."""
         waiting = [(self.nodes[0], 0, 1.0)]
         while waiting:
             parent, number, fraction = waiting.pop()
-            node = self.nodes.get(number)
-            if node is None or not node.children:
-                yield node or parent, fraction
+            node = self.nodes.get(number, parent)  # a value with no branch stops at the test
+            if number not in self.nodes or not node.children:
+                yield parent, node, fraction
             else:
                 ways = self.ways(node, values[node.attribute], fraction, cut_off)
                 waiting += reversed([(node, child, part) for child, part in ways])
@@ -78,7 +81,7 @@ class Tree(NamedTuple):
     ) -> Iterator[tuple[int, float]]:
         if value is None:  # down every branch, in proportion to the training cases
             for child in node.children:
-                weight = single(self.nodes[child].weight) if child in self.nodes else 0
+                weight = single(self.nodes[child].weight)
                 if weight > LEAST_WEIGHT:
                     yield child, single(single(fraction * weight) / single(node.weight))
         elif isinstance(value, str):

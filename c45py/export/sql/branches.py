@@ -1,71 +1,91 @@
-"""Trees as rows of two tables: the branches between nodes, and the classes where cases stop."""
+"""Trees as rows of tables: the branches between nodes, and the leaves where cases stop."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, Schema
 from c45py.export.runtime.basics import single
 from c45py.export.runtime.trees import LEAST_WEIGHT
+from c45py.export.sql.dialects.dialect import Columns
 from c45py.export.sql.syntax import HIGHEST, LOWEST, double, threshold
 from c45py.models.files.c50_reader import last_rounding_to
 from c45py.models.tree import NodeKind, Tree
+from c45py.report.classifier_records import shortest
 
-BRANCH_COLUMNS = "node, low, high, child, attribute, weight, total"
-RAMP_COLUMNS = "node, top, start, width"
-CLASS_COLUMNS = "node, label, weight, total"
+TEST_COLUMNS: Columns = {"node": int, "attribute": int}
+BRANCH_COLUMNS: Columns = {
+    "node": int,
+    "low": float,
+    "high": float,
+    "child": int,
+    "attribute": int,
+    "weight": float,
+    "total": float,
+}
+RAMP_COLUMNS: Columns = {"node": int, "height": float, "origin": float, "width": float}
 BELOW_ALL = "-2e39"
 # In place of a child's attribute: what it goes by at a leaf, and in a soft threshold's ramp.
-NOTHING, SHARE = -1, -2
+NOTHING, SHARE = 0, -1
 # In place of a branch's weight: it takes the share that a ramp worked out, or the rest.
 THE_SHARE, THE_REST = -1, -2
 
 
-class Forest:
-    """Nodes are numbered across the trees. Minus a test's number is a leaf with its classes."""
+class Tables:
+    """The rows of all the trees. Leaves are numbered from 1 upward, and tests from -1 downward."""
 
-    def __init__(self, trees: Sequence[Tree], schema: Schema) -> None:
+    def __init__(self, schema: Schema, tested: Sequence[int]) -> None:
         self.schema = schema
-        self.roots: list[str] = []
+        self.places: Mapping[int, int] = {number: n for n, number in enumerate(tested, 1)}
+        self.tests: list[str] = []
         self.branches: list[str] = []
         self.ramps: list[str] = []
-        self.classes: list[str] = []
-        self.offset, self.last_ramp = 1, sum(len(tree.nodes) for tree in trees)
-        for trial, tree in enumerate(trees):
-            self._add_tree(trial, tree)
-            self.offset += len(tree.nodes)
+        self.leaves: dict[str, int] = {}  # empty ones that are alike share a row
 
-    def _add_tree(self, trial: int, tree: Tree) -> None:
-        self.tree, self.nodes, self.ends = tree, tree.nodes.tolist(), set[int]()
-        self.roots.append(f"{trial}, {self._arrival(0)}")
+    def add_test(self, attribute: int) -> int:
+        self.tests.append(f"{-1 - len(self.tests)}, {attribute}")
+        return -len(self.tests)
+
+
+class TreeRows:
+    """Adds one tree to the tables."""
+
+    def __init__(self, tree: Tree, tables: Tables) -> None:
+        self.tree, self.tables, self.nodes = tree, tables, tree.nodes.tolist()
+        self.estimates, self.frequencies = shortest(tree.estimates()), tree.frequencies.tolist()
+        self.tests = {
+            node: tables.add_test(tables.places[attribute])
+            for node, (_, _, attribute, _, count, *_) in enumerate(self.nodes)
+            if count
+        }
+        levels = [0] * len(self.nodes)
         codes = {child: condition.codes for child, condition in tree.branches()}
-        for node, (cut, kind, _, first, count, *_) in enumerate(self.nodes):
+        for node in self.tests:
+            cut, kind, _, first, count, *_ = self.nodes[node]
+            children = range(first, first + count)
             if kind == NodeKind.THRESHOLD:
                 self._add_threshold(node, cut, first)
-            elif count:
-                self._add_values(
-                    node, [codes.get(child, ()) for child in range(first, first + count)]
-                )
-        for end in sorted(self.ends, key=abs):
-            node = abs(end) - self.offset
-            total = double(self.nodes[node][-2])
-            self.classes += (
-                f"{end}, {label}, {double(weight)}, {total}"
-                for label, weight in enumerate(tree.frequencies[node].tolist())
-                if weight
-            )
+            else:
+                self._add_values(node, [codes.get(child, ()) for child in children])
+            for child in children:
+                levels[child] = levels[node] + 1 + bool(tree.soft_threshold(node))
+        self.n_levels = max(levels)  # the most branches on the way to a leaf
+
+    def number(self, node: int) -> int:
+        return self.tests.get(node) or self._leaf(node)
+
+    def _leaf(self, node: int) -> int:
+        """An empty leaf chooses its class by its parent's weights."""
+        *_, weight, parent = self.nodes[node]
+        counted = parent if node and weight < LEAST_WEIGHT else node
+        figures = [self.nodes[counted][-2], *self.frequencies[counted], *self.estimates[node]]
+        leaves = self.tables.leaves
+        return leaves.setdefault(", ".join(map(double, figures)), len(leaves) + 1)
 
     def _arrival(self, node: int) -> str:
         """The `child` and `attribute` of a branch to this node."""
-        _, _, attribute, _, count, _, _, weight, parent = self.nodes[node]
-        if count:
-            return f"{self.offset + node}, {attribute}"
-        is_empty = node and weight < LEAST_WEIGHT
-        return self._stop(-(self.offset + parent) if is_empty else self.offset + node)
-
-    def _stop(self, end: int) -> str:
-        self.ends.add(end)
-        return f"{end}, {NOTHING}"
+        attribute = self.tables.places[self.nodes[node][2]] if node in self.tests else NOTHING
+        return f"{self.number(node)}, {attribute}"
 
     def _add_ranges(self, node: int, ranges: Sequence[tuple[str, str, int | str]]) -> None:
         """Each leads to a child or is a ready arrival. A child's first takes unknown values too."""
@@ -78,16 +98,18 @@ class Forest:
             if isinstance(target, int):
                 weight, target = weights.pop(target, 0.0), self._arrival(target)
             shares = f"{double(weight)}, {whole}" if weight > LEAST_WEIGHT else "0, 1"
-            self.branches.append(f"{self.offset + node}, {low}, {high}, {target}, {shares}")
+            self.tables.branches.append(f"{self.tests[node]}, {low}, {high}, {target}, {shares}")
 
     def _add_values(self, node: int, groups: list[tuple[int, ...]]) -> None:
         number, first = self.nodes[node][2:4]
         children = {code: child for child, codes in enumerate(groups, first) for code in codes}
         ranges: list[tuple[str, str, int | str]] = []
-        every_code = range(NOT_APPLICABLE, FIRST_VALUE + len(self.schema.attributes[number].values))
+        every_code = range(
+            NOT_APPLICABLE, FIRST_VALUE + len(self.tables.schema.attributes[number].values)
+        )
         for child, run in groupby(every_code, children.get):
             codes = list(run)
-            target = self._stop(-(self.offset + node)) if child is None else child
+            target = f"{self._leaf(node)}, {NOTHING}" if child is None else child
             ranges.append((str(codes[0] - 1), str(codes[-1]), target))
         self._add_ranges(node, ranges)
 
@@ -122,10 +144,10 @@ class Forest:
 
     def _add_ramp(self, first: int, top: float, start: float, stop: float) -> str:
         """A node that goes by the share for the low branch, so that SQL need not nest it."""
-        self.last_ramp = ramp = self.last_ramp + 1
+        ramp = self.tables.add_test(SHARE)
         width = single(stop - start) + 1e-6
-        self.ramps.append(f"{ramp}, {double(top)}, {double(start)}, {double(width)}")
-        self.branches += [
+        self.tables.ramps.append(f"{ramp}, {double(top)}, {double(start)}, {double(width)}")
+        self.tables.branches += [
             f"{ramp}, 0, {HIGHEST}, {self._arrival(first + 1)}, {THE_SHARE}, 1",
             f"{ramp}, {LOWEST}, 99999999e-8, {self._arrival(first + 2)}, {THE_REST}, 1",
         ]

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from c45py.data.arithmetic import ORDERINGS, SIGNIFICANT_DIGITS, UNARY
 from c45py.data.schema import LARGEST_NUMBER, Schema
-from c45py.export.sql.computed_columns import ComputedColumns
-from c45py.export.sql.syntax import NOT_APPLICABLE, double, single, string
+from c45py.export.sql.dialects.dialect import Dialect
+from c45py.export.sql.pipeline import Pipeline
+from c45py.export.sql.syntax import NOT_APPLICABLE, double, real
 from c45py.export.sql.values import value_column
 
 NO_FRACTIONS = "4503599627370496e0"  # from 2^52 on, every double is whole
@@ -20,7 +21,7 @@ def _rint(number: str) -> str:
     )
 
 
-# Guarded, since DuckDB raises an error where the result should be unknown.
+# Guarded, since most databases raise an error where the result should be unknown.
 OPERATIONS = {
     "unary +": "{0}",
     "unary -": "- {0}",
@@ -28,23 +29,24 @@ OPERATIONS = {
     "cos": "cos({0})",
     "tan": "tan({0})",
     "log": "CASE WHEN {0} > 0 THEN ln({0}) END",
-    "exp": "CASE WHEN {0} < 100 THEN exp({0}) END",
+    "exp": "CASE WHEN {0} < -700 THEN 0 WHEN {0} < 100 THEN exp({0}) END",
     "int": _rint("{0}"),
     "+": "{0} + {1}",
     "-": "{0} - {1}",
     "*": "{0} * {1}",
     "/": "{0} / nullif({1}, 0)",
-    "%": "mod({0}, nullif({1}, 0))",
     "^": "CASE WHEN {0} = 0 THEN CASE WHEN {1} >= 0 THEN pow({0}, {1}) END"
-    " WHEN {0} < 0 AND {1} <> floor({1}) THEN NULL"
-    " WHEN {1} * log10(abs({0})) < 39 THEN pow({0}, {1}) END",
+    f" WHEN {{0}} < 0 AND {{1}} <> {_rint('{1}')} THEN NULL"
+    " WHEN abs({1}) > 1e-20 AND {1} * log10(abs({0})) < -300 THEN 0"
+    " WHEN abs({1}) <= 1e-20 OR {1} * log10(abs({0})) < 39 THEN pow({0}, {1}) END",
 }
 CONNECTIVES = {
     "or": "CASE WHEN {0} = 1 OR {1} = 1 THEN 1 WHEN {0} = 0 AND {1} = 0 THEN 0 END",
     "and": "CASE WHEN {0} = 0 OR {1} = 0 THEN 0 WHEN {0} = 1 AND {1} = 1 THEN 1 END",
-    "=": "CASE WHEN {0} IS NOT DISTINCT FROM {1} THEN 1 ELSE 0 END",
-    "<>": "CASE WHEN {0} IS NOT DISTINCT FROM {1} THEN 0 ELSE 1 END",
 }
+EQUALITIES = {"=": "CASE WHEN {} THEN 1 ELSE 0 END", "<>": "CASE WHEN {} THEN 0 ELSE 1 END"}
+LOG = "log10(nullif(abs({}), 0))"
+SIGNS_OF_LOGS = {"*": "+", "/": "-"}
 
 
 class _Operand(NamedTuple):
@@ -59,71 +61,85 @@ class _Operand(NamedTuple):
         return "'N/A'" if self.sql == NOT_APPLICABLE and other.is_text else self.sql
 
 
-def add_formula(computed: ComputedColumns, schema: Schema, number: int) -> None:
-    attribute, stack = schema.attributes[number], list[_Operand]()
+def add_formula(query: Pipeline, schema: Schema, number: int) -> None:
+    dialect, attribute, stack = query.dialect, schema.attributes[number], list[_Operand]()
     for operation, operand in schema.instructions(attribute):
         if operation == "attribute":
             assert isinstance(operand, int)
             is_text = not schema.attributes[operand].is_numeric
-            stack.append(_Operand(value_column(schema, operand), is_text))
+            stack.append(_Operand(value_column(schema, operand, dialect), is_text))
         elif isinstance(operand, str):
-            stack.append(_Operand(string(operand), is_text=True))
+            stack.append(_Operand(dialect.exact(dialect.string(operand)), is_text=True))
         elif operand is not None:
-            stack.append(_Operand(f"CAST({double(operand)} AS DOUBLE)"))
+            stack.append(_Operand(dialect.double(real(operand))))
         elif operation in ("?", "N/A"):
             stack.append(_Operand("NULL" if operation == "?" else NOT_APPLICABLE))
         else:
             count = 1 if operation in UNARY else 2
-            stack[-count:] = [_Operand(_operate(computed, operation, stack[-count:]))]
+            stack[-count:] = [_Operand(_operate(query, operation, stack[-count:]))]
     result = stack[0].sql
-    value = f"CAST({result} AS DOUBLE)"
+    value = dialect.double(result)
     if not attribute.is_numeric:
-        value = f"CASE {value} WHEN 1 THEN 't' WHEN 0 THEN 'f' END"
-    computed.add(value, result, name=value_column(schema, number))
+        value = dialect.exact(f"CASE {value} WHEN 1 THEN 't' WHEN 0 THEN 'f' END")
+    query.add(value, result, name=value_column(schema, number, dialect))
 
 
-def _operate(computed: ComputedColumns, operation: str, operands: list[_Operand]) -> str:
-    inputs = [operand.sql for operand in operands]
+def _operate(query: Pipeline, operation: str, operands: list[_Operand]) -> str:
+    dialect, inputs = query.dialect, [operand.sql for operand in operands]
     if operation in CONNECTIVES:
+        return query.add(CONNECTIVES[operation].format(*inputs), *inputs)
+    if operation in EQUALITIES:
         left, right = operands
-        expression = CONNECTIVES[operation].format(left.beside(right), right.beside(left))
-        return computed.add(expression, *inputs)
+        same = dialect.same(left.beside(right), right.beside(left))
+        return query.add(EQUALITIES[operation].format(same), *inputs)
     numbers = [operand.number for operand in operands]
     if operation in ORDERINGS:
-        return computed.add(f"CAST({numbers[0]} {operation} {numbers[1]} AS INTEGER)", *inputs)
+        return query.add(dialect.integer(f"{numbers[0]} {operation} {numbers[1]}"), *inputs)
     if operation == "rounded /":
-        return _tidy(computed, _divide(computed, *operands))
-    return _tidy(computed, computed.add(OPERATIONS[operation].format(*numbers), *inputs))
+        return _tidy(query, _divide(query, *operands))
+    return _tidy(query, query.add(_arithmetic(dialect, operation, numbers), *inputs))
 
 
-def _divide(computed: ComputedColumns, left: _Operand, right: _Operand) -> str:
-    dividend = computed.add(left.number, left.sql)
-    divisor = computed.add(f"nullif({right.number}, 0)", right.sql)
+def _arithmetic(dialect: Dialect, operation: str, numbers: list[str]) -> str:
+    if operation == "%":
+        return dialect.remainder(numbers[0], f"nullif({numbers[1]}, 0)")
+    result = OPERATIONS[operation].format(*numbers)
+    if dialect.stops_out_of_range and operation in SIGNS_OF_LOGS:
+        size = f" {SIGNS_OF_LOGS[operation]} ".join(map(LOG.format, numbers))
+        return f"CASE WHEN {size} < -300 THEN 0 WHEN {size} > 300 THEN NULL ELSE {result} END"
+    return result
+
+
+def _divide(query: Pipeline, left: _Operand, right: _Operand) -> str:
+    single = query.dialect.single
+    dividend = query.add(left.number, left.sql)
+    divisor = query.add(f"nullif({right.number}, 0)", right.sql)
     decimals = "".join(
         f"\n      WHEN abs(round({dividend} * 1e{n}) / 1e{n} - {dividend})"
         f" <= 2e-6 * abs({dividend}) THEN {n}"
         for n in range(6)
     )
     digits = f"CASE WHEN abs({divisor}) > 1 THEN ceil(log10(abs({divisor}))) ELSE 0 END"
-    scale = computed.add(f"pow(10, {digits} + CASE{decimals} ELSE 6 END)", dividend, divisor)
-    exact = f"{dividend} / {divisor} * {scale}"
-    rough = f"{single(dividend)} / {single(divisor)} * {scale}"
+    scale = query.add(f"pow(10, {digits} + CASE{decimals} ELSE 6 END)", dividend, divisor)
+    quotient = query.add(_arithmetic(query.dialect, "/", [dividend, divisor]), dividend, divisor)
+    exact = f"CASE WHEN abs({quotient}) < 1e39 THEN {quotient} * {scale} END"
+    rough = f"{single(dividend)} / nullif({single(divisor)}, 0) * {scale}"
     is_half = f"abs(abs({exact} - round({exact})) - 5e-1) < 1e-9 AND abs({rough} - {exact}) < 5e-1"
-    scaled = computed.add(
-        f"CASE WHEN {is_half} THEN {rough} ELSE {exact} END", dividend, divisor, scale
+    scaled = query.add(
+        f"CASE WHEN {is_half} THEN {rough} ELSE {exact} END", dividend, divisor, quotient, scale
     )
-    return computed.add(f"{_rint(scaled)} / {scale}", scaled, scale)
+    return query.add(f"{_rint(scaled)} / {scale}", scaled, scale)
 
 
-def _tidy(computed: ComputedColumns, number: str) -> str:
+def _tidy(query: Pipeline, number: str) -> str:
     magnitude = (
         f"CASE WHEN abs({number}) < 1e-280 THEN -280"
         f" WHEN abs({number}) <= {double(LARGEST_NUMBER)} THEN floor(log10(abs({number}))) END"
     )
     decimals = f"abs({SIGNIFICANT_DIGITS - 1} - {magnitude})"
     # 10^23 is halfway between two doubles, and libraries' pow differs about it.
-    power = computed.add(f"CASE {decimals} WHEN 23 THEN 1e23 ELSE pow(10, {decimals}) END", number)
-    return computed.add(
+    power = query.add(f"CASE {decimals} WHEN 23 THEN 1e23 ELSE pow(10, {decimals}) END", number)
+    return query.add(
         f"CASE WHEN abs({number}) >= 1e{SIGNIFICANT_DIGITS - 1}"
         f" THEN {_rint(f'{number} / {power}')} * {power}"
         f"\n      ELSE {_rint(f'{number} * {power}')} / {power} END",

@@ -1,52 +1,56 @@
-"""Names, literals and small expressions that SQLite and DuckDB read alike."""
+"""Literals and small expressions that every database reads alike."""
 
 import math
+import re
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 # A number is within 3.4e38 of zero, which leaves room for these beyond it.
 NOT_APPLICABLE, LOWEST, HIGHEST, UNREADABLE = "-1e39", "-4e38", "4e38", "1e39"
+DIGITS = "0123456789"
 LARGEST_WHOLE = 2**31
 CONDITIONS_PER_GROUP = 30  # a chain of ANDs counts as nesting, which is limited to 1,000
+LONGEST_COMMENT = 60
 
 
 class Step(NamedTuple):
-    """A common table expression. Each is materialized, so that none is computed twice."""
+    """A common table expression."""
 
     name: str
     remark: str
     body: str
     columns: str = ""
-    is_recursive: bool = False
+    is_stored: bool = True  # so that it is not computed twice
 
-    def __str__(self) -> str:
+    @property
+    def heading(self) -> str:
         remark = "".join(f"-- {line}\n" for line in textwrap.wrap(self.remark, 96))
-        heading = f"{self.name}({self.columns})" if self.columns else self.name
-        manner = "AS" if self.is_recursive else "AS MATERIALIZED"
-        return f"{remark}{heading} {manner} (\n  {self.body.strip()}\n)"
+        return remark + (f"{self.name}({self.columns})" if self.columns else self.name)
 
 
-def table_of(name: str, remark: str, columns: str, rows: Iterable[str]) -> Step:
-    return Step(name, remark, "VALUES\n  (" + "),\n  (".join(rows) + ")", columns)
+def numbered(stem: str, count: int) -> list[str]:
+    return [f"{stem}{number}" for number in range(count)]
 
 
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+def aliased(columns: Mapping[str, str], separator: str = ", ") -> str:
+    return separator.join(f"{expression} AS {name}" for name, expression in columns.items())
 
 
-def string(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
+def commented(line: str, words: str) -> str:
+    """Without the characters that some database, or its client, acts on even in a comment."""
+    return f"{line}  -- {re.sub(r'[^-\w <=>.,:+/()]', '~', words)[:LONGEST_COMMENT]}"
 
 
-def strings(texts: Iterable[str]) -> str:
-    return f"({', '.join(map(string, texts))})"
+def choice(number: str, results: Sequence[str]) -> str:
+    """The result at that place, counting from 0."""
+    pairs = "".join(f" WHEN {place} THEN {result}" for place, result in enumerate(results))
+    return f"CASE {number}{pairs} END" if len(results) > 1 else results[0]
 
 
-def lookup(subject: str, results: Mapping[str, str], otherwise: str = "NULL") -> str:
-    pairs = "".join(f" WHEN {string(key)} THEN {result}" for key, result in results.items())
-    return f"CASE {subject}{pairs} ELSE {otherwise} END" if results else otherwise
+def summed(terms: Sequence[str]) -> str:
+    return " + ".join(terms)
 
 
 def conjunction(conditions: Sequence[str]) -> str:
@@ -56,11 +60,15 @@ def conjunction(conditions: Sequence[str]) -> str:
 
 
 def double(number: float) -> str:
-    """With an exponent unless it is whole, since DuckDB takes 1.5 for a DECIMAL."""
-    if number.is_integer() and abs(number) < LARGEST_WHOLE:
-        return str(int(number))
+    """For where an integer would do no harm."""
+    return str(int(number)) if number.is_integer() and abs(number) < LARGEST_WHOLE else real(number)
+
+
+def real(number: float) -> str:
+    """With an exponent, since 1.5 is a DECIMAL to most databases."""
+    number = float(number)
     text = repr(number) if _rival(number) == number else f"{number:.17e}"
-    return text if "e" in text else text + "e0"
+    return text if "e" in text else text.removesuffix(".0") + "e0"
 
 
 def threshold(number: float) -> str:
@@ -76,12 +84,6 @@ def _rival(number: float) -> float:
     return math.nextafter(number, excess * math.inf) if abs(excess) > 0.499 else number
 
 
-def single(number: str) -> str:
-    """Rounded to single precision by Veltkamp's split, since SQLite has no such type."""
-    number = f"({number})" if " " in number else number
-    return f"({number}*536870913e0 - ({number}*536870913e0 - {number}))"
-
-
 def whole_quotient(dividend: str, divisor: int) -> str:
-    """Of numbers that are not negative. The two engines' `/` agree only when it is exact."""
+    """Of numbers that are not negative. Databases' `/` agree only when it is exact."""
     return f"(({dividend}) - ({dividend}) % {divisor}) / {divisor}"

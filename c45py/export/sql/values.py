@@ -3,25 +3,20 @@
 A numeric attribute becomes a double, and a discrete one its declared text. Unknown is NULL.
 """
 
+import math
+import re
 import string as alphabets
-from collections.abc import Iterator
 
 from c45py.data.schema import UNKNOWN, Attribute, Kind, Schema
 from c45py.export.runtime.values import Discrete
-from c45py.export.sql.computed_columns import ComputedColumns
-from c45py.export.sql.numerals import TEXT_TYPES, read_moment, read_number
-from c45py.export.sql.syntax import (
-    NOT_APPLICABLE,
-    UNREADABLE,
-    Step,
-    double,
-    identifier,
-    lookup,
-    string,
-    strings,
-)
+from c45py.export.sql.dialects.dialect import Dialect
+from c45py.export.sql.numerals import read_moment, read_number
+from c45py.export.sql.pipeline import Pipeline
+from c45py.export.sql.syntax import NOT_APPLICABLE, UNREADABLE, Step, double
 from c45py.io.fields import ERROR_CELLS, WORDS_FOR_UNKNOWN, Field, folded
+from c45py.models.model import Model
 
+LONGEST_NAME = 40
 UNREADABLE_TEXT = "'?'"  # never a value
 PLAIN_CHARACTERS = alphabets.ascii_lowercase + alphabets.digits + " !#$%&'()*+,-./:;<=>?@[]^_{|}~"
 
@@ -30,66 +25,69 @@ def given_column(number: int) -> str:
     return f"c{number}"
 
 
-def value_column(schema: Schema, number: int) -> str:
-    """The number keeps it apart from every other name in the query."""
-    return identifier(f"{schema.attributes[number].name}#{number}")
+def value_column(schema: Schema, number: int, dialect: Dialect) -> str:
+    """The name is only for the reader. The number keeps it apart from every other."""
+    name = re.sub(r"(?a)\W+", "_", schema.attributes[number].name)[:LONGEST_NAME]
+    return dialect.identifier(f"{name}#{number}")
 
 
-def reading_steps(schema: Schema, columns: list[int], strict: bool) -> Iterator[Step]:
-    """From _given to _readable."""
-    computed, faults = ComputedColumns(list(map(given_column, columns))), ""
+def tested_columns(model: Model, dialect: Dialect) -> list[str]:
+    return [value_column(model.schema, n, dialect) for n in model.classifier.tested_attributes]
+
+
+def read_values(query: Pipeline, schema: Schema, columns: list[int], strict: bool) -> None:
+    """From the given columns to the values of the cases that can be read."""
+    dialect, names, faults = query.dialect, [], ""
     for place in columns:
         attribute, given = schema.attributes[place], given_column(place)
         field = Field(place, attribute, False, schema.epoch_day, schema.knows_not_applicable(place))
-        name, text = (
-            value_column(schema, place),
-            computed.add(f"trim(CAST({given} AS TEXT))", given),
-        )
+        is_moment = attribute.is_numeric and attribute.kind is not Kind.CONTINUOUS
+        text = dialect.moment_text(given) if is_moment else dialect.text(given)
+        text, name = query.add(f"trim({text})", given), value_column(schema, place, dialect)
         if attribute.is_numeric:
-            _numeric(computed, field, text, strict, name)
+            _numeric(query, field, text, strict, name)
         else:
-            computed.add(_category(field, given, text, strict), given, text, name=name)
-        faults += f" WHEN {name} = {UNREADABLE if attribute.is_numeric else UNREADABLE_TEXT} THEN 1"
-    yield from computed.steps(
-        "_given",
+            category = _category(field, given, text, strict, dialect)
+            query.add(category, given, text, name=name)
+        names.append(name)
+        mark = UNREADABLE if attribute.is_numeric else UNREADABLE_TEXT
+        faults += f" WHEN {name} = {mark} THEN FALSE"
+    query.compute(
         "_read",
         f"Their meanings. Unknown is NULL, and a numeric N/A is {NOT_APPLICABLE}."
         f" {UNREADABLE} and {UNREADABLE_TEXT} mark what cannot be read.",
-        [value_column(schema, number) for number in columns],
+        names,
     )
-    condition = f"\n  WHERE CASE{faults} ELSE 0 END = 0" if faults else ""
-    yield Step("_readable", "", f"SELECT * FROM _read{condition}")
+    condition = f"\n  WHERE CASE{faults} ELSE TRUE END" if faults else ""
+    query.follow(Step("_readable", "", f"SELECT * FROM _read{condition}"), ["id"], names)
 
 
-def input_steps(computed: ComputedColumns, kept: list[str]) -> Iterator[Step]:
-    """From _readable to _inputs."""
-    return computed.steps("_readable", "_inputs", "The attributes that are tested.", kept)
-
-
-def _numeric(computed: ComputedColumns, field: Field, text: str, strict: bool, name: str) -> None:
+def _numeric(query: Pipeline, field: Field, text: str, strict: bool, name: str) -> None:
+    string, strings = query.dialect.string, query.dialect.strings
     attribute, reading, word = field.attribute, field.reading, f"lower({text})"
     if attribute.kind is Kind.CONTINUOUS:
-        value = read_number(computed, given_column(field.number), text, reading)
+        value = read_number(query, given_column(field.number), text, reading)
     else:
-        value = read_moment(computed, text, attribute.kind, reading, field.epoch_day)
+        value = read_moment(query, text, attribute.kind, reading, field.epoch_day)
     unknowns = [f"{text} IS NULL", f"{word} IN {strings(WORDS_FOR_UNKNOWN)}"]
     unknowns += [f"{text} = {string(marker)}" for marker in reading.unknown]
     if attribute.kind is Kind.CONTINUOUS:
         unknowns += [f"{value} = {double(marker)}" for marker in field.unknown_numbers]
     unseen = UNREADABLE if strict else "NULL"
-    computed.add(
+    query.add(
         f"CASE WHEN {' OR '.join(unknowns)} THEN NULL"
         f"\n      WHEN {word} = 'n/a' THEN {NOT_APPLICABLE if 'N/A' in field.meanings else unseen}"
         f"\n      WHEN {word} IN {strings(ERROR_CELLS)} THEN {unseen}"
-        f"\n      ELSE coalesce({value}, {UNREADABLE}) END",
+        f"\n      ELSE coalesce({query.dialect.double(value)}, {UNREADABLE}) END",
         text,
         value,
         name=name,
     )
 
 
-def _category(field: Field, given: str, text: str, strict: bool) -> str:
+def _category(field: Field, given: str, text: str, strict: bool, dialect: Dialect) -> str:
     """Text is called unseen only where SQL can tell that predict would call it so."""
+    string, strings, lookup = dialect.string, dialect.strings, dialect.lookup
     attribute, word = field.attribute, f"lower({text})"
     declared = [value for value in field.meanings if value != "?"]
     spellings = {
@@ -99,12 +97,12 @@ def _category(field: Field, given: str, text: str, strict: bool) -> str:
     unseen = UNREADABLE_TEXT if strict else "NULL"
     doubtful = (
         f"{text} LIKE '%  %' OR {text} LIKE '\"%\"'"
-        f" OR {text} < ' ' OR substr({text}, length({text})) < ' '"
+        f" OR {text} < ' ' OR substr({text}, {dialect.length(text)}) < ' '"
     )
     unknowns, lookalikes = ["", "?"], {}
     if not attribute.most_values:
         doubtful = (
-            f"ltrim({word}, {string(PLAIN_CHARACTERS)}) <> ''"
+            f"NOT {dialect.has_only(word, PLAIN_CHARACTERS)}"
             f" OR {text} LIKE '%  %' OR {text} LIKE '%.0%0'"
         )
         unknowns = [each for each in WORDS_FOR_UNKNOWN if field.lookalike(each) == UNKNOWN]
@@ -113,15 +111,9 @@ def _category(field: Field, given: str, text: str, strict: bool) -> str:
         ):
             if code := field.lookalike(spelling):
                 lookalikes[spelling] = string(attribute.value(int(code)))
-    # A column of numbers cannot show how a value was spelled, unless all are plain and whole.
-    is_whole = all(value.isdecimal() and value == str(int(value)) for value in attribute.values)
-    stored = lookup(
-        word,
-        _stored_spellings(attribute) | {"nan": "NULL"},
-        unseen if is_whole else UNREADABLE_TEXT,
-    )
+    stored = _stored(attribute, given, text, unseen, dialect)
     rest = (
-        f"\n        CASE WHEN typeof({given}) NOT IN {TEXT_TYPES} THEN {stored}"
+        f"\n        CASE WHEN NOT {dialect.is_text(given)} THEN {stored}"
         f"\n        WHEN {doubtful} THEN {UNREADABLE_TEXT} ELSE {unseen} END"
     )
     return (
@@ -132,11 +124,15 @@ def _category(field: Field, given: str, text: str, strict: bool) -> str:
     )
 
 
-def _stored_spellings(attribute: Attribute) -> dict[str, str]:
-    """How values print once a loader has made numbers or Booleans of them."""
-    spellings = {}
-    for held, value in Discrete(*attribute.values).by_number.items():
-        truth = [str(bool(held)).lower()] if held in (0, 1) else []
-        for spelling in (repr(held), repr(held).removesuffix(".0"), *truth):
-            spellings[spelling] = string(value)
-    return spellings
+def _stored(attribute: Attribute, given: str, text: str, unseen: str, dialect: Dialect) -> str:
+    """The value of which a loader has made a number or a Boolean."""
+    values = {n: dialect.string(v) for n, v in Discrete(*attribute.values).by_number.items()}
+    # A column of numbers cannot show how a value was spelled, unless all are plain and whole.
+    is_whole = all(value.isdecimal() and value == str(int(value)) for value in attribute.values)
+    otherwise = unseen if is_whole else UNREADABLE_TEXT
+    if pairs := "".join(
+        f" WHEN {double(n)} THEN {v}" for n, v in values.items() if math.isfinite(n)
+    ):
+        otherwise = f"CASE {dialect.number(given, text)}{pairs} ELSE {otherwise} END"
+    truths = {str(bool(n)).lower(): value for n, value in values.items() if n in (0, 1)}
+    return dialect.lookup(f"lower({text})", truths | {"nan": "NULL"}, otherwise)

@@ -1,0 +1,44 @@
+"""Turns estimates into probabilities, as csrc/predict/calibration.pyx does."""
+
+import math
+from collections.abc import Sequence
+
+from c45py.export.sql.decisions import LEAST_LOG, Decision, cheapest, highest
+from c45py.export.sql.pipeline import Pipeline
+from c45py.export.sql.syntax import real, summed
+from c45py.models.calibration import Calibration
+
+
+def calibrated(
+    query: Pipeline, decision: Decision, calibration: Calibration
+) -> tuple[str, list[str]]:
+    """The class, and every class's probability."""
+    label, odds = decision.label, _raised(query, decision.estimates, calibration.power)
+    if factors := calibration.class_factors:
+        odds = [query.add(f"{x} * {real(f)}", x) for x, f in zip(odds, factors, strict=True)]
+    if calibration.costs is None:  # no class is likelier than the one predicted
+        top = highest(query, odds)
+        odds = [
+            query.add(f"CASE WHEN {label} = {n} THEN {top} ELSE {each} END", label, top, each)
+            for n, each in enumerate(odds)
+        ]
+    scale = query.add(f"{real(1 - calibration.spread)} / ({summed(odds)})", *odds)
+    least = real(calibration.spread / len(odds))
+    shares = [query.add(f"{each} * {scale} + {least}", each, scale) for each in odds]
+    if calibration.decides and calibration.costs is not None:
+        label, _ = cheapest(query, shares, calibration.costs)
+    return label, shares
+
+
+def _raised(query: Pipeline, estimates: Sequence[str], power: float) -> Sequence[str]:
+    if power == 1:
+        return estimates
+    top, least = highest(query, estimates), f"{math.exp(LEAST_LOG / max(power, 1)):.0e}"
+    return [
+        query.add(
+            f"CASE WHEN {x} / {top} > {least} THEN pow({x} / {top}, {real(power)}) ELSE 0 END",
+            x,
+            top,
+        )
+        for x in estimates
+    ]

@@ -1,0 +1,1 @@
+"""What each database spells, or limits, in its own way."""

@@ -1,0 +1,160 @@
+"""What the query needs of a database, with the spellings that most of them share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+
+from c45py.export.sql.syntax import Step, real
+
+# Its exponent and LONGEST_NUMERAL keep a number finite, since some databases stop at an overflow.
+NUMERAL = "^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE](-[0-9]{1,3}|[+]?0?[0-9]{1,2}))?$"
+LONGEST_NUMERAL = 200
+ROW = "t"  # the alias of the user's table
+
+type Columns = Mapping[str, type[int | float]]
+
+
+class Dialect(ABC):
+    """Unless they are said to be text, arguments and results are pieces of SQL."""
+
+    name: str  # in messages
+    requirement: str  # at the head of the query
+
+    most_columns = 1990
+    most_steps = 200
+    most_layers = 90  # of computed columns that build on each other
+    most_levels: int | None = None  # of a tree
+    deepest_case = 24
+
+    has_recursion = True
+    has_singles = True  # whether `single` names its argument only once, and so can be nested
+    has_arrays = False  # to carry a case's values, where a join could be slow
+    stops_out_of_range = False  # whether arithmetic that overflows or underflows is an error
+
+    kept_row = ROW  # what `closing` calls a row of the user's table
+    double_type = "DOUBLE"
+    single_type = "REAL"
+    integer_type = "INTEGER"
+
+    # Names and text
+
+    def identifier(self, name: str) -> str:
+        return '"' + name.replace('"', '""') + '"'
+
+    def name_key(self, name: str) -> object:
+        """Equal for names that the database takes for the same."""
+        return name.encode().lower()
+
+    def fitted_name(self, name: str) -> str:
+        """The nearest name that a column can have."""
+        return name
+
+    def string(self, text: str) -> str:
+        return "'" + text.replace("'", "''") + "'"
+
+    def strings(self, texts: Iterable[str]) -> str:
+        return f"({', '.join(map(self.string, texts))})"
+
+    def lookup(self, subject: str, results: Mapping[str, str], otherwise: str = "NULL") -> str:
+        """The keys are text."""
+        pairs = "".join(f" WHEN {self.string(key)} THEN {then}" for key, then in results.items())
+        return f"CASE {subject}{pairs} ELSE {otherwise} END" if results else otherwise
+
+    def exact(self, text: str) -> str:
+        """To be compared character by character, whatever the collation."""
+        return text
+
+    def joined(self, *texts: str) -> str:
+        return " || ".join(texts)
+
+    def length(self, text: str) -> str:
+        return f"length({text})"
+
+    def position(self, text: str, part: str) -> str:
+        return f"instr({text}, {part})"
+
+    def has_only(self, text: str, characters: str) -> str:
+        return f"ltrim({text}, {self.string(characters)}) = ''"
+
+    def without_ending(self, text: str, characters: str) -> str:
+        return f"rtrim({text}, {self.string(characters)})"
+
+    # Columns of any type
+
+    @abstractmethod
+    def is_text(self, given: str) -> str: ...
+
+    def text(self, given: str) -> str:
+        return self.exact(f"CAST({given} AS TEXT)")
+
+    def moment_text(self, given: str) -> str:
+        """With the year first and any zone, whatever the session's settings."""
+        return self.text(given)
+
+    def number(self, given: str, text: str) -> str:
+        """The column as a double, or NULL unless its text is a plain numeral."""
+        return f"CASE WHEN {self.is_numeral(text)} THEN {self.double(text)} END"
+
+    def is_numeral(self, text: str) -> str:
+        return f"{self.length(text)} <= {LONGEST_NUMERAL} AND {self.matches(text, NUMERAL)}"
+
+    def matches(self, text: str, pattern: str) -> str:
+        return f"{text} REGEXP {self.string(pattern)}"
+
+    # Arithmetic
+
+    def double(self, number: str) -> str:
+        return f"CAST({number} AS {self.double_type})"
+
+    def constant(self, number: float) -> str:
+        """A double, even where it stands alone."""
+        return real(number)
+
+    def single(self, number: str) -> str:
+        """A double, rounded to single precision."""
+        return self.double(f"CAST({number} AS {self.single_type})")
+
+    def integer(self, number: str) -> str:
+        return f"CAST({number} AS {self.integer_type})"
+
+    def remainder(self, dividend: str, divisor: str) -> str:
+        """As C's fmod."""
+        return f"mod({dividend}, {divisor})"
+
+    def same(self, left: str, right: str) -> str:
+        """NULL is the same as NULL."""
+        return f"{left} IS NOT DISTINCT FROM {right}"
+
+    def array(self, numbers: Sequence[str]) -> str:
+        return f"ARRAY[{', '.join(numbers)}]"
+
+    def element(self, array: str, place: str) -> str:
+        """Counting from 1."""
+        return f"{array}[{place}]"
+
+    # Steps
+
+    def definition(self, step: Step) -> str:
+        """What follows the step's name."""
+        return f"AS{' MATERIALIZED' * step.is_stored} (\n  {step.body}\n)"
+
+    def layer(self, columns: str, source: str) -> str:
+        """Computed columns, which the optimizer must not copy into all that use them."""
+        return f"SELECT {columns}\n  FROM {source}"
+
+    def rows(self, columns: Columns, rows: Sequence[str]) -> str:
+        """A table of constants. Each row is its numbers, with commas between."""
+        return "VALUES\n  (" + "),\n  (".join(rows) + ")"
+
+    def crossed(self, *tables: str) -> str:
+        """Tables to be joined by WHERE. The later ones are looked up."""
+        return " CROSS JOIN ".join(tables)
+
+    # The user's table
+
+    @abstractmethod
+    def opening(self, table: str, given: Mapping[str, str]) -> list[Step]:
+        """Steps that end in _given, with an `id` and these aliases of the row's columns."""
+
+    @abstractmethod
+    def closing(self, table: str, given: Mapping[str, str], added: Mapping[str, str]) -> str:
+        """What follows the table's own columns: those of _results, as `added` names them."""

@@ -1,0 +1,69 @@
+"""SQLite. The text also runs in DuckDB, so it keeps to what the two read alike."""
+
+from collections.abc import Mapping
+
+from c45py.export.sql.dialects.dialect import ROW, Dialect
+from c45py.export.sql.syntax import DIGITS, Step, aliased, conjunction
+
+ONCE = Step(
+    "_once",
+    "One row. SQLite takes it for many, and so indexes the tables that are joined after it.",
+    "SELECT 1 UNION ALL SELECT n FROM _once WHERE n < 0",
+    "n",
+    is_stored=False,
+)
+
+
+class SQLite(Dialect):
+    name = "SQLite"
+    requirement = "SQLite 3.39 or later, and DuckDB"
+
+    most_layers = 90  # it adds up the depths of their expressions, and allows 1,000
+    deepest_case = 10  # before 3.46, its parser's stack has 100 places
+    has_singles = False
+
+    def is_text(self, given: str) -> str:
+        return f"typeof({given}) IN ('text', 'VARCHAR')"
+
+    def number(self, given: str, text: str) -> str:
+        """Going by the text reads DuckDB's 4-byte REAL as written, but would round SQLite's."""
+        parsed = self.double(text)
+        # SQLite casts any text, but finds the result equal to it only if all of it is a numeral.
+        return (
+            f"CASE\n        WHEN typeof({given}) IN ('real', 'DOUBLE') THEN {self.double(given)}"
+            f"\n        WHEN NOT {self.has_only(text, DIGITS + '+-.eE')} THEN NULL"
+            f"\n        WHEN {self.has_only(text, '+-.eE')} OR {text} LIKE '%.%.%'"
+            f" OR substr({text}, 2, 1) IN ('+', '-') THEN NULL"
+            f"\n        WHEN {parsed} = {text} THEN {parsed} END"
+        )
+
+    def single(self, number: str) -> str:
+        """By Veltkamp's split, since SQLite has no such type."""
+        number = f"({number})" if " " in number else number
+        return f"({number}*536870913e0 - ({number}*536870913e0 - {number}))"
+
+    def crossed(self, *tables: str) -> str:
+        return super().crossed(ONCE.name, *tables)
+
+    def opening(self, table: str, given: Mapping[str, str]) -> list[Step]:
+        selected = aliased({alias: _bare(column) for alias, column in given.items()}) or "1"
+        body = (
+            "SELECT row_number() OVER () AS id, * FROM (\n"
+            f"    SELECT DISTINCT {selected}\n    FROM {table} AS {ROW}\n  ) AS combinations"
+        )
+        return [ONCE, Step("_given", "The distinct combinations of the columns needed.", body)]
+
+    def closing(self, table: str, given: Mapping[str, str], added: Mapping[str, str]) -> str:
+        """Lookups, unlike a join, let the rows keep their order without a column for it."""
+        same = [self.same(f"g.{alias}", _bare(column)) for alias, column in given.items()]
+        source = self.crossed("_given AS g", "_results AS r")
+        found = f"FROM {source}\n    WHERE r.id = g.id AND {conjunction(same)}"
+        lookups = "".join(
+            f",\n  (SELECT r.{result} {found}) AS {name}" for result, name in added.items()
+        )
+        return f"{lookups}\nFROM {table} AS {ROW}\nORDER BY row_number() OVER ()"
+
+
+def _bare(column: str) -> str:
+    """A function's result has no collation, under which two categories could be equal."""
+    return f"coalesce({column}, NULL)"
