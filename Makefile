@@ -3,7 +3,7 @@ BIN := .venv/bin
 BUILT := .venv/built
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lint conformance quality bench fuzz install-check man build clean
+.PHONY: demo test lint spark-test conformance quality bench fuzz install-check man build clean
 
 demo: build  ## run the main job on the sample data
 	cd sample_data && ../$(BIN)/c45py -f hypothyroid -b 10
@@ -16,6 +16,10 @@ lint: build
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/cython-lint csrc/*/*.pyx csrc/*/*.pxd
+
+spark-test: build  ## run the exported SQL in Spark; needs Java 17 or later
+	$(BIN)/python -m pip install --quiet --group spark
+	SQL_ENGINES=spark $(BIN)/python -m pytest -k spark
 
 conformance: build  ## compare models with C5.0's; needs micromamba
 	$(BIN)/python benchmarks/conformance.py

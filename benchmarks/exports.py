@@ -1,22 +1,37 @@
 """Checks that exported SQL and Python predict what `c45py predict` does.
 
 usage: exports.py [CASES [SET ...]]
+
+SQL_ENGINES names the databases, by default all but Spark.
 """
 
 import shutil
 import sys
 import tempfile
+import time
 from collections import Counter
 from itertools import product
 from pathlib import Path
 
 from peer import HERE
-from support.exported import faults, run, sample_cases
+from support.databases import ENGINES, started
+from support.exported import by_predict, differences, run, sample_cases, scores_by
 from support.reference_data import data_sets
 from support.synthetic import with_costs
 
 OPTIONS = ["", "-r", "-b", "-p", "-b -r", "-s", "-b -p -s", "--learner c4.5"]
 COSTED_OPTIONS = ["", "-r", "-b -p"]
+
+
+def faults(stem: Path, table, seconds: Counter) -> list[str]:
+    expected, found = by_predict(stem, table), []
+    for way in ("python", *ENGINES):
+        scorer, start = None if way == "python" else started(way), time.perf_counter()
+        found += (
+            f"{way}, {each}" for each in differences(scores_by(scorer, stem, table), expected)
+        )
+        seconds[way] += time.perf_counter() - start
+    return found
 
 
 def main(count: str = "200", *wanted: str) -> int:
@@ -37,7 +52,7 @@ def main(count: str = "200", *wanted: str) -> int:
                     print(f"{each.name} {options}: {fault}")
         times = ", ".join(f"{way} {total:.1f} s" for way, total in seconds.items())
         print(f"{original.name}: {times}", flush=True)
-    print(f"{n_models} models exported, and each scored {count} cases 3 ways; {n_faults} faults")
+    print(f"{n_models} models exported, and each scored {count} cases; {n_faults} faults")
     return 1 if n_faults else 0
 
 

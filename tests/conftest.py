@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from support.databases import database, postgres, scorer  # noqa: F401
 from support.reference_data import ROOT, SHARED_DATA
 
 from c45py.cli.main import main

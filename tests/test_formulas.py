@@ -1,6 +1,7 @@
 import pytest
 from conftest import classifier_in, load, table, write
-from support.exported import Table, by_python, by_sql
+from support.databases import started
+from support.exported import Table, by_python, rows_by_sql
 
 from c45py.errors import InputError
 
@@ -100,7 +101,9 @@ def test_a_model_divides_as_it_was_built_to(c45py, option, expected):
     case = Table(["x", "y"], ["DOUBLE"] * 2, [[4, 9]])
     assert by_python(c45py("export -f t --to python").out, case)[0][0] == expected
     for engine in ("sqlite", "duckdb"):
-        assert by_sql(engine, c45py("export -f t --to sql").out, case)[0][0] == expected
+        assert (
+            rows_by_sql(started(engine), c45py("export -f t --to sql").out, case)[0][0] == expected
+        )
     write(tree='id="See5/C5.0 2.07 GPL Edition 2027-01-02"\n' + classifier_in("t.tree") + "\n")
     assert "\n1,?,a," in c45py("predict -f t").out
 

@@ -6,13 +6,13 @@ import random
 
 import numpy as np
 import pytest
-from support.exported import Table, connect
+from support.databases import Table
 
 from c45py._kernels.format.case_lines import case_lines
 from c45py.data.readings import DAY_FIRST, MONTH_FIRST, Reading
 from c45py.data.schema import Attribute, Kind, Schema
 from c45py.export.runtime import values as runtime
-from c45py.export.sql.dialects.sqlite import SQLite
+from c45py.export.sql.dialects.table import DIALECTS
 from c45py.export.sql.pipeline import Pipeline
 from c45py.export.sql.syntax import Step
 from c45py.export.sql.values import read_values
@@ -57,8 +57,7 @@ FEATURES = ("thousands", "parentheses")
     ],
     ids=range(9),
 )
-@pytest.mark.parametrize("engine", ["sqlite", "duckdb"])
-def test_three_readers_agree(kind, reading, cells, engine):
+def test_three_readers_agree(kind, reading, cells, database):
     schema = Schema((Attribute("x", kind, reading=reading),), ("a", "b"), datetime.date(2027, 1, 1))
     field = fields_of(schema)[0]
     field.needs_unit = "%" in reading.units
@@ -73,15 +72,12 @@ def test_three_readers_agree(kind, reading, cells, engine):
             by_python[cell] = reader.read(cell)
     assert by_python == expected
 
-    pipeline = Pipeline(
-        SQLite(), [Step("_given", "", "SELECT x AS id, x AS c0 FROM cases")], ["c0"]
-    )
+    given = Step("_given", "", "SELECT x AS id, x AS c0 FROM cases")
+    pipeline = Pipeline(DIALECTS[database.dialect], [given], ["c0"])
     read_values(pipeline, schema, [0], strict=False)
-    query = f"{pipeline.with_clause()} SELECT * FROM _readable"
-    with contextlib.closing(
-        connect(engine, Table(["x"], ["TEXT"], [[c] for c in cells]))
-    ) as database:
-        assert dict(database.execute(query).fetchall()) == expected
+    database.load(Table(["x"], ["TEXT"], [[cell] for cell in cells]))
+    _, rows = database.query(f"{pipeline.with_clause()} SELECT * FROM _readable")
+    assert {cell: float(number) for cell, number in rows} == expected
 
 
 @pytest.mark.parametrize("kind", [Kind.CONTINUOUS, Kind.DATE, Kind.TIME, Kind.TIMESTAMP])

@@ -15,7 +15,8 @@ import pytest
 from conftest import classifier_in, load, table, write
 from processes import finish, launch
 from pyarrow import parquet
-from support.exported import Table, by_python, by_sql
+from support.databases import started
+from support.exported import Table, by_python, rows_by_sql
 from support.tables import random_table, write_arff, write_parquet, write_text, write_workbook
 
 from c45py._kernels.parse.table_rows import RowSplitter
@@ -53,7 +54,7 @@ def test_every_format_and_dialect_gives_the_same_model_and_scores(c45py, monkeyp
         query, source = (c45py("export -f t --to", to) for to in ("sql", "python"))
         assert query.err == ""
         engine = ("sqlite", "duckdb")[dialect % 2]
-        for scored in (by_python(source.out, text), by_sql(engine, query.out, text)):
+        for scored in (by_python(source.out, text), rows_by_sql(started(engine), query.out, text)):
             assert [predicted for predicted, _ in scored] == classes, dialect
 
 

@@ -14,12 +14,17 @@ lazy from c45py.export.dot import dot_graph
 lazy from c45py.export.model_json import model_json
 lazy from c45py.export.python_module import python_module
 lazy from c45py.export.rule_table import rule_table
-lazy from c45py.export.sql.dialects.sqlite import SQLite
+lazy from c45py.export.sql.dialects.table import DIALECTS
 lazy from c45py.export.sql.query import Request, sql_query
 lazy from c45py.kinds.table import kind_of
 lazy from c45py.models.model import Model
 
-TARGETS_OF_OPTIONS = {"table": ("sql",), "probabilities": ("sql",), "strict": ("sql", "python")}
+TARGETS_OF_OPTIONS = {
+    "dialect": ("sql",),
+    "table": ("sql",),
+    "probabilities": ("sql",),
+    "strict": ("sql", "python"),
+}
 NAME_PART = r'"(?:[^"]|"")+"|[^."][^.]*'
 
 
@@ -39,6 +44,13 @@ def _name_parts(context: click.Context, parameter: click.Parameter, name: str) -
     type=click.Choice(["sql", "python", "dot", "json", "csv"]),
     help="A query or a module that scores cases, a Graphviz drawing, the whole model as data,"
     " or a row for each rule or leaf.",
+)
+@options.option(
+    "--dialect",
+    default="sqlite",
+    show_default=True,
+    type=click.Choice(["sqlite", "duckdb", "postgres", "mysql", "spark"]),
+    help="The database that the SQL is for. SQLite's also runs in DuckDB, and MySQL's in MariaDB.",
 )
 @options.option(
     "--table",
@@ -72,7 +84,8 @@ def export(context: click.Context, /, stem: str | None, target: str, **given: An
 def _exported(model: Model, target: str, given: dict[str, Any]) -> str:
     kind = kind_of(model.classifier)
     if target == "sql":
-        request = Request(SQLite(), given["table"], given["strict"], given["probabilities"])
+        dialect = DIALECTS[given["dialect"]]
+        request = Request(dialect, given["table"], given["strict"], given["probabilities"])
         return sql_query(model, kind, request, warn)
     if target == "python":
         return python_module(model, kind, given["strict"])

@@ -3,36 +3,23 @@
 import contextlib
 import csv
 import io
-import json
 import random
-import sqlite3
 import tempfile
-import time
 import warnings
-from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
-
-import duckdb
 
 from c45py.cli.main import main as c45py
 from c45py.data.schema import Kind
 from c45py.data.values import spell_value
-from c45py.export.sql.dialects.sqlite import SQLite
 from c45py.io.application import read_application
 from c45py.io.scoring import Request, Scoring
 from c45py.kinds.table import find_model, load_model
 from c45py.models.probabilities import probabilities_of
 from c45py.workers import Workers
+from support.databases import Database, Table
 
 UNKNOWN_SHARES = (0, 0, 0.05, 0.2, 0.6)  # a case has one of these
 TOLERANCE = 1e-9
-
-
-class Table(NamedTuple):
-    names: list[str]
-    types: list[str]
-    rows: list[list]
 
 
 def ignore(message: str) -> None:
@@ -104,49 +91,41 @@ def by_python(source: str, table: Table, function: str = "predict") -> list:
         return [score(dict(zip(table.names, row, strict=True))) for row in table.rows]
 
 
-def connect(engine: str, table: Table):
-    """A database in memory, with the table as `cases`."""
-    database = (
-        sqlite3.connect(":memory:") if engine == "sqlite" else duckdb.connect(config={"threads": 1})
+def rows_by_sql(database: Database, query: str, table: Table, settings=()) -> list[tuple]:
+    """The columns that the query adds. The table gains one, as not all engines keep its order."""
+    rows = [[*row, place] for place, row in enumerate(table.rows)]
+    database.load(Table([*table.names, "row number"], [*table.types, "INTEGER"], rows))
+    scored = sorted(
+        (row[len(table.names) :] for row in database.query(query, settings)[1]),
+        key=lambda row: int(row[0]),
     )
-    columns = zip(map(SQLite().identifier, table.names), table.types, strict=True)
-    database.execute(f"CREATE TABLE cases ({', '.join(map(' '.join, columns))})")
-    if engine == "sqlite":
-        marks = ", ".join("?" * len(table.names))
-        database.executemany(f"INSERT INTO cases VALUES ({marks})", table.rows)
-    else:  # row by row would take longer than the query
-        cells = ", ".join(f"cells[{place}]" for place in range(1, len(table.names) + 1))
-        rows = json.dumps(
-            [[cell if cell is None else str(cell) for cell in row] for row in table.rows]
-        )
-        source = """SELECT unnest(from_json(?, '[["VARCHAR"]]')) AS cells"""
-        database.execute(f"INSERT INTO cases SELECT {cells} FROM ({source})", [rows])
-    return database
+    assert [int(row[0]) for row in scored] == list(range(len(rows)))
+    return [(predicted, *(x and float(x) for x in shares)) for _, predicted, *shares in scored]
 
 
-def by_sql(engine: str, query: str, table: Table) -> list[tuple]:
-    with contextlib.closing(connect(engine, table)) as database:
-        return [row[len(table.names) :] for row in database.execute(query).fetchall()]
+def by_sql(database: Database, stem: Path, table: Table, *options: str, settings=()) -> list[tuple]:
+    query = run("export", "-f", stem, "--to", "sql", "--dialect", database.dialect, *options)
+    return rows_by_sql(database, query, table, settings)
 
 
-def _scored(way: str, stem: Path, table: Table) -> list[tuple]:
-    if way != "python":
-        return by_sql(way, run("export", "-f", stem, "--to", "sql", "--probabilities"), table)
+def scores_by(scorer: Database | None, stem: Path, table: Table) -> list[tuple]:
+    """As `by_predict` gives them. Without a database, they are the exported Python's."""
+    if scorer:
+        return by_sql(scorer, stem, table, "--probabilities")
     source = run("export", "-f", stem, "--to", "python")
     pairs = zip(by_python(source, table), by_python(source, table, "probabilities"), strict=True)
     return [(*prediction, *shares.values()) for prediction, shares in pairs]
 
 
-def faults(stem: Path, table: Table, seconds: Counter | None = None) -> list[str]:
-    """The cases for which an export's class or probabilities are not predict's."""
-    expected, found = by_predict(stem, table), []
-    for way in ("python", "sqlite", "duckdb"):
-        started = time.perf_counter()
-        results = _scored(way, stem, table)
-        if seconds is not None:
-            seconds[way] += time.perf_counter() - started
-        for case, (ours, theirs) in enumerate(zip(results, expected, strict=True)):
-            gaps = (abs(a - b) for a, b in zip(ours[1:], theirs[1:], strict=True))
-            if ours[0] != theirs[0] or not all(gap <= TOLERANCE for gap in gaps):
-                found.append(f"case {case}: {way} {ours}, predict {theirs}")
+def differences(results: list[tuple], expected: list[tuple]) -> list[str]:
+    found = []
+    for case, (ours, theirs) in enumerate(zip(results, expected, strict=True)):
+        gaps = (abs(a - b) for a, b in zip(ours[1:], theirs[1:], strict=True))
+        if ours[0] != theirs[0] or not all(gap <= TOLERANCE for gap in gaps):
+            found.append(f"case {case}: {ours}, but predict gives {theirs}")
     return found
+
+
+def faults(scorer: Database | None, stem: Path, table: Table) -> list[str]:
+    """The cases for which an export's class or probabilities are not predict's."""
+    return differences(scores_by(scorer, stem, table), by_predict(stem, table))

@@ -1,7 +1,7 @@
 """Trees as rows of tables: the branches between nodes, and the leaves where cases stop."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, Schema
@@ -13,17 +13,6 @@ from c45py.models.files.c50_reader import last_rounding_to
 from c45py.models.tree import NodeKind, Tree
 from c45py.report.classifier_records import shortest
 
-TEST_COLUMNS: Columns = {"node": int, "attribute": int}
-BRANCH_COLUMNS: Columns = {
-    "node": int,
-    "low": float,
-    "high": float,
-    "child": int,
-    "attribute": int,
-    "weight": float,
-    "total": float,
-}
-RAMP_COLUMNS: Columns = {"node": int, "height": float, "origin": float, "width": float}
 BELOW_ALL = "-2e39"
 # In place of a child's attribute: what it goes by at a leaf, and in a soft threshold's ramp.
 NOTHING, SHARE = 0, -1
@@ -34,13 +23,24 @@ THE_SHARE, THE_REST = -1, -2
 class Tables:
     """The rows of all the trees. Leaves are numbered from 1 upward, and tests from -1 downward."""
 
-    def __init__(self, schema: Schema, tested: Sequence[int]) -> None:
-        self.schema = schema
-        self.places: Mapping[int, int] = {number: n for n, number in enumerate(tested, 1)}
+    def __init__(self, schema: Schema, tested: Sequence[int], has_ramps: bool) -> None:
+        self.schema, self.has_ramps = schema, has_ramps
+        self.places = {number: place for place, number in enumerate(tested, 1)}
+        self.numeric = [self.places[n] for n in tested if schema.attributes[n].is_numeric]
         self.tests: list[str] = []
         self.branches: list[str] = []
-        self.ramps: list[str] = []
         self.leaves: dict[str, int] = {}  # empty ones that are alike share a row
+        self.n_levels = 0  # the most branches on the way to a leaf
+
+    @property
+    def branch_columns(self) -> Columns:
+        ramp = ["height", "origin", "width"] * self.has_ramps
+        names = ["node", "low", "high", "child", "attribute", *ramp, "weight", "total"]
+        return {name: int if name in ("node", "child", "attribute") else float for name in names}
+
+    def arrival(self, child: int, attribute: int, ramp: Sequence[float] = (0.0, 0.0, 1.0)) -> str:
+        """The part of a branch's row that says where it leads."""
+        return ", ".join([str(child), str(attribute), *map(double, ramp if self.has_ramps else ())])
 
     def add_test(self, attribute: int) -> int:
         self.tests.append(f"{-1 - len(self.tests)}, {attribute}")
@@ -69,7 +69,7 @@ class TreeRows:
                 self._add_values(node, [codes.get(child, ()) for child in children])
             for child in children:
                 levels[child] = levels[node] + 1 + bool(tree.soft_threshold(node))
-        self.n_levels = max(levels)  # the most branches on the way to a leaf
+        tables.n_levels = max(tables.n_levels, *levels)
 
     def number(self, node: int) -> int:
         return self.tests.get(node) or self._leaf(node)
@@ -83,9 +83,8 @@ class TreeRows:
         return leaves.setdefault(", ".join(map(double, figures)), len(leaves) + 1)
 
     def _arrival(self, node: int) -> str:
-        """The `child` and `attribute` of a branch to this node."""
         attribute = self.tables.places[self.nodes[node][2]] if node in self.tests else NOTHING
-        return f"{self.number(node)}, {attribute}"
+        return self.tables.arrival(self.number(node), attribute)
 
     def _add_ranges(self, node: int, ranges: Sequence[tuple[str, str, int | str]]) -> None:
         """Each leads to a child or is a ready arrival. A child's first takes unknown values too."""
@@ -109,7 +108,7 @@ class TreeRows:
         )
         for child, run in groupby(every_code, children.get):
             codes = list(run)
-            target = f"{self._leaf(node)}, {NOTHING}" if child is None else child
+            target = self.tables.arrival(self._leaf(node), NOTHING) if child is None else child
             ranges.append((str(codes[0] - 1), str(codes[-1]), target))
         self._add_ranges(node, ranges)
 
@@ -146,12 +145,11 @@ class TreeRows:
         """A node that goes by the share for the low branch, so that SQL need not nest it."""
         ramp = self.tables.add_test(SHARE)
         width = single(stop - start) + 1e-6
-        self.tables.ramps.append(f"{ramp}, {double(top)}, {double(start)}, {double(width)}")
         self.tables.branches += [
             f"{ramp}, 0, {HIGHEST}, {self._arrival(first + 1)}, {THE_SHARE}, 1",
             f"{ramp}, {LOWEST}, 99999999e-8, {self._arrival(first + 2)}, {THE_REST}, 1",
         ]
-        return f"{ramp}, {SHARE}"
+        return self.tables.arrival(ramp, SHARE, (top, start, width))
 
 
 def _below(number: float) -> float:

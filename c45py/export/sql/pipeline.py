@@ -56,7 +56,7 @@ class Pipeline:
             self.check_width(len(live))
             carried = ", ".join([*self.keys, *(c for c in live if live[c].layer < layer)])
             new = (f",\n    {live[c].expression} AS {c}" for c in live if live[c].layer == layer)
-            body = self.dialect.layer(carried + "".join(new), self.source)
+            body = f"SELECT {carried}{''.join(new)}\n  FROM {self.source}"
             self.source = name if layer == count else f"{name}_{layer}"
             self.steps.append(Step(self.source, remark * (layer == 1), body))
         self._start(kept)

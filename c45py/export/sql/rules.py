@@ -81,7 +81,7 @@ def _match(query: Pipeline, rulesets: Sequence[Ruleset], schema: Schema) -> None
     matches = Step(
         "_matches",
         "The flags of the rules that each case satisfies, a batch of rules at a time.",
-        query.dialect.layer(
+        query.dialect.fenced(
             f"id, batch, CASE batch{''.join(tests)}\n    END AS flags",
             f"{query.source} CROSS JOIN _batches",
         ),

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from c45py.data.schema import UNKNOWN, Schema
-from c45py.export.sql import branches
-from c45py.export.sql.branches import NOTHING, SHARE, THE_REST, THE_SHARE, Tables, TreeRows
+from c45py.export.sql.branches import Tables, TreeRows
 from c45py.export.sql.decisions import Decision, cheapest, first_highest
 from c45py.export.sql.nested_case import nested_case
 from c45py.export.sql.pipeline import Pipeline
@@ -25,14 +24,11 @@ def tree_decision(model: Model, query: Pipeline) -> Decision:
     inputs = [_as_number(query, schema, number) for number in tested]
     kept = dict.fromkeys([*tested_columns(model, query.dialect), *inputs])
     query.compute("_inputs", "The attributes that are tested.", list(kept))
-    tables = Tables(schema, tested)
+    tables = Tables(schema, tested, any(tree.soft_bounds is not None for tree in trees))
     trials = [TreeRows(tree, tables) for tree in trees]
     _add_stops(query, trials, schema, inputs)
     if tested:
-        _add_branches(query, tables)
-        thresholds = [tables.places[n] for n in tested if schema.attributes[n].is_numeric]
-        walk = Walk(query, inputs, thresholds, trees[0].cut_off, bool(tables.ramps))
-        walk.add_steps(max(trial.n_levels for trial in trials))
+        Walk(query, tables, inputs, trees[0].cut_off).add_steps()
     scores, estimates = _add_scores(query, tables, is_whole=not tested)
     costs = trees[0].costs
     label, vote = first_highest(query, scores) if costs is None else cheapest(query, scores, costs)
@@ -67,28 +63,8 @@ def _add_stops(
         "The tree. A positive number is a row of _leaves. A negative one is a test where the case"
         " has an unknown value, or one near a soft threshold, and from which _walk takes it on."
     )
-    body = query.dialect.layer(columns, source)
+    body = query.dialect.fenced(columns, source)
     query.follow(Step("_stops", remark, body, is_stored=False), ["id", "trial"])
-
-
-def _add_branches(query: Pipeline, tables: Tables) -> None:
-    query.table("_tests", "Which input each tests.", branches.TEST_COLUMNS, tables.tests)
-    query.table(
-        "_branches",
-        "A value above `low` and at most `high` goes from `node` to `child`, which tests"
-        f" `attribute` ({NOTHING} at a leaf). An unknown value goes down every branch, by"
-        " `weight` / `total`.",
-        branches.BRANCH_COLUMNS,
-        tables.branches,
-    )
-    if tables.ramps:
-        query.table(
-            "_ramps",
-            f"Near a soft threshold, a branch leads to a ramp (attribute {SHARE}). That works out"
-            f" the share for the branch of weight {THE_SHARE}; weight {THE_REST} takes the rest.",
-            branches.RAMP_COLUMNS,
-            tables.ramps,
-        )
 
 
 def _add_scores(query: Pipeline, tables: Tables, is_whole: bool) -> tuple[list[str], list[str]]:

@@ -48,7 +48,7 @@ def read_values(query: Pipeline, schema: Schema, columns: list[int], strict: boo
             _numeric(query, field, text, strict, name)
         else:
             category = _category(field, given, text, strict, dialect)
-            query.add(category, given, text, name=name)
+            query.add(dialect.exact(category), given, text, name=name)
         names.append(name)
         mark = UNREADABLE if attribute.is_numeric else UNREADABLE_TEXT
         faults += f" WHEN {name} = {mark} THEN FALSE"
@@ -58,8 +58,10 @@ def read_values(query: Pipeline, schema: Schema, columns: list[int], strict: boo
         f" {UNREADABLE} and {UNREADABLE_TEXT} mark what cannot be read.",
         names,
     )
-    condition = f"\n  WHERE CASE{faults} ELSE TRUE END" if faults else ""
-    query.follow(Step("_readable", "", f"SELECT * FROM _read{condition}"), ["id"], names)
+    body = dialect.fenced(", ".join(["id", *names]), query.source)
+    if faults:
+        body = f"SELECT * FROM ({body}) AS cases\n  WHERE CASE{faults} ELSE TRUE END"
+    query.follow(Step("_readable", "", body), ["id"], names)
 
 
 def _numeric(query: Pipeline, field: Field, text: str, strict: bool, name: str) -> None:

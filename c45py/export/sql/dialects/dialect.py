@@ -27,7 +27,7 @@ class Dialect(ABC):
 
     has_recursion = True
     has_singles = True  # whether `single` names its argument only once, and so can be nested
-    has_arrays = False  # to carry a case's values, where a join could be slow
+    carries_arrays = False  # of a case's values through a recursion, where a join could be slow
     stops_out_of_range = False  # whether arithmetic that overflows or underflows is an error
 
     kept_row = ROW  # what `closing` calls a row of the user's table
@@ -124,21 +124,14 @@ class Dialect(ABC):
         """NULL is the same as NULL."""
         return f"{left} IS NOT DISTINCT FROM {right}"
 
-    def array(self, numbers: Sequence[str]) -> str:
-        return f"ARRAY[{', '.join(numbers)}]"
-
-    def element(self, array: str, place: str) -> str:
-        """Counting from 1."""
-        return f"{array}[{place}]"
-
     # Steps
 
     def definition(self, step: Step) -> str:
         """What follows the step's name."""
         return f"AS{' MATERIALIZED' * step.is_stored} (\n  {step.body}\n)"
 
-    def layer(self, columns: str, source: str) -> str:
-        """Computed columns, which the optimizer must not copy into all that use them."""
+    def fenced(self, columns: str, source: str) -> str:
+        """Computed columns, whose expressions must not be copied into a later filter or join."""
         return f"SELECT {columns}\n  FROM {source}"
 
     def rows(self, columns: Columns, rows: Sequence[str]) -> str:

@@ -1,0 +1,84 @@
+"""MySQL and MariaDB. The text keeps to what the two read alike, in any sql_mode."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from c45py.export.sql.dialects.dialect import Columns
+from c45py.export.sql.dialects.row_ids import HashedRows
+from c45py.export.sql.syntax import Step
+
+LONGEST_NAME = 64
+EVERY_ROW = "LIMIT 18446744073709551615"
+TYPES = {int: "INT", float: "DOUBLE"}
+
+
+class MySQL(HashedRows):
+    name = "MySQL"
+    requirement = "MySQL and MariaDB, over a connection in utf8mb4"
+
+    most_steps = 60  # MariaDB allows 64, and each nests in the next
+    most_levels = 990  # both stop a recursion after 1,000 rounds, MariaDB with only a warning
+    stops_out_of_range = True
+    single_type = "FLOAT"
+    integer_type = "SIGNED"
+
+    def identifier(self, name: str) -> str:
+        return "`" + name.replace("`", "``") + "`"
+
+    def name_key(self, name: str) -> object:
+        return name.lower()
+
+    def fitted_name(self, name: str) -> str:
+        return re.sub("[^\0-\uffff]", "_", name)[:LONGEST_NAME].rstrip()
+
+    def string(self, text: str) -> str:
+        """What a backslash means depends on sql_mode, so text that has one is given in hex."""
+        if "\\" in text or not text.isprintable():
+            return f"_utf8mb4 x'{text.encode().hex()}' COLLATE utf8mb4_bin"
+        plain = super().string(text)
+        return plain if text.isascii() else f"_utf8mb4{plain} COLLATE utf8mb4_bin"
+
+    def exact(self, text: str) -> str:
+        return f"CONVERT({text} USING utf8mb4) COLLATE utf8mb4_bin"
+
+    def joined(self, *texts: str) -> str:
+        return f"concat({', '.join(texts)})"
+
+    def length(self, text: str) -> str:
+        return f"char_length({text})"
+
+    def has_only(self, text: str, characters: str) -> str:
+        return f"({text} NOT REGEXP {self.string(f'[^{_escaped(characters)}]')})"
+
+    def without_ending(self, text: str, characters: str) -> str:
+        return f"regexp_replace({text}, {self.string(f'[{_escaped(characters)}]+$')}, '')"
+
+    def is_text(self, given: str) -> str:
+        return f"charset({given}) <> 'binary'"
+
+    def text(self, given: str) -> str:
+        return self.exact(given)
+
+    def same(self, left: str, right: str) -> str:
+        return f"{left} <=> {right}"
+
+    def definition(self, step: Step) -> str:
+        """A limit keeps a step from being merged into those that read it."""
+        return f"AS (\n  {step.body}{f'\n  {EVERY_ROW}' * step.is_stored}\n)"
+
+    def rows(self, columns: Columns, rows: Sequence[str]) -> str:
+        """The two spell VALUES differently. MySQL reads JSON's fractions exactly only as text."""
+        arrays = re.sub(r"[^\s,\[\]]+e[^,\]]+", r'"\g<0>"', "[" + "],\n  [".join(rows) + "]")
+        paths = (f"{name} {TYPES[columns[name]]} PATH '$[{n}]'" for n, name in enumerate(columns))
+        return (
+            f"SELECT * FROM JSON_TABLE('[\n  {arrays}\n  ]', '$[*]'"
+            f" COLUMNS ({', '.join(paths)})) AS constants"
+        )
+
+    def serialized(self, given: Mapping[str, str]) -> str:
+        return self.joined(*(f"quote({self.text(column)})" for column in given.values()))
+
+
+def _escaped(characters: str) -> str:
+    """For a set in a regular expression."""
+    return re.sub(r"[-\[\]^&{}$:]", r"\\\g<0>", characters)
