@@ -66,9 +66,11 @@ def test_the_option_offers_every_dialect():
 def test_the_default_text_also_runs_in_duckdb(options):
     write_application(STEM, 2, 400, 0.1, 0.1, costs="-p" in options)
     run("-f", STEM, *options.split())
-    cases = sample_cases(STEM, 100)
-    results = rows_by_sql(started("duckdb"), exported("sql", "--probabilities"), cases)
+    cases, duckdb = sample_cases(STEM, 100), started("duckdb")
+    results = rows_by_sql(duckdb, exported("sql", "--probabilities"), cases)
     assert differences(results, by_predict(STEM, cases)) == []
+    in_order = [(row[-3], row[-2]) for row in duckdb.query(exported("sql"))[1]]
+    assert in_order == [(str(place), result[0]) for place, result in enumerate(results)]
 
 
 def test_a_tree_reads_as_a_nested_case():
@@ -255,7 +257,8 @@ def test_more_attributes_than_sqlite_has_columns():
 
 
 @pytest.mark.parametrize("options", ["-b 3 -p", "-b 3 -r"])
-def test_sqlite_does_work_in_proportion_to_the_rows(options):
+@pytest.mark.parametrize("added", ["", "--probabilities"])
+def test_sqlite_does_work_in_proportion_to_the_rows(options, added):
     write_application(STEM, 3, 1500, costs="-r" in options)
     run("-f", STEM, *options.split())
     database = started("sqlite")
@@ -264,7 +267,7 @@ def test_sqlite_does_work_in_proportion_to_the_rows(options):
         ticks = []
         database.load(sample_cases(STEM, count))
         database.connection.set_progress_handler(lambda: ticks.append(0), 1000)
-        database.query(exported("sql"))
+        database.query(exported("sql", *added.split()))
         database.connection.set_progress_handler(None, 0)
         return len(ticks)
 

@@ -230,6 +230,7 @@ class MariaDB(Server):
             [mariadbd, *shared.split(), "--socket={}/socket", "--skip-networking"],
             [mariadb, *client.split(), "--comments", "--skip-print-query-on-error", self.schema],
         )
+        self.query(f"ALTER DATABASE {self.schema} CHARACTER SET utf8mb4")
 
     def literal(self, cell):
         if isinstance(cell, bool):

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from c45py.data.readings import DAY_FIRST, Reading
-from c45py.data.schema import LARGEST_NUMBER, Kind
+from c45py.data.schema import Kind
 from c45py.export.runtime.numerals import MONTHS
 from c45py.export.sql.dialects.dialect import Dialect
 from c45py.export.sql.pipeline import Pipeline
-from c45py.export.sql.syntax import DIGITS, double, whole_quotient
+from c45py.export.sql.syntax import DIGITS, whole_quotient
 
 UNREADABLE_FEATURES = ("weekdays or ordinals", "odd characters")
 SPACES = " \N{NO-BREAK SPACE}\N{THIN SPACE}\N{NARROW NO-BREAK SPACE}"
@@ -39,9 +39,7 @@ def read_number(query: Pipeline, given: str, text: str, reading: Reading) -> str
         plain = query.add(choice, given, text, cleaned)
     else:
         plain = query.add(_replaced(sql, text, "\N{MINUS SIGN}", "-"), text)
-    number = query.add(sql.number(given, plain), given, plain)
-    in_range = f"abs({number}) <= {double(LARGEST_NUMBER)}"
-    value = query.add(f"CASE WHEN {in_range} THEN {number} END", number)
+    value = query.add(sql.number(given, plain), given, plain)
     if "%" not in reading.units:
         return value
     is_percentage = f"{_has(sql, text, '%')} OR {value} = 0"

@@ -42,6 +42,7 @@ def sql_query(model: Model, kind: Exporter, request: Request, warn: Callable[[st
     for number in formulas:
         add_formula(query, schema, number)
     results = _add_results(query, model, kind, request.probabilities)
+    query.steps += dialect.last_steps()
     _check(query, request.table)
     names = added_names(list(results.values()), headings(schema, columns, dialect), dialect, warn)
     added = dict(zip(results, map(dialect.identifier, names), strict=True))

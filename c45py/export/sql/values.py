@@ -7,7 +7,7 @@ import math
 import re
 import string as alphabets
 
-from c45py.data.schema import UNKNOWN, Attribute, Kind, Schema
+from c45py.data.schema import LARGEST_NUMBER, UNKNOWN, Attribute, Kind, Schema
 from c45py.export.runtime.values import Discrete
 from c45py.export.sql.dialects.dialect import Dialect
 from c45py.export.sql.numerals import read_moment, read_number
@@ -80,7 +80,8 @@ def _numeric(query: Pipeline, field: Field, text: str, strict: bool, name: str) 
         f"CASE WHEN {' OR '.join(unknowns)} THEN NULL"
         f"\n      WHEN {word} = 'n/a' THEN {NOT_APPLICABLE if 'N/A' in field.meanings else unseen}"
         f"\n      WHEN {word} IN {strings(ERROR_CELLS)} THEN {unseen}"
-        f"\n      ELSE coalesce({query.dialect.double(value)}, {UNREADABLE}) END",
+        f"\n      WHEN abs({value}) <= {double(LARGEST_NUMBER)} THEN {query.dialect.double(value)}"
+        f" ELSE {UNREADABLE} END",
         text,
         value,
         name=name,

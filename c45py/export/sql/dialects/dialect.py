@@ -151,3 +151,11 @@ class Dialect(ABC):
     @abstractmethod
     def closing(self, table: str, given: Mapping[str, str], added: Mapping[str, str]) -> str:
         """What follows the table's own columns: those of _results, as `added` names them."""
+
+    def last_steps(self) -> list[Step]:
+        """Any that `closing` needs after _results."""
+        return []
+
+
+def results_as(added: Mapping[str, str]) -> str:
+    return "".join(f", r.{result} AS {name}" for result, name in added.items())

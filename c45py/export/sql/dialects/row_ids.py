@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 
-from c45py.export.sql.dialects.dialect import ROW, Dialect
+from c45py.export.sql.dialects.dialect import ROW, Dialect, results_as
 from c45py.export.sql.syntax import Step, aliased
 
 
@@ -21,7 +21,7 @@ class NumberedRows(Dialect):
 
     def closing(self, table: str, given: Mapping[str, str], added: Mapping[str, str]) -> str:
         source = f"_given AS g {self.join} _results AS r ON r.id = g.id"
-        return f"{_selected(added)}\nFROM {source}\nORDER BY g.id"
+        return f"{results_as(added)}\nFROM {source}\nORDER BY g.id"
 
 
 class HashedRows(Dialect):
@@ -41,8 +41,4 @@ class HashedRows(Dialect):
 
     def closing(self, table: str, given: Mapping[str, str], added: Mapping[str, str]) -> str:
         results = f"LEFT JOIN _results AS r ON r.id = {self._id(given)}"
-        return f"{_selected(added)}\nFROM {table} AS {ROW}\n{results}"
-
-
-def _selected(added: Mapping[str, str]) -> str:
-    return "".join(f", r.{result} AS {name}" for result, name in added.items())
+        return f"{results_as(added)}\nFROM {table} AS {ROW}\n{results}"

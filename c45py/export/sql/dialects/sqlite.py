@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from c45py.export.sql.dialects.dialect import ROW, Dialect
+from c45py.export.sql.dialects.dialect import ROW, Dialect, results_as
 from c45py.export.sql.syntax import DIGITS, Step, aliased, conjunction
 
 ONCE = Step(
@@ -12,6 +12,7 @@ ONCE = Step(
     "n",
     is_stored=False,
 )
+MOST_LOOKUPS = 2
 
 
 class SQLite(Dialect):
@@ -54,14 +55,21 @@ class SQLite(Dialect):
         return [ONCE, Step("_given", "The distinct combinations of the columns needed.", body)]
 
     def closing(self, table: str, given: Mapping[str, str], added: Mapping[str, str]) -> str:
-        """Lookups, unlike a join, let the rows keep their order without a column for it."""
-        same = [self.same(f"g.{alias}", _bare(column)) for alias, column in given.items()]
-        source = self.crossed("_given AS g", "_results AS r")
-        found = f"FROM {source}\n    WHERE r.id = g.id AND {conjunction(same)}"
+        """Lookups, unlike a join, keep the rows' order in DuckDB too. But SQLite compiles all the
+        steps again for each, so there are none for the classes' probabilities.
+        """
+        same = conjunction([self.same(f"r.{alias}", _bare(c)) for alias, c in given.items()])
+        if len(added) > MOST_LOOKUPS:
+            return f"{results_as(added)}\nFROM {table} AS {ROW}\nLEFT JOIN _found AS r ON {same}"
         lookups = "".join(
-            f",\n  (SELECT r.{result} {found}) AS {name}" for result, name in added.items()
+            f",\n  (SELECT r.{result} FROM {self.crossed('_found AS r')} WHERE {same}) AS {name}"
+            for result, name in added.items()
         )
         return f"{lookups}\nFROM {table} AS {ROW}\nORDER BY row_number() OVER ()"
+
+    def last_steps(self) -> list[Step]:
+        source = self.crossed("_results AS r", "_given AS g")
+        return [Step("_found", "", f"SELECT * FROM {source} WHERE g.id = r.id")]
 
 
 def _bare(column: str) -> str:
