@@ -24,7 +24,11 @@ def calibrated(
         ]
     scale = query.add(f"{real(1 - calibration.spread)} / ({summed(odds)})", *odds)
     least = real(calibration.spread / len(odds))
-    shares = [query.add(f"{each} * {scale} + {least}", each, scale) for each in odds]
+    # They are named here, since Spark's time to plan doubles with each column that is renamed.
+    shares = [
+        query.add(f"{each} * {scale} + {least}", each, scale, name=f"p{n}")
+        for n, each in enumerate(odds)
+    ]
     if calibration.decides and calibration.costs is not None:
         label, _ = cheapest(query, shares, calibration.costs)
     return label, shares

@@ -13,7 +13,7 @@ from c45py.export.sql.formulas import add_formula
 from c45py.export.sql.names import added_names, heading, headings
 from c45py.export.sql.numerals import UNREADABLE_FEATURES
 from c45py.export.sql.pipeline import Pipeline
-from c45py.export.sql.syntax import choice, numbered
+from c45py.export.sql.syntax import choice
 from c45py.export.sql.values import given_column, read_values
 from c45py.models.ensemble import Ensemble
 from c45py.models.model import Model
@@ -77,8 +77,7 @@ def _add_results(
     query.add(choice(label, shares), label, *shares, name="confidence")
     results = {"predicted": "predicted", "confidence": "confidence"}
     if probabilities:
-        for column, share, name in zip(numbered("p", len(classes)), shares, classes, strict=True):
-            results[query.add(share, share, name=column)] = f"p({name})"
+        results |= {share: f"p({name})" for share, name in zip(shares, classes, strict=True)}
     query.compute("_results", "The class, and the estimates made into probabilities.", [*results])
     return results
 
