@@ -14,18 +14,19 @@ from itertools import product
 from pathlib import Path
 
 from peer import HERE
-from support.databases import ENGINES, started
+from support.databases import ENGINES, Table, started
 from support.exported import by_predict, differences, run, sample_cases, scores_by
 from support.reference_data import data_sets
 from support.synthetic import with_costs
 
 OPTIONS = ["", "-r", "-b", "-p", "-b -r", "-s", "-b -p -s", "--learner c4.5"]
 COSTED_OPTIONS = ["", "-r", "-b -p"]
+MOST_COLUMNS = 1000  # in a table of MariaDB's. Only Python scores a wider set.
 
 
-def faults(stem: Path, table, seconds: Counter) -> list[str]:
+def faults(stem: Path, table: Table, seconds: Counter) -> list[str]:
     expected, found = by_predict(stem, table), []
-    for way in ("python", *ENGINES):
+    for way in ("python", *ENGINES * (len(table.names) <= MOST_COLUMNS)):
         scorer, start = None if way == "python" else started(way), time.perf_counter()
         found += (
             f"{way}, {each}" for each in differences(scores_by(scorer, stem, table), expected)

@@ -248,12 +248,13 @@ def test_a_tree_too_deep_for_mysql_is_refused(c45py):
     assert result.status == 1 and f"needs {len(levels)} levels" in result.err
 
 
-def test_more_attributes_than_sqlite_has_columns():
+def test_more_attributes_than_a_database_has_columns(database):
     names = "a, b.\nid: label.\n" + "".join(f"x{n}: continuous.\n" for n in range(1999))
     train(names, ["k,1" + ",0" * 1998 + ",a", "k,2" + ",0" * 1998 + ",b"] * 4)
-    database = started("sqlite")
-    database.load(texts(id=["k"], **{f"x{n}": ["2"] for n in range(1999)}))
-    assert [row[:-1] for row in database.query(exported("sql"))[1]] == [("k", "2", "b")]
+    loaded = 1999 if database.dialect == "sqlite" else 3
+    database.load(texts(id=["k"], **{f"x{n}": ["2"] for n in range(loaded)}))
+    _, rows = database.query(exported("sql", "--dialect", database.dialect))
+    assert [row[:-1] for row in rows] == [("k", "2", "b")]
 
 
 @pytest.mark.parametrize("options", ["-b 3 -p", "-b 3 -r"])
