@@ -32,6 +32,7 @@ from test_export_scoring import (
 from c45py._kernels.format.case_lines import escaped
 from c45py.cli.export import export
 from c45py.export.sql import syntax
+from c45py.export.sql.dialects import mysql
 from c45py.export.sql.dialects.table import DIALECTS
 
 CASE_BLIND = {
@@ -246,6 +247,14 @@ def test_a_tree_too_deep_for_mysql_is_refused(c45py):
     write_tree("no, yes.\nx: continuous.\n", [*(line for t in tests for line in t), node(0, 1)])
     result = c45py("export -f t --to sql --dialect mysql")
     assert result.status == 1 and f"needs {len(levels)} levels" in result.err
+
+
+def test_export_warns_of_a_query_too_long_for_mariadb(c45py, monkeypatch):
+    train("a, b.\nx: continuous.\n", ["1,a", "2,b"] * 4)
+    assert c45py("export -f t --to sql --dialect mysql").err == ""
+    monkeypatch.setattr(mysql, "USUAL_PACKET", 100)
+    result = c45py("export -f t --to sql --dialect mysql")
+    assert result.status == 0 and "max_allowed_packet to at least 1M" in result.err
 
 
 def test_more_attributes_than_a_database_has_columns(database):

@@ -225,6 +225,7 @@ class MariaDB(Server):
         shared = "--no-defaults --datadir={}/data --tmpdir={} --innodb-log-file-size=8M"
         shared += " --character-set-server=utf8mb4 --default-time-zone=+00:00"
         client = "--no-defaults --socket={}/socket -u root --batch --default-character-set=utf8mb4"
+        shared, client = (f"{each} --max-allowed-packet=256M" for each in (shared, client))
         super().__init__(
             [install, *shared.split(), "--auth-root-authentication-method=normal"],
             [mariadbd, *shared.split(), "--socket={}/socket", "--skip-networking"],

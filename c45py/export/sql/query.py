@@ -48,7 +48,7 @@ def sql_query(model: Model, kind: Exporter, request: Request, warn: Callable[[st
     added = dict(zip(results, map(dialect.identifier, names), strict=True))
     _warn_of_unreadable(schema, columns, warn)
     kept = _kept_columns(schema, columns, len(added), dialect, warn)
-    return (
+    text = (
         HEADING.format(
             title=title(model),
             requirement=dialect.requirement,
@@ -58,6 +58,9 @@ def sql_query(model: Model, kind: Exporter, request: Request, warn: Callable[[st
         + query.with_clause()
         + f"\nSELECT {kept}{dialect.closing(table, given, added)};\n"
     )
+    if caution := dialect.caution(text):
+        warn(caution)
+    return text
 
 
 def _column(schema: Schema, number: int, dialect: Dialect) -> str:

@@ -152,6 +152,10 @@ class Dialect(ABC):
     def closing(self, table: str, given: Mapping[str, str], added: Mapping[str, str]) -> str:
         """What follows the table's own columns: those of _results, as `added` names them."""
 
+    def caution(self, query: str) -> str:
+        """Any setting that the finished query needs, in words."""
+        return ""
+
     def last_steps(self) -> list[Step]:
         """Any that `closing` needs after _results."""
         return []

@@ -8,6 +8,8 @@ from c45py.export.sql.dialects.row_ids import HashedRows
 from c45py.export.sql.syntax import Step
 
 LONGEST_NAME = 64
+MEGABYTE = 2**20
+USUAL_PACKET = 16 * MEGABYTE
 EVERY_ROW = "LIMIT 18446744073709551615"
 TYPES = {int: "INT", float: "DOUBLE"}
 
@@ -73,6 +75,15 @@ class MySQL(HashedRows):
         return (
             f"SELECT * FROM JSON_TABLE('[\n  {arrays}\n  ]', '$[*]'"
             f" COLUMNS ({', '.join(paths)})) AS constants"
+        )
+
+    def caution(self, query: str) -> str:
+        """The server would only hang up."""
+        if (size := len(query.encode())) < USUAL_PACKET:
+            return ""
+        return (
+            "the query is longer than MariaDB takes by default; set max_allowed_packet to at least"
+            f" {size // MEGABYTE + 1}M in the server and the client"
         )
 
     def serialized(self, given: Mapping[str, str]) -> str:
