@@ -6,7 +6,7 @@ __lazy_modules__ = EVERY_MODULE
 
 from c45py.kinds.lacking import (
     no_code as python_trials,
-    no_code as sql_steps,
+    no_code as sql_decision,
     no_outline as drawing,
     no_outline as listed_rules,
     no_outline as page_columns,
