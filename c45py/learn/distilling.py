@@ -17,6 +17,7 @@ from c45py.workers import Workers
 MOST_SYNTHETIC, MOST_PER_CASE = 6000, 60
 EXCHANGED = 0.35  # the share of a synthetic case's values that come from another case
 LEAST_CASES = 2  # real ones, in a leaf or under a rule
+OWN_CLASS = 0.5
 MOST_CASES, MOST_CELLS = 60_000, 8_000_000  # of a sample
 
 
@@ -54,7 +55,11 @@ def _distilled(cases: BinnedView, seed: int, workers: Workers) -> Examples:
 def _mixtures(cases: BinnedView, copies: int, seed: int) -> Array:
     """Copies of every case, each with some attributes' values from a random other."""
     rng, count = np.random.default_rng(seed), len(cases.labels)
-    others = cases.bins.take(rng.integers(count, size=copies * count), axis=1)
+    labels, by_class = np.tile(cases.labels, copies), cases.labels.argsort(kind="stable")
+    starts = cases.labels[by_class].searchsorted(np.arange(cases.n_classes + 1))
+    of_own_class = by_class[rng.integers(starts[labels], starts[1:][labels])]
+    of_any = rng.integers(count, size=len(labels))
+    others = cases.bins.take(np.where(rng.random(len(labels)) < OWN_CLASS, of_own_class, of_any), axis=1)
     places = np.unique([column.attribute for column in cases.columns], return_inverse=True)[1]
     draws = rng.integers(256, size=(places.max() + 1, copies * count), dtype=np.uint8)
     return np.where(draws[places] < 256 * EXCHANGED, others, np.tile(cases.bins, copies))

@@ -16,6 +16,7 @@ from c45py.models.tree import PSEUDO_CASES
 from c45py.models.value_sets import ValueSet
 
 DISTILLED_LEAF_COST = 0.1  # the squared error that a leaf must save, where labels have no noise
+EVEN_CASES = 0.5  # so that a small leaf is wary of every class
 FOREST_CASES = 50  # the forest's opinion of a leaf counts for so many cases
 
 
@@ -69,7 +70,7 @@ class SmallTreeLearner(SmallModelLearner):
         parents = {child: parent for child, parent, _ in tree.branches(self.view.schema)}
         for node, counts in enumerate(tree.counts):
             if opinions is not None:
-                prior = FOREST_CASES * opinions[node]
+                prior = FOREST_CASES * opinions[node] + EVEN_CASES / shape[1]
             else:
                 prior = PSEUDO_CASES * tree.estimates[parents[node]] if node else 1 / shape[1]
             shares = (counts + prior) / (counts + prior).sum()
