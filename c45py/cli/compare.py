@@ -98,8 +98,11 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
         jobs = [
             (a, _count(s, a.stem, len(a.data))) for a, s in zip(applications, sizes, strict=True)
         ]
+        measures = bool(given["json"] or given["csv"] or given["html"])
         outcomes = [
-            outcome for job in jobs for outcome in run(*job, pipelines, runs, seed, workers)
+            outcome
+            for job in jobs
+            for outcome in run(*job, pipelines, runs, seed, workers, measures)
         ]
     if given["json"]:
         results = [comparison.outcome_record(outcome) for outcome in outcomes]

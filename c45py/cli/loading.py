@@ -26,9 +26,14 @@ def working(threads: int | None, show_progress: bool = True) -> Iterator[Workers
 
 
 def read_stem(
-    stem: str, given: dict[str, Any], workers: Workers, test_file: TestFile, splits: bool = True
+    stem: str,
+    given: dict[str, Any],
+    workers: Workers,
+    test_file: TestFile,
+    splits: bool = True,
+    with_intervals: bool = False,
 ) -> Application:
-    """Only a run that `splits` its cases needs their groups."""
+    """Only a run that `splits` its cases needs their groups, and only intervals the test cases'."""
     release_large_blocks_at_once()
     lenient, use_costs = given["lenient"], not given["ignore_costs"]
     names = stem + ".names"
@@ -42,6 +47,7 @@ def read_stem(
         test_file=test_file,
         rounds_division=given["rounded_division"],
         group=given["group"] or (None if splits else NO_GROUP),
+        test_group=given["group"] if with_intervals else NO_GROUP,
     )
     if _last_change(names) != before:  # as by `import --force`, so the cases may not be its own
         raise InputError(f"{names} changed while the cases were being read; run this again")

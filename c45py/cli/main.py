@@ -17,7 +17,7 @@ from c45py.cli.console import tell
 from c45py.cli.signals import dying_of_signals
 from c45py.errors import InputError
 
-COMMANDS = ("train", "import", "predict", "export", "select", "rank", "compare")
+COMMANDS = ("train", "import", "evaluate", "predict", "export", "select", "rank", "compare")
 OUT_OF_MEMORY = "out of memory; use fewer cases or attributes, or fewer --threads"
 ROOM_FOR_A_LIBRARY = 90 << 20  # bytes of address space; numpy takes about 80 MB
 

@@ -11,7 +11,7 @@ from c45py.cli.main import COMMANDS, load_command
 FILES = {
     "STEM.names": "The classes and the attributes.",
     "STEM.data": "The training cases.",
-    "STEM.test": "Test cases; optional.",
+    "STEM.test": "Test cases; optional. By default, evaluate reads them too.",
     "STEM.cases": "Cases for predict to score.",
     "STEM.costs": "Misclassification costs; optional.",
     "STEM.tree, STEM.rules": "The saved classifier, in C5.0's format. Replaced only when whole.",
@@ -21,6 +21,7 @@ STATUSES = {
     "0": "Success.",
     "1": "Bad input, a failed write, or no more memory. Earlier files are left as they were.",
     "2": "A wrong command line.",
+    "3": "A --require is not met. The report was written, but no classifier was saved.",
     "141": "The reader of the output closed the pipe early. Files were still saved.",
 }
 

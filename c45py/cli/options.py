@@ -12,6 +12,7 @@ from c45py.data.readings import DAY_FIRST, MONTH_FIRST
 from c45py.learn.parameters import LEARNERS, C50Parameters, FuzzyParameters
 from c45py.parameters import Parameters, Range
 from c45py.select.parameters import SELECTORS, MRMRParameters, RankParameters, SearchParameters
+lazy from c45py.evaluate.requirements import parse_requirement
 
 type Command = Callable[..., Any]
 type Decorator = Callable[[Any], Any]
@@ -449,3 +450,29 @@ threads_option = option(
 output_options = together(output_option, threads_option, help_options)
 
 common_options = together(flag("--json", help="Write the report as JSON."), output_options)
+
+
+def _requirements(
+    context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]
+) -> tuple[str, ...]:
+    try:
+        return tuple(parse_requirement(text).text for text in texts)
+    except ValueError as error:
+        raise click.BadParameter(f"{error}.") from None
+
+
+def require_option(where: str) -> Decorator:
+    return option(
+        "--require",
+        multiple=True,
+        callback=_requirements,
+        metavar="BOUND",
+        help=f"Exit with 3 unless a bound such as 'auc>=0.8' holds {where}. May be repeated.",
+    )
+
+
+positive_option = option(
+    "--positive",
+    metavar="CLASS",
+    help="The class that precision, recall, gains and cut-offs look for; by default the rarer.",
+)

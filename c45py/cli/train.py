@@ -3,12 +3,14 @@
 import os
 import time
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from c45py.cli import options
 from c45py.cli.console import tell, warn
+from c45py.cli.gates import check_requirements, exiting_if_unmet
 from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.parameters import check_options, make_pipeline
@@ -17,6 +19,7 @@ from c45py.parameters import SEEDS
 lazy from c45py.data.duplicates import MANY_DUPLICATES, duplicate_share
 lazy from c45py.data.relevance import noisy_attributes
 lazy from c45py.evaluate.experiment import Experiment, Plan, run_experiment
+lazy from c45py.evaluate.requirements import Check
 lazy from c45py.io.application import TestFile
 lazy from c45py.kinds.table import KINDS, model_file
 lazy from c45py.report.html.experiment_page import experiment_page
@@ -28,6 +31,7 @@ DEFAULT_FOLDS = 10
 EPILOG = """\b
 Other commands, each with its own -h:
   c45py import    make STEM.names and STEM.data from a table
+  c45py evaluate  judge saved classifiers on labelled cases
   c45py predict   score cases with the saved classifier
   c45py export    write the saved classifier as SQL, Python, DOT, JSON or CSV
   c45py select    choose attributes
@@ -42,7 +46,8 @@ Examples:
   c45py -f hypothyroid -X 10 -I 1   a repeatable cross-validation
 
 Results go to standard output, and everything else to standard error. The exit status is 0 for
-success, 1 for bad input or a failed write, and 2 for a wrong command line.
+success, 1 for bad input or a failed write, 2 for a wrong command line, and 3 for an unmet
+--require.
 """
 
 
@@ -56,6 +61,8 @@ success, 1 for bad input or a failed write, and 2 for a wrong command line.
 @options.selection_options
 @options.search_options
 @options.evaluation_options
+@options.require_option("on held-out cases, and save the classifier only if it does")
+@options.positive_option
 @options.option("--model", metavar="FILE", help="Save the classifier as FILE, not beside the data.")
 @options.html_option
 @options.html_cases_option
@@ -71,7 +78,11 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     _check_evaluation_options(stem, given)
     _check_html_cases(given)
 
-    plan = _plan(given)
+    plan = _plan(given)._replace(
+        measures=_wants_measures(given),
+        positive=given["positive"],
+        needs_held_out=bool(given["require"]),
+    )
     seed = given["seed"] if plan.seed is None else plan.seed  # so that the report's repeats the run
     pipeline = make_pipeline(given | {"seed": seed}, given["learner"], method)
     test_file = TestFile.POOLED if plan.folds else TestFile.APART
@@ -81,20 +92,26 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     with working(given["threads"]) as workers:
         test_file = TestFile.IGNORED if plan.sample_percent else test_file
         holds_out = plan.seed is not None
-        application = read_stem(stem, given, workers, test_file, holds_out or bool(method))
+        splits = holds_out or bool(method)
+        application = read_stem(stem, given, workers, test_file, splits, plan.measures)
         if holds_out:
             refuse_chosen_attributes(application)
         check_outputs([model_path, given["output"], given["html"]], input_paths(stem))
         experiment = run_experiment(application, pipeline, plan, workers)
-        if model_path:
+        checks, failures = _checks(given["require"], experiment)
+        if model_path and failures:
+            failures.append(
+                f"{model_path} was not {'replaced' if os.path.exists(model_path) else 'saved'}"
+            )
+        elif model_path:
             files[model_path] = model_file(experiment.model())
         if given["html"]:
             workers.progress("Making the page", 0, 1)
             lines = _option_lines(context, plan, omit="stem")  # its folders are private
             files[given["html"]] = experiment_page(
-                experiment, kind, lines, given["html_cases"], workers
+                experiment, kind, lines, checks, given["html_cases"], workers
             )
-        report = _report(context, experiment, kind, started)
+        report = _report(context, experiment, kind, checks, started)
 
     remarks = Counter(remark for fit in experiment.fits for remark in fit.training.remarks)
     for remark, count in remarks.items():
@@ -109,7 +126,20 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
                 " error on new cases may be higher; remove the copies, or keep them together with"
                 " --group"
             )
-    write_outputs(files, report, given["output"])
+    with exiting_if_unmet(failures):
+        write_outputs(files, report, given["output"])
+
+
+def _wants_measures(given: dict[str, Any]) -> bool:
+    return bool(given["json"] or given["html"] or given["require"])
+
+
+def _checks(requirements: Sequence[str], experiment: Experiment) -> tuple[list[Check], list[str]]:
+    """With a message for each that failed."""
+    if not (requirements and experiment.measured):
+        return [], []
+    classes = experiment.application.schema.classes
+    return check_requirements(requirements, experiment.measured, classes, "on the held-out cases")
 
 
 def _warn_of_noise(experiment: Experiment) -> None:
@@ -124,6 +154,16 @@ def _warn_of_noise(experiment: Experiment) -> None:
 def _check_evaluation_options(stem: str, given: dict[str, Any]) -> None:
     if given["model"] and (given["folds"] or given["repeats"]):
         raise click.UsageError("--model does not apply to cross-validation, which saves nothing.")
+    if given["positive"] is not None and not _wants_measures(given):
+        raise click.UsageError(
+            "--positive applies to the measures of --json, --html and --require."
+        )
+    holds_out = given["sample"] or given["folds"] or given["repeats"]
+    if given["require"] and not (holds_out or os.path.lexists(f"{stem}.test")):
+        raise InputError(
+            f"--require judges held-out cases, but there is no {stem}.test; add it, as import"
+            " --test does, or hold some out with -S or -X"
+        )
     if given["utility"] == options.BARE:
         if given["sample"]:
             raise click.UsageError("a bare -u evaluates on STEM.test, which -S does not read.")
@@ -157,10 +197,14 @@ def _plan(given: dict[str, Any]) -> Plan:
 
 
 def _report(
-    context: click.Context, experiment: Experiment, kind: Presenter, started: float
+    context: click.Context,
+    experiment: Experiment,
+    kind: Presenter,
+    checks: list[Check],
+    started: float,
 ) -> str | list[str]:
     if context.params["json"]:
-        return json_report(experiment, kind, options.given_options(context), started)
+        return json_report(experiment, kind, options.given_options(context), checks, started)
     return text_report(experiment, kind, _option_lines(context, experiment.plan), started)
 
 

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from c45py.arrays import Array
+import numpy as np
+
+from c45py.arrays import Array, Labels
 
 
 class ClassFigures(NamedTuple):
@@ -12,6 +14,12 @@ class ClassFigures(NamedTuple):
     precision: float | None
     recall: float | None
     f1: float | None
+
+
+def confusion_matrix(truth: Labels, predicted: Labels, n_classes: int) -> Array:
+    """By true class, then predicted class."""
+    cells = np.bincount(truth.astype(np.intp) * n_classes + predicted, minlength=n_classes**2)
+    return cells.reshape(n_classes, n_classes)
 
 
 def _ratio(part: int, whole: int) -> float | None:

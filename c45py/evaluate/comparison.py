@@ -9,13 +9,14 @@ import numpy as np
 
 from c45py.arrays import Doubles, Mask
 from c45py.data.splits import random_subsets
+from c45py.evaluate.answers import answers_of
+from c45py.evaluate.measures import Measured, mean_of, measure, positive_among
 from c45py.evaluate.scoring import evaluate
-from c45py.evaluate.student import two_sided_p
+from c45py.evaluate.student import SIGNIFICANCE, two_sided_p
 from c45py.io.application import Application
 from c45py.select.selection import Pipeline, fit
 from c45py.workers import Workers
 
-SIGNIFICANCE = 0.05
 NEGLIGIBLE = 1e-12  # a difference that only rounding made
 
 
@@ -45,6 +46,8 @@ class Outcome(NamedTuple):
     paired: Test | None  # against no selection
     corrected: Test | None  # for the overlap of the splits (Nadeau and Bengio, 2003)
     against_best: Test | None  # corrected too
+    measured: Measured | None
+    classes: tuple[str, ...]
 
 
 def compare(
@@ -54,13 +57,16 @@ def compare(
     runs: int,
     seed: int,
     workers: Workers,
+    measures: bool = False,
 ) -> list[Outcome]:
     """Each learner's pipeline without selection must come before its others."""
     view = application.data.view()
     splits = random_subsets(len(view.rows), n_training, seed, runs, view.groups)
+    positive = positive_among(view)
 
-    def run(chosen: Mask, threads: Workers) -> list[tuple[float, float, int, int, float]]:
-        training, test, figures = view.take(chosen), view.take(~chosen), []
+    def run(chosen: Mask, threads: Workers) -> tuple[list[tuple[float, ...]], list[Measured]]:
+        training, test = view.take(chosen), view.take(~chosen)
+        figures, measured = list[tuple[float, ...]](), []
         for pipeline in pipelines:
             started = time.perf_counter()
             selection, trained = fit(training, pipeline, threads)
@@ -70,10 +76,12 @@ def compare(
             accuracy = 1 - score.errors / len(test.rows)
             kept = len(selection.kept if selection else view.attributes)
             figures.append((accuracy, score.mean_cost or 0, kept, classifier.size, seconds))
-        return figures
+            if measures:
+                measured.append(measure(answers_of(classifier, test, threads), positive, threads))
+        return figures, measured
 
-    by_run = np.array(workers.share(run, list(splits), application.stem))
-    accuracies, costs, kept, sizes, seconds = by_run.T  # each by pipeline, then by run
+    by_run, measured = zip(*workers.share(run, list(splits), application.stem), strict=True)
+    accuracies, costs, kept, sizes, seconds = np.array(by_run).T  # each by pipeline, then by run
     by_cost = view.costs is not None
     merits = -costs if by_cost else accuracies
     baseline, best = merits[0], merits[merits.mean(axis=1).argmax()]
@@ -99,6 +107,8 @@ def compare(
                 t_test(merits[row] - baseline, 0) if selector else None,
                 t_test(merits[row] - baseline, overlap) if selector else None,
                 None if is_best else t_test(merits[row] - best, overlap),
+                mean_of([each[row] for each in measured]) if measures else None,
+                view.schema.classes,
             )
         )
     return outcomes

@@ -1,21 +1,34 @@
 """Cross-validation. The folds are independent jobs over one encoding of the cases."""
 
-__lazy_modules__ = ["c45py.data.splits"]
+__lazy_modules__ = [
+    "c45py.data.splits",
+    "c45py.evaluate.answers",
+    "c45py.evaluate.assessment",
+    "c45py.evaluate.measures",
+]
 
 import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from c45py.arrays import Array
 from c45py.data.dataset import View
 from c45py.data.splits import c50_folds
+from c45py.evaluate.answers import answers_of, joined
+from c45py.evaluate.assessment import assess
+from c45py.evaluate.measures import mean_of
 from c45py.evaluate.scoring import Evaluation, evaluate
 from c45py.evaluate.student import critical_value
 from c45py.select.selection import Fit, Pipeline, fit
 from c45py.workers import Workers
+
+if TYPE_CHECKING:
+    from c45py.evaluate.answers import Answers
+    from c45py.evaluate.assessment import Assessment
+    from c45py.evaluate.measures import Measured, Positive
 
 
 class Figures(NamedTuple):
@@ -40,6 +53,7 @@ class CrossValidation(NamedTuple):
     reduced: bool  # whether more folds were asked for than there are cases
     summary: Summary
     confusion: Array
+    assessment: Assessment | None  # of the folds' held-out cases together
 
     @property
     def kept(self) -> dict[int, int]:
@@ -57,20 +71,29 @@ class Repeats(NamedTuple):
     interval: tuple[float, float]  # of the percentage of errors, with 95% confidence
     n_folds: int  # in all
     kept: dict[int, int]
+    measured: Measured | None  # the mean over the repeats
 
 
 def cross_validate(
-    view: View, pipeline: Pipeline, n_folds: int, seed: int, workers: Workers, stage: str = "Folds"
+    view: View,
+    pipeline: Pipeline,
+    n_folds: int,
+    seed: int,
+    workers: Workers,
+    positive: Positive | None = None,
+    stage: str = "Folds",
 ) -> CrossValidation:
+    """Given a `positive` class, it also assesses the classifiers."""
     count = min(n_folds, view.n_groups)
     fold_of = c50_folds(view.labels, count, seed, view.groups)
 
-    def run(number: int, threads: Workers) -> Fold:
+    def run(number: int, threads: Workers) -> tuple[Fold, Answers | None]:
         fitted = fit(view.take(fold_of != number), pipeline, threads)
-        held_out = view.take(fold_of == number)
-        return Fold(fitted, evaluate(fitted.training.classifier, held_out, threads))
+        classifier, held_out = fitted.training.classifier, view.take(fold_of == number)
+        answers = answers_of(classifier, held_out, threads) if positive else None
+        return Fold(fitted, evaluate(classifier, held_out, threads)), answers
 
-    folds = workers.share(run, range(count), stage)
+    folds, answers = zip(*workers.share(run, range(count), stage), strict=True)
     rows = [
         Figures(
             each.score.size or None, 100 * each.score.errors / each.n_cases, each.score.mean_cost
@@ -80,16 +103,24 @@ def cross_validate(
     confusion = sum(
         (fold.evaluation.confusion for fold in folds[1:]), folds[0].evaluation.confusion
     )
-    return CrossValidation(tuple(folds), count < n_folds, summarise(rows), confusion)
+    assessment = assess(joined(answers), positive, workers) if positive else None
+    return CrossValidation(folds, count < n_folds, summarise(rows), confusion, assessment)
 
 
 def repeat(
-    view: View, pipeline: Pipeline, n_folds: int, seed: int, count: int, workers: Workers
+    view: View,
+    pipeline: Pipeline,
+    n_folds: int,
+    seed: int,
+    count: int,
+    workers: Workers,
+    positive: Positive | None = None,
 ) -> Repeats:
-    means, rows, kept = [], list[Figures](), Counter[int]()
+    means, measured, rows, kept = [], [], list[Figures](), Counter[int]()
     for number in range(count):
         stage = f"Repeat {number + 1} of {count}"
-        last = cross_validate(view, pipeline, n_folds, seed + number, workers, stage)
+        last = cross_validate(view, pipeline, n_folds, seed + number, workers, positive, stage)
+        measured += [last.assessment.measured] if last.assessment else []
         means.append(last.summary.mean)
         rows += last.summary.rows
         kept.update(last.kept)
@@ -107,6 +138,7 @@ def repeat(
         (max(0, mean - margin), min(100, mean + margin)),
         len(rows),
         _commonest_first(kept),
+        mean_of(measured) if measured else None,
     )
 
 

@@ -1,19 +1,24 @@
 """One run of the main command: which cases train, which test, and what came of it."""
 
-__lazy_modules__ = ["c45py.data.splits"]
+__lazy_modules__ = ["c45py.data.splits", "c45py.evaluate.measures"]
 
 import datetime
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from c45py.data.dataset import View
 from c45py.data.splits import sample
 from c45py.errors import InputError, counted
 from c45py.evaluate.cross_validation import CrossValidation, Repeats, cross_validate, repeat
 from c45py.evaluate.holdout import Holdout, train_and_test
+from c45py.evaluate.measures import class_named, positive_among
 from c45py.io.application import Application
 from c45py.models.model import Model, Provenance
 from c45py.select.selection import Fit, Pipeline
 from c45py.workers import Workers
+
+if TYPE_CHECKING:
+    from c45py.evaluate.assessment import Assessment
+    from c45py.evaluate.measures import Measured
 
 
 class Plan(NamedTuple):
@@ -21,6 +26,9 @@ class Plan(NamedTuple):
     folds: int | None = None
     repeats: int | None = None
     seed: int | None = None  # given whenever the plan draws random numbers
+    measures: bool = False  # whether held-out cases give more than See5's report needs
+    positive: str | None = None  # the class that those measures look for
+    needs_held_out: bool = False
 
 
 class Experiment(NamedTuple):
@@ -31,6 +39,16 @@ class Experiment(NamedTuple):
     result: Holdout | CrossValidation | Repeats
     cases: View  # those learnt from, or cross-validated
     test: View | None
+
+    @property
+    def assessment(self) -> Assessment | None:
+        return None if isinstance(self.result, Repeats) else self.result.assessment
+
+    @property
+    def measured(self) -> Measured | None:
+        if isinstance(self.result, Repeats):
+            return self.result.measured
+        return self.result.assessment and self.result.assessment.measured
 
     @property
     def fits(self) -> list[Fit]:
@@ -66,12 +84,18 @@ def run_experiment(
             f"{application.stem}.data gives {counted(len(view.rows), 'case')} to learn from, but"
             f" it takes at least {needed}; use more cases, or a larger -S"
         )
+    held_out, positive = view if plan.folds else test, None
+    chosen = class_named(plan.positive, view.schema.classes) if plan.measures else None
+    if held_out and len(held_out.rows):
+        positive = positive_among(held_out, chosen) if plan.measures else None
+    elif plan.needs_held_out:
+        raise InputError("no cases are held out for --require to judge; use a smaller -S")
     result: Holdout | CrossValidation | Repeats
     if plan.folds and plan.repeats:
-        result = repeat(view, pipeline, plan.folds, seed, plan.repeats, workers)
+        result = repeat(view, pipeline, plan.folds, seed, plan.repeats, workers, positive)
     elif plan.folds:
-        result = cross_validate(view, pipeline, plan.folds, seed, workers)
+        result = cross_validate(view, pipeline, plan.folds, seed, workers, positive)
     else:
-        result = train_and_test(view, test, pipeline, workers)
+        result = train_and_test(view, test, pipeline, workers, positive)
     n_cases = len(view.rows) - (application.n_pooled or 0)
     return Experiment(application, pipeline, plan, n_cases, result, view, test)

@@ -1,20 +1,36 @@
 """Trains one classifier, and scores it on its training cases and on any test cases."""
 
-from typing import NamedTuple
+__lazy_modules__ = ["c45py.evaluate.answers", "c45py.evaluate.assessment"]
+
+from typing import TYPE_CHECKING, NamedTuple
 
 from c45py.data.dataset import View
+from c45py.evaluate.answers import answers_of
+from c45py.evaluate.assessment import assess
 from c45py.evaluate.scoring import Evaluation, evaluate
 from c45py.select.selection import Fit, Pipeline, fit
 from c45py.workers import Workers
+
+if TYPE_CHECKING:
+    from c45py.evaluate.assessment import Assessment
+    from c45py.evaluate.measures import Positive
 
 
 class Holdout(NamedTuple):
     fit: Fit
     on_training: Evaluation
     on_test: Evaluation | None
+    assessment: Assessment | None  # on the test cases
 
 
-def train_and_test(view: View, test: View | None, pipeline: Pipeline, workers: Workers) -> Holdout:
+def train_and_test(
+    view: View,
+    test: View | None,
+    pipeline: Pipeline,
+    workers: Workers,
+    positive: Positive | None = None,
+) -> Holdout:
+    """Given a `positive` class, it also assesses the classifier."""
     fitted = fit(view, pipeline, workers)
     workers.progress("Evaluating", 0, 1)
     classifier, bands = fitted.training.classifier, pipeline.learner.utility_bands
@@ -22,4 +38,7 @@ def train_and_test(view: View, test: View | None, pipeline: Pipeline, workers: W
         fitted,
         evaluate(classifier, view, workers, bands=bands, with_usage=True),
         evaluate(classifier, test, workers, bands=bands) if test else None,
+        assess(answers_of(classifier, test, workers), positive, workers)
+        if test and positive
+        else None,
     )

@@ -9,6 +9,7 @@ import numpy as np
 from c45py.arrays import Array, Labels
 from c45py.data.dataset import View
 from c45py.data.schema import UNKNOWN
+from c45py.evaluate.agreement import confusion_matrix
 from c45py.models.classifier import Classifier, Consultations, Predictions
 from c45py.models.ensemble import Ensemble
 from c45py.models.ruleset import Ruleset
@@ -68,13 +69,12 @@ def evaluate(
         ends = [round(float(np.float32(classifier.size * b / bands))) for b in range(1, bands)]
         prefixes = zip(ends, classifier.predict_by_prefix(ends, view, workers), strict=True)
         by_band = tuple(score(end, predictions.labels) for end, predictions in prefixes)
-    cells = np.bincount(truth.astype(np.intp) * n_classes + predicted, minlength=n_classes**2)
     return Evaluation(
         len(truth),
         classifier.unit,
         score(size, predicted),
         tuple(trials),
-        cells.reshape(n_classes, n_classes),
+        confusion_matrix(truth, predicted, n_classes),
         _usage(view, consulted) if consulted else None,
         by_band,
     )

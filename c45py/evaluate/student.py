@@ -2,6 +2,8 @@
 
 import math
 
+SIGNIFICANCE = 0.05
+
 
 def two_sided_p(t: float, degrees: int) -> float:
     """Student's distribution has a finite series for whole degrees of freedom."""

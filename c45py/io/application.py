@@ -60,8 +60,12 @@ def read_application(
     test_file: TestFile = TestFile.APART,
     rounds_division: bool = False,
     group: str | None = NO_GROUP,
+    test_group: str | None = NO_GROUP,
 ) -> Application:
-    """Cases are grouped by the attribute that `group` names; with None, by any label."""
+    """Cases are grouped by the attribute that `group` names; with None, by any label.
+
+    So are test cases that are kept apart, by `test_group`.
+    """
 
     def read(suffix: str, schema: Schema, usual: Dialect | None = None) -> tuple[Cases, Dialect]:
         path, training = stem + suffix, suffix == ".data"
@@ -77,7 +81,7 @@ def read_application(
             learn_values=learning,
             usual=usual,
             on_read=digest,
-            group=grouping if learning else None,
+            group=grouping if learning else test_grouping,
         )
         labels = class_labels(cases)
         n_classless = int(np.count_nonzero(labels < 0))
@@ -91,7 +95,9 @@ def read_application(
 
     _check_stem(stem)
     schema = parse_names(read_text(stem + ".names"), warn)._replace(rounds_division=rounds_division)
-    grouping = _grouping(schema, group, stem)
+    grouping, test_grouping = (
+        group_attribute(schema, g, stem + ".names") for g in (group, test_group)
+    )
     costs = None
     if use_costs and _is_present(stem, ".costs", warn):
         costs = parse_costs(read_text(stem + ".costs"), schema)
@@ -125,7 +131,7 @@ def _pooled(first: Cases, second: Cases, workers: Workers) -> Cases:
     return Cases(second.schema, columns, first.n_cases + second.n_cases, grouping)
 
 
-def _grouping(schema: Schema, name: str | None, stem: str) -> int | None:
+def group_attribute(schema: Schema, name: str | None, source: str) -> int | None:
     if name is None:
         labels = [n for n, a in enumerate(schema.attributes) if a.kind is Kind.LABEL]
         return labels[-1] if labels else None
@@ -133,7 +139,7 @@ def _grouping(schema: Schema, name: str | None, stem: str) -> int | None:
         return None
     if (number := schema.numbers.get(name, schema.target)) == schema.target:
         raise InputError(
-            f"{stem}.names has no attribute {quoted(name)} to group by, other than the target"
+            f"{source} has no attribute {quoted(name)} to group by, other than the target"
             f"{did_you_mean(name, schema.numbers)}"
         )
     return number

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from c45py.evaluate.comparison import Outcome, Test
+from c45py.report.measure_records import values_record
 from c45py.report.plain_tables import aligned, defused
 
 MARKS = {1: "+", 0: " ", -1: "-"}
@@ -54,11 +55,11 @@ def stem_winner(outcomes: Sequence[Outcome]) -> str | None:
     best = [outcome for outcome in outcomes if outcome.best]
     cost, accuracy = best[0].mean_cost, 100 * best[0].accuracy
     merit = f"highest accuracy, {accuracy:.2f}%" if cost is None else f"lowest cost, {cost:.3f}"
-    return f"{_listed(list(map(_name, best)))} {'share' if best[1:] else 'has'} the {merit}."
+    return f"{_listed(list(map(name_of, best)))} {'share' if best[1:] else 'has'} the {merit}."
 
 
 def winning_margin(outcomes: Sequence[Outcome]) -> str:
-    tests = {_name(each): each.against_best for each in outcomes if each.against_best}
+    tests = {name_of(each): each.against_best for each in outcomes if each.against_best}
     close = [name for name, test in tests.items() if not test.verdict]
     if not tests:
         return "There is nothing to choose between them."
@@ -72,14 +73,14 @@ def overall_winner(outcomes: Sequence[Outcome]) -> str | None:
     n_stems = len(group_by_stem(outcomes))
     if n_stems in (1, len(outcomes)):
         return None
-    wins = Counter(_name(outcome) for outcome in outcomes if outcome.best)
+    wins = Counter(name_of(outcome) for outcome in outcomes if outcome.best)
     most = max(wins.values())
     names = [name for name, count in wins.items() if count == most]
     verb = "are each" if names[1:] else "is"
     return f"{_listed(names)} {verb} best on {most} of the {n_stems} data sets."
 
 
-def _name(outcome: Outcome) -> str:
+def name_of(outcome: Outcome) -> str:
     return f"{outcome.learner} with {outcome.selector}" if outcome.paired else outcome.learner
 
 
@@ -117,10 +118,11 @@ def _tallies(by_stem: list[list[Outcome]]) -> Iterator[list[str]]:
 
 def outcome_record(outcome: Outcome) -> dict[str, Any]:
     record = outcome._asdict()
+    measured, classes = record.pop("measured"), record.pop("classes")
     for name in ("paired", "corrected", "against_best"):
         test = record.pop(name)
         record |= {f"{name}_{field}": test and getattr(test, field) for field in Test._fields}
-    return record
+    return record | values_record(measured, classes)
 
 
 def tally_records(outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:
@@ -136,7 +138,9 @@ def tally_records(outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:
 
 
 def comparison_csv(outcomes: Sequence[Outcome]) -> str:
-    records = [outcome_record(each) | {"stem": defused(each.stem)} for each in outcomes]
+    records = [outcome_record(each) for each in outcomes]
+    for record in records:
+        record |= {key: defused(record[key]) for key in ("stem", "positive")}
     text = io.StringIO()
     writer = csv.DictWriter(text, list(records[0]), lineterminator="\n")
     writer.writeheader()

@@ -1,24 +1,34 @@
 """The report as JSON. docs/json.md describes every key."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from c45py.arrays import Array
 from c45py.data.schema import Schema
-from c45py.evaluate.agreement import class_figures, kappa
 from c45py.evaluate.cross_validation import CrossValidation, Figures, Summary
 from c45py.evaluate.experiment import Experiment
 from c45py.evaluate.holdout import Holdout
+from c45py.evaluate.requirements import Check
 from c45py.evaluate.scoring import Evaluation, Score
 from c45py.models.ensemble import members_of
 from c45py.report.classifier_records import rounded
 from c45py.report.json_document import dump
+from c45py.report.measure_records import (
+    agreement_record,
+    assessment_record,
+    check_records,
+    costs_record,
+    measured_record,
+)
 from c45py.report.presenter import Presenter, Record
 from c45py.select.selection import Fit, Selection
 
 
 def json_report(
-    experiment: Experiment, kind: Presenter, options: Mapping[str, object], started: float
+    experiment: Experiment,
+    kind: Presenter,
+    options: Mapping[str, object],
+    checks: Sequence[Check],
+    started: float,
 ) -> str:
     result, schema = experiment.result, experiment.application.schema
     record: Record = {"options": options, "seed": experiment.plan.seed, "input": _input(experiment)}
@@ -26,18 +36,24 @@ def json_report(
         record |= _fit(result.fit, schema, kind)
         record["training"] = _evaluation(result.on_training, schema)
         record["test"] = _evaluation(result.on_test, schema) if result.on_test else None
+        if result.assessment:
+            record["test"] |= assessment_record(result.assessment, schema.classes)
     elif isinstance(result, CrossValidation):
         folds = [
             _fit(fit, schema, kind) | {"test": _evaluation(e, schema)} for fit, e in result.folds
         ]
-        summary = _summary(result.summary) | _agreement(result.confusion, schema)
+        assert result.assessment
+        summary = _summary(result.summary) | assessment_record(result.assessment, schema.classes)
         record["cross_validation"] = {"folds": folds, "kept": _kept(result.kept, schema)} | summary
     else:
-        record["repeats"] = _summary(result.summary) | {
+        assert result.measured
+        summary = _summary(result.summary) | measured_record(result.measured, schema.classes)
+        record["repeats"] = summary | {
             "count": result.n_repeats,
             "interval": [rounded(percent / 100) for percent in result.interval],
             "kept": _kept(result.kept, schema),
         }
+    record["requirements"] = check_records(checks)
     return dump("report", record | {"seconds": round(time.monotonic() - started, 3)})
 
 
@@ -61,7 +77,7 @@ def _input(experiment: Experiment) -> Record:
         "target": None if schema.target is None else schema.attributes[schema.target].name,
         "grouped_by": application.data.group_name,
         "case_weights": schema.case_weight is not None,
-        "costs": None if costs is None else [list(map(rounded, row)) for row in costs.tolist()],
+        "costs": costs_record(costs),
         "included": schema.listed_names if listing and listing.included else None,
         "excluded": schema.listed_names if listing and not listing.included else None,
     }
@@ -130,16 +146,7 @@ def _evaluation(evaluation: Evaluation, schema: Schema) -> Record:
             }
             for a, count in evaluation.usage.items()
         ]
-    return record | _agreement(evaluation.confusion, schema)
-
-
-def _agreement(confusion: Array, schema: Schema) -> Record:
-    by_class = zip(schema.classes, class_figures(confusion), strict=True)
-    return {
-        "confusion": confusion.tolist(),
-        "per_class": [{"class": name} | figures._asdict() for name, figures in by_class],
-        "kappa": kappa(confusion),
-    }
+    return record | agreement_record(evaluation.confusion, schema.classes)
 
 
 def _summary(summary: Summary) -> Record:

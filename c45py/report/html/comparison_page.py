@@ -1,20 +1,22 @@
 """The page for a comparison: its table, with each accuracy or cost drawn beside its figures."""
 
 import math
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from c45py.evaluate.comparison import Outcome
+from c45py.evaluate.measure_names import MEASURES
 from c45py.report.comparison import (
     group_by_stem,
+    name_of,
     overall_winner,
     stem_winner,
     tally_records,
     winning_margin,
 )
 from c45py.report.html.charts import Axis, axis_over
-from c45py.report.html.rendering import render
+from c45py.report.html.rendering import render, without_folders
+from c45py.report.measure_tables import figure_of, positive_note, shown_measures
 
 
 class Stem(NamedTuple):
@@ -24,28 +26,22 @@ class Stem(NamedTuple):
     axis: Axis
     winner: str | None
     margin: str
+    measures: dict[str, dict[str, str]]  # by outcome, and then by title
+    positive_note: str
 
 
 def comparison_page(outcomes: Sequence[Outcome], options: Sequence[str]) -> bytes:
     """`options` has a line for each option that shaped the results."""
     by_stem = group_by_stem(outcomes)
+    titles = without_folders([each[0].stem for each in by_stem])
     return render(
         "comparison.html",
         title="Comparison",
         options=options,
-        stems=list(map(_stem, _titles(by_stem), by_stem, strict=True)),
+        stems=list(map(_stem, titles, by_stem, strict=True)),
         winner=overall_winner(outcomes),
         tallies=tally_records(outcomes),
     )
-
-
-def _titles(by_stem: list[list[Outcome]]) -> list[str]:
-    """Folders are private, so stems that differ only in them are numbered instead."""
-    names = [os.path.basename(outcomes[0].stem) for outcomes in by_stem]
-    return [
-        name if names.count(name) == 1 else f"{name} ({names[:place].count(name) + 1})"
-        for place, name in enumerate(names)
-    ]
 
 
 def _stem(title: str, outcomes: list[Outcome]) -> Stem:
@@ -57,4 +53,11 @@ def _stem(title: str, outcomes: list[Outcome]) -> Stem:
     low = min(mean - deviation for mean, deviation in spreads)
     high = max(mean + deviation for mean, deviation in spreads)
     axis = axis_over(max(0, low), min(limit, high))
-    return Stem(title, outcomes, spreads, axis, stem_winner(outcomes), winning_margin(outcomes))
+    measured = {name_of(each): each.measured for each in outcomes if each.measured}
+    measures = {
+        name: {MEASURES[n].title: figure_of(n, each.values[n]) for n in shown_measures(each)}
+        for name, each in measured.items()
+    }
+    note = positive_note(measured[name_of(outcomes[0])].positive, outcomes[0].classes)
+    verdict = stem_winner(outcomes), winning_margin(outcomes)
+    return Stem(title, outcomes, spreads, axis, *verdict, measures, note)

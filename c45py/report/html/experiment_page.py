@@ -6,25 +6,34 @@ from collections.abc import Sequence
 from c45py.evaluate.cross_validation import CrossValidation, Repeats
 from c45py.evaluate.experiment import Experiment
 from c45py.evaluate.holdout import Holdout
+from c45py.evaluate.requirements import Check
 from c45py.models.ensemble import members_of
 from c45py.report.html import charts
 from c45py.report.html.cases import case_columns
 from c45py.report.html.confusion import confusion_figures
 from c45py.report.html.headline import headline
+from c45py.report.html.plots import plots_of
 from c45py.report.html.rendering import render
 from c45py.report.json_report import selection_record
+from c45py.report.measure_tables import decision_tables, measures_table, requirements_table
 from c45py.report.presenter import Presenter, Record
 from c45py.report.selection_text import TITLES
 from c45py.workers import Workers
 
 # They share one scope, and the last starts the others.
 SCRIPTS = ("widgets.js", "filter.js", "cases.js", "tree.js", "rules.js", "bayes.js", "start.js")
+SOURCES = {
+    Holdout: "On the test cases.",
+    CrossValidation: "On the held-out cases of all the folds together.",
+    Repeats: "Means over the repeats.",
+}
 
 
 def experiment_page(
     experiment: Experiment,
     kind: Presenter,
     options: Sequence[str],
+    checks: Sequence[Check],
     with_cases: bool,
     workers: Workers,
 ) -> bytes:
@@ -36,6 +45,8 @@ def experiment_page(
         "schema": application.schema,
         "headline": headline(experiment),
         "result": result,
+        "requirements": requirements_table(checks),
+        **_held_out(experiment),
     }
     if isinstance(result, Holdout):
         values |= _holdout(result, experiment, kind)
@@ -48,10 +59,27 @@ def experiment_page(
         n_repeats=experiment.plan.repeats or 1,
         unit=result.unit if isinstance(result, Repeats) else result.folds[0].evaluation.unit,
         chart=charts.summary_chart(result.summary),
-        confusion=folded and confusion_figures(folded.confusion),
+        confusion=folded and confusion_figures(folded.confusion, folded.assessment),
         kept=result.kept,
         **values,
     )
+
+
+def _held_out(experiment: Experiment) -> Record:
+    measured, assessment = experiment.measured, experiment.assessment
+    if not measured:
+        return {"tables": []}
+    classes = experiment.application.schema.classes
+    measures = measures_table(measured, assessment, classes)
+    source = SOURCES[type(experiment.result)]
+    return {
+        "positive": classes[measured.positive.label],
+        "plots": plots_of([assessment]) if assessment else [],
+        "tables": [
+            measures._replace(note=f"{source} {measures.note}"),
+            *(decision_tables(assessment, classes) if assessment else ()),
+        ],
+    }
 
 
 def _holdout(result: Holdout, experiment: Experiment, kind: Presenter) -> Record:
@@ -62,7 +90,10 @@ def _holdout(result: Holdout, experiment: Experiment, kind: Presenter) -> Record
         "kind": kind.title(training.built[0]),
         "training": training,
         "n_trials": len(members_of(training.classifier)),
-        "confusions": {name: confusion_figures(e.confusion) for name, e in evaluations.items()},
+        "confusions": {
+            name: confusion_figures(e.confusion, result.assessment if name == "test" else None)
+            for name, e in evaluations.items()
+        },
         "trials": charts.trial_chart(evaluations),
         "bands": charts.band_chart(evaluations),
         "fuzzy_sets": charts.fuzzy_sets(map(kind.fuzzy_peaks, training.built), schema),

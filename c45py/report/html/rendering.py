@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import os
 from collections.abc import Sequence
 from importlib.resources import files
 
@@ -10,7 +11,7 @@ from markupsafe import Markup
 
 from c45py import __version__
 
-STYLES = ("page.css", "figures.css", "classifier.css", "print.css")
+STYLES = ("page.css", "figures.css", "measures.css", "classifier.css", "print.css")
 NO_FIGURE = "\N{EN DASH}"
 
 
@@ -33,6 +34,15 @@ def render(template: str, scripts: Sequence[str] = (), **values: object) -> byte
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
     return page.encode(errors="replace")  # a file's name need not be valid UTF-8
+
+
+def without_folders(paths: Sequence[str]) -> list[str]:
+    """Folders are private, so paths that differ only in them are numbered instead."""
+    names = list(map(os.path.basename, paths))
+    return [
+        name if names.count(name) == 1 else f"{name} ({names[:place].count(name) + 1})"
+        for place, name in enumerate(names)
+    ]
 
 
 def percent(share: float | None, decimals: int = 1) -> str:

@@ -1,0 +1,85 @@
+"""What a classifier said of some cases, beside the truth. Every measure is made from this."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.arrays import Array, Doubles, Labels, Singles
+from c45py.data.dataset import View
+from c45py.models.classifier import Classifier
+from c45py.models.probabilities import CELLS_AT_ONCE, probabilities_of
+from c45py.workers import Workers
+
+MOST_CLASSES_KEPT = 32
+
+
+class Blocks(NamedTuple):
+    """A table of probabilities, some rows at a time. A block is kept, or made when needed."""
+
+    n_classes: int
+    parts: Sequence[Doubles | Callable[[Workers], Doubles]]
+
+
+class Answers(NamedTuple):
+    truth: Labels
+    predicted: Labels
+    probabilities: Doubles | Blocks  # by case and class
+    costs: Singles | None = None  # costs[predicted, true]
+    groups: Array | None = None  # a whole number for each case, shared by those that are related
+
+    @property
+    def table(self) -> Blocks:
+        whole = self.probabilities
+        return whole if isinstance(whole, Blocks) else Blocks(whole.shape[1], [whole])
+
+    @property
+    def class_counts(self) -> Array:
+        return np.bincount(self.truth, minlength=self.table.n_classes)
+
+    def blocks(self, workers: Workers) -> Iterator[tuple[slice, Doubles]]:
+        start = 0
+        for part in self.table.parts:
+            block = part(workers) if callable(part) else np.ascontiguousarray(part, float)
+            yield slice(start, start + len(block)), block
+            start += len(block)
+
+
+def answers_of(
+    classifier: Classifier, view: View, workers: Workers, order: Array | None = None
+) -> Answers:
+    """Of at least one case. With many classes, memory does not grow with cases times classes.
+
+    `order` lists the classifier's classes in the order that the probabilities are to have.
+    """
+    n_classes = len(view.schema.classes)
+
+    def predict(part: View, threads: Workers) -> tuple[Labels, Doubles]:
+        predictions, table = probabilities_of(classifier, part, threads)
+        return predictions.labels, table if order is None else table.take(order, axis=1)
+
+    def predict_again(part: View, threads: Workers) -> Doubles:
+        return predict(part, threads)[1]
+
+    step, predicted = CELLS_AT_ONCE // n_classes, []
+    parts: list[Doubles | Callable[[Workers], Doubles]] = []
+    for start in range(0, len(view.rows), step):
+        part = view._replace(rows=view.rows[start : start + step])
+        labels, table = predict(part, workers)
+        predicted.append(labels)
+        parts.append(table if n_classes <= MOST_CLASSES_KEPT else partial(predict_again, part))
+    blocks = Blocks(n_classes, parts)
+    return Answers(view.labels, np.concatenate(predicted), blocks, view.costs, view.groups)
+
+
+def joined(several: Sequence[Answers]) -> Answers:
+    first = several[0]
+    groups = [each.groups for each in several if each.groups is not None]
+    return Answers(
+        np.concatenate([each.truth for each in several]),
+        np.concatenate([each.predicted for each in several]),
+        Blocks(first.table.n_classes, [part for each in several for part in each.table.parts]),
+        first.costs,
+        np.concatenate(groups) if groups else None,
+    )
