@@ -12,7 +12,7 @@ from c45py.models.classifier import Classifier
 from c45py.models.probabilities import CELLS_AT_ONCE, probabilities_of
 from c45py.workers import Workers
 
-MOST_CLASSES_KEPT = 32
+MOST_CLASSES_KEPT = 64  # with more, a block is predicted again whenever it is needed
 
 
 class Blocks(NamedTuple):
@@ -54,10 +54,11 @@ def answers_of(
     `order` lists the classifier's classes in the order that the probabilities are to have.
     """
     n_classes = len(view.schema.classes)
+    is_in_order = order is None or (order[1:] > order[:-1]).all()
 
     def predict(part: View, threads: Workers) -> tuple[Labels, Doubles]:
         predictions, table = probabilities_of(classifier, part, threads)
-        return predictions.labels, table if order is None else table.take(order, axis=1)
+        return predictions.labels, table if is_in_order else np.ascontiguousarray(table[:, order])
 
     def predict_again(part: View, threads: Workers) -> Doubles:
         return predict(part, threads)[1]

@@ -85,7 +85,8 @@ class ClassMeasures:
             lambda truth, given, _: costs[given, truth] / np.float64(self.count)
         )
         most = float(costs.max()) or 1
-        return Statistic(total / self.count, effects, self.count, most / self.count, most)
+        step = most / self.count
+        return Statistic(total / self.count, effects, self.count, step, step / 2, most)
 
     def _mean_ratio(self, share: float, weights: Doubles, is_averaged: bool) -> Statistic | None:
         """In an average, a class that is never given has a precision of 0."""
@@ -102,7 +103,8 @@ class ClassMeasures:
             return change
 
         value, n_cases = float(ratios @ weights), 1 / float(weights @ slopes)
-        return Statistic(value, self._by_case(effect), n_cases, float(slopes.max()))
+        step = float(slopes.max())
+        return Statistic(value, self._by_case(effect), n_cases, step, is_averaged * step / 2)
 
     def _kappa(self) -> Statistic | None:
         if (value := kappa(self.confusion)) is None:

@@ -6,6 +6,7 @@ so their effects are added up before squaring.
 
 import math
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from c45py.arrays import Array, Doubles
 from c45py.evaluate.student import SIGNIFICANCE, critical_value
 
 NORMAL_LIMIT = 1.959963984540054
+NOISE = 1e-12  # what rounding may leave of nothing
 MANY_GROUPS = 500  # from here on, Student's distribution is as good as the normal
 
 
@@ -22,6 +24,7 @@ class Statistic(NamedTuple):
     effects: Callable[[], Doubles]  # by case, give or take a constant; a gate never needs them
     n_cases: float  # those on which it rests
     step: float = 0  # the most that one more error could move it
+    unseen: float = 0  # the effect of a bad case, which in a long tail may well not have been drawn
     most: float | None = None  # if that is not fixed for the measure
 
 
@@ -37,23 +40,19 @@ class Sampling:
     def __init__(self, n_cases: int, groups: Array | None) -> None:
         self.n_cases, self.groups = n_cases, groups
         self.n_units = n_cases if groups is None else int(np.count_nonzero(np.bincount(groups)))
-        self.limit, self.correction = NORMAL_LIMIT, 1.0
-        if groups is not None and 1 < self.n_units < MANY_GROUPS:
-            self.limit = critical_value(SIGNIFICANCE, self.n_units - 1)
-            self.correction = self.n_units / (self.n_units - 1)
 
     def variance(self, effects: Doubles) -> float:
         effects = effects - effects.mean()
         if self.groups is not None:
             effects = np.bincount(self.groups, effects).astype(float, copy=False)
-        return float(effects @ effects) * self.correction
+        return float(effects @ effects)
 
     def estimate(self, statistic: Statistic, least: float, most: float) -> Estimate | None:
         """None from one case or group, which shows no spread."""
         span = (statistic.most or most) - least
         if self.n_units < 2:
             return None
-        variance = self.variance(statistic.effects()) / span**2
+        variance = (self.variance(statistic.effects()) + statistic.unseen**2) / span**2
         share = min(max((statistic.value - least) / span, 0), 1)
         _, low, high = self._wilson(share, variance, statistic.n_cases)
         return Estimate(statistic.value, least + span * low, least + span * high)
@@ -67,7 +66,7 @@ class Sampling:
         change = second.value - first.value
         variance = self.variance(second.effects() - first.effects())
         variance += change**2 / self.n_units + max(first.step, second.step) ** 2
-        margin = self.limit * math.sqrt(variance)
+        margin = self._limit(min(first.n_cases, second.n_cases)) * math.sqrt(variance)
         return Estimate(change, change - margin, change + margin)
 
     def ratios(
@@ -85,21 +84,36 @@ class Sampling:
             groups = self.groups if cases is None else self.groups[cases]
             pairs, places = np.unique(groups.astype(np.int64) * n_keys + keys, return_inverse=True)
             keys, residuals = pairs % n_keys, np.bincount(places, residuals)
-        variances = np.bincount(keys, residuals**2, n_keys) * self.correction / divisors**2
+        variances = np.bincount(keys, residuals**2, n_keys) / divisors**2
         rows = zip(shares.tolist(), variances.tolist(), totals.tolist(), strict=True)
         return [self._wilson(*row) if row[2] else None for row in rows]
+
+    def _units_of(self, n_cases: float) -> float:
+        return max(1, n_cases * self.n_units / self.n_cases)
+
+    def _limit(self, n_cases: float) -> float:
+        """How many standard errors make the margin. A few groups show little of their spread."""
+        n_groups = round(self._units_of(n_cases))
+        if self.groups is None or n_groups >= MANY_GROUPS:
+            return NORMAL_LIMIT
+        return _limit_for_groups(max(2, n_groups))
 
     def _wilson(self, share: float, variance: float, n_cases: float) -> Estimate:
         """Wilson's interval, for the number of independent trials that would have this variance.
 
-        A share of 0 or 1 has no variance to go by, so then each group counts as one trial.
+        With no variance to go by, as at a share of 0 or 1, each group counts as one trial.
         """
-        if 1e-12 < share < 1 - 1e-12:
-            widening = self.limit**2 * variance / (share * (1 - share))
+        spread = share * (1 - share)
+        if spread > NOISE and variance > NOISE**2:
+            widening = self._limit(n_cases) ** 2 * variance / spread
         else:
-            widening = self.limit**2 / max(1, n_cases * self.n_units / self.n_cases)
+            widening = NORMAL_LIMIT**2 / self._units_of(n_cases)
         middle = (share + widening / 2) / (1 + widening)
-        margin = math.sqrt(widening * share * (1 - share) + widening**2 / 4) / (1 + widening)
-        return Estimate(
-            share, min(max(0, middle - margin), share), max(min(1, middle + margin), share)
-        )
+        margin = math.sqrt(widening * spread + widening**2 / 4) / (1 + widening)
+        low, high = max(0, middle - margin), min(1, middle + margin)
+        return Estimate(share, min(low, share), max(high, share))
+
+
+@cache
+def _limit_for_groups(count: int) -> float:
+    return critical_value(SIGNIFICANCE, count - 1) * math.sqrt(count / (count - 1))

@@ -73,8 +73,8 @@ class Measuring:
         self.classes = ClassMeasures(answers)
         found = self.classes.statistics(weights, positive.is_averaged)
         found |= Ranking(answers, likelihoods, weights, workers).statistics()
-        found["brier"] = _mean(np.maximum(squares - 2 * likelihoods + 1, 0))
-        found["log_loss"] = _mean(_surprise(likelihoods))
+        found["brier"] = _mean(np.maximum(squares - 2 * likelihoods + 1, 0), 1)
+        found["log_loss"] = _mean(_surprise(likelihoods), 3)
         self.statistics = {name: found[name] for name in MEASURES}
         values = {name: each and each.value for name, each in self.statistics.items()}
         self.measured = Measured(
@@ -108,8 +108,9 @@ def best_single_class(counts: Array, costs: Singles | None) -> tuple[int, float 
     return int(totals.argmin()), float(totals.min() / counts.sum())
 
 
-def _mean(losses: Doubles) -> Statistic:
-    return Statistic(float(losses.mean()), lambda: losses / len(losses), len(losses))
+def _mean(losses: Doubles, bad_loss: float) -> Statistic:
+    count = len(losses)
+    return Statistic(float(losses.mean()), lambda: losses / count, count, unseen=bad_loss / count)
 
 
 def _surprise(likelihoods: Doubles) -> Doubles:

@@ -51,9 +51,10 @@ class Ranking:
         if not (sizes.all() and others.all()):
             return {"auc": None, "average_precision": None}
         auc, precision = (weights @ [_Tally(self._counts_of(c)).areas for c in labels]).tolist()
-        n_cases = 1 / float(weights**2 @ (1 / np.minimum(sizes, others)))
+        steps = weights / np.minimum(sizes, others)
+        n_cases, unseen = 1 / float(weights @ steps), float(steps.max()) / 2
         return {
-            "auc": Statistic(min(auc, 1.0), lambda: self._effects[:, 0], n_cases),
+            "auc": Statistic(min(auc, 1.0), lambda: self._effects[:, 0], n_cases, unseen=unseen),
             "average_precision": Statistic(
                 min(precision, 1.0), lambda: self._effects[:, 1], n_cases
             ),
