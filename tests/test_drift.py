@@ -164,9 +164,9 @@ def test_the_figures_are_those_of_the_cases_however_they_are_added(score, worker
         assert income["median"][key] == pytest.approx(np.median(numbers), rel=0.1)
     gaps = [np.mean(old["plan"] == it) - np.mean(new["plan"] == it) for it in set(old["plan"])]
     assert found["plan"]["distance"] == pytest.approx(np.abs(gaps).sum() / 2)
-    lines = [line.split() for line in drift_table(drift.departures())]
-    assert lines[2][:4] + lines[2][-1:] == ["income", "0.0%", "->", "25.0%", "unknowns"]
-    assert len(lines) == len(found) + 2
+    table = drift_table(drift.departures())
+    assert (table.rows[1][:2], table.marks[1]) == (["income", "25.0% (0.0%)"], "gross")
+    assert len(table.rows) == len(found) + 1
 
 
 def test_the_summary_gives_away_no_case(c45py):

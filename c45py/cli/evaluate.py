@@ -14,11 +14,11 @@ from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.saved_model import load_chosen
 from c45py.data.readings import TableSettings
 from c45py.errors import InputError
-lazy from c45py.evaluate.saved_models import Observer, is_trained_on, judge
+lazy from c45py.evaluate.saved_models import is_trained_on, judge
 lazy from c45py.io import labelled, scoring
 lazy from c45py.models.model import Model
 lazy from c45py.report.html.judgement_page import judgement_page
-lazy from c45py.report.judgement import Findings, judgement_json, judgement_text
+lazy from c45py.report.judgement import judgement_json, judgement_text
 
 EPILOG = """\b
 Examples:
@@ -71,19 +71,19 @@ def evaluate(stem: str | None, cases: str | None, **given: Any) -> None:
     settings = TableSettings(sheet=given["sheet"], encoding=given["encoding"])
     reading = scoring.Request(dates=given["dates"], settings=settings)
     request = labelled.Request(reading, given["lenient"], given["group"])
-    observers: dict[str, Observer] = {}  # by model: whatever else is to see each batch
     with working(given["threads"]) as workers:
         warn_once = functools.cache(warn)  # the file may be read once for each model
-        judgement = judge(models, path, request, given["positive"], workers, warn_once, observers)
+        judgement = judge(models, path, request, given["positive"], workers, warn_once)
 
-    findings, failures = {}, []
+    checks, failures = {}, []
     for model in judgement.models:
         measured, where = model.assessment.measured, f"by {model.path}"
-        checks, unmet = check_requirements(given["require"], measured, judgement.classes, where)
-        findings[model.path] = Findings(checks)
+        checks[model.path], unmet = check_requirements(
+            given["require"], measured, judgement.classes, where
+        )
         failures += unmet
-    files = {given["html"]: judgement_page(judgement, findings)} if given["html"] else {}
-    report = (judgement_json if given["json"] else judgement_text)(judgement, findings)
+    files = {given["html"]: judgement_page(judgement, checks)} if given["html"] else {}
+    report = (judgement_json if given["json"] else judgement_text)(judgement, checks)
     with exiting_if_unmet(failures):
         write_outputs(files, report, given["output"])
 

@@ -104,7 +104,7 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
                 f"{model_path} was not {'replaced' if os.path.exists(model_path) else 'saved'}"
             )
         elif model_path:
-            files[model_path] = model_file(experiment.model())
+            files[model_path] = model_file(experiment.model(workers))
         if given["html"]:
             workers.progress("Making the page", 0, 1)
             lines = _option_lines(context, plan, omit="stem")  # its folders are private

@@ -6,24 +6,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.arrays import Array, Labels, Singles
+from c45py.arrays import Array, Singles
 from c45py.data.dataset import View
+from c45py.data.schema import Schema
 from c45py.errors import InputError, counted, quoted
 from c45py.evaluate.answers import Answers, answers_of, joined
 from c45py.evaluate.assessment import Assessment, Difference, assess_together
+from c45py.evaluate.drift import Departure, Drift
 from c45py.evaluate.measures import choose_positive, class_named
 from c45py.io.labelled import LabelledCases, Request
 from c45py.io.scoring import Batch
 from c45py.models.model import Model
 from c45py.workers import Workers
 
-# Is given each batch in order, with the classes predicted, numbered as the model numbers them.
-type Observer = Callable[[View, Labels], object]
-
 
 class Judged(NamedTuple):
     path: str
+    schema: Schema
     is_trained_on_cases: bool
+    departures: list[Departure] | None  # if the model has a summary of its training cases
     assessment: Assessment
     difference: Difference | None  # from the first model
 
@@ -50,18 +51,18 @@ def judge(
     positive: str | None,
     workers: Workers,
     warn: Callable[[str], None],
-    observers: Mapping[str, Observer] | None = None,
 ) -> Judgement:
-    """`models` and `observers` are by the path of the model."""
+    """`models` are by their paths."""
     classes = next(iter(models.values())).schema.classes
     chosen = class_named(positive, classes)
     orders = {name: _class_order(name, models, classes) for name in models}
     costs_from, costs = _shared_costs(models, orders, warn)
     readers = _readers(models, path, request, warn)
+    drifts = {name: Drift(model) for name, model in models.items() if model.summary}
     answers: dict[str, Answers] = {}
     for reader, names in readers:
         chosen_models = {name: models[name] for name in names}
-        answers |= _answers(reader, chosen_models, orders, observers or {}, workers)
+        answers |= _answers(reader, chosen_models, orders, drifts, workers)
     first, truth = readers[0][0], next(iter(answers.values())).truth
     for name, each in answers.items():
         if not np.array_equal(each.truth, truth):
@@ -73,8 +74,9 @@ def judge(
     groups = first.groups()
     several = [answers[name]._replace(costs=costs, groups=groups) for name in models]
     results = assess_together(several, choose_positive(several[0].class_counts, chosen), workers)
+    departures = {name: drift.departures() for name, drift in drifts.items()}
     judged = [
-        Judged(name, is_trained_on(model, path), *result)
+        Judged(name, model.schema, is_trained_on(model, path), departures.get(name), *result)
         for (name, model), result in zip(models.items(), results, strict=True)
     ]
     grouped_by = None if groups is None else first.group_name
@@ -135,22 +137,22 @@ def _answers(
     reader: LabelledCases,
     models: Mapping[str, Model],
     orders: Mapping[str, Array],
-    observers: Mapping[str, Observer],
+    drifts: Mapping[str, Drift],
     workers: Workers,
 ) -> dict[str, Answers]:
     def answer(batch: Batch, view: View, threads: Workers) -> dict[str, Answers]:
-        truth = batch.given[view.rows].astype(np.uint16)
-        return {
-            name: answers_of(model.classifier, view, threads, orders[name])._replace(truth=truth)
-            for name, model in models.items()
-        }
+        truth, found = batch.given[view.rows].astype(np.uint16), {}
+        for name, model in models.items():
+            answers = answers_of(model.classifier, view, threads, orders[name])
+            found[name] = answers._replace(truth=truth)
+            if name in drifts:
+                drifts[name].add(view, answers.predicted)
+        return found
 
     parts: dict[str, list[Answers]] = {name: [] for name in models}
-    for view, by_model in reader.map(answer, workers):
+    for by_model in reader.map(answer, workers):
         for name, answers in by_model.items():
             parts[name].append(answers)
-            if name in observers:
-                observers[name](view, answers.predicted)
         workers.progress(f"Scored {counted(reader.n_cases, 'case')}", 0, 1)
     return {name: _renumbered(joined(each), orders[name]) for name, each in parts.items()}
 

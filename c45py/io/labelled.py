@@ -59,8 +59,8 @@ class LabelledCases(scoring.Scoring):
 
     def map[Result](
         self, function: Callable[[scoring.Batch, View, Workers], Result], workers: Workers
-    ) -> Iterator[tuple[View, Result]]:
-        """In order, for each batch that has any: the cases whose class is given, and the result."""
+    ) -> Iterator[Result]:
+        """In order, over the cases whose class is given, in each batch that has any."""
 
         def run(parser: Parser, threads: Workers) -> tuple[scoring.Batch, View, list[Result]]:
             batch = self.batch(parser, threads)
@@ -73,7 +73,7 @@ class LabelledCases(scoring.Scoring):
             self.n_classless += len(batch.given) - len(view.rows)
             self._unseen += batch.unseen
             self._note_groups(batch, view)
-            yield from ((view, result) for result in results)
+            yield from results
         self._finish()
 
     @override

@@ -1,13 +1,12 @@
 """Departures from the training cases as warnings, as a table and as JSON."""
 
 import math
-from collections.abc import Iterator
 
 from c45py.data.schema import Schema
 from c45py.errors import quoted
 from c45py.evaluate.drift import Change, Departure, Fault, root_causes
 from c45py.report.conditions import value_record
-from c45py.report.plain_tables import aligned
+from c45py.report.plain_tables import UNDEFINED, Table
 from c45py.report.presenter import Record
 
 MOST_WARNINGS = 5
@@ -74,25 +73,26 @@ def _are_crossed(one: Change[float], other: Change[float]) -> bool:
     return all(abs(now - usual) < min(margin, abs(usual) / 2) for now, usual in pairs)
 
 
-def drift_table(departures: list[Departure]) -> Iterator[str]:
-    """Each change is from the training cases to these."""
-
+def drift_table(departures: list[Departure]) -> Table:
     def shares(change: Change[float] | None) -> str:
-        return f"{change.training:.1%} -> {change.batch:.1%}" if change else "-"
+        return f"{change.batch:.1%} ({change.training:.1%})" if change else UNDEFINED
 
-    rows = [["Attribute", "Unknown", "Out of range", "Distance", "Gross"]]
-    for each in departures:
-        is_attribute = each.attribute is not None
-        rows.append(
-            [
-                each.name if is_attribute else "(predicted class)",
-                shares(each.unknown if is_attribute else None),
-                shares(each.out_of_range),
-                "-" if each.distance is None else f"{each.distance:.2f}",
-                each.fault or "",
-            ]
-        )
-    return aligned(rows)
+    note = (
+        "These cases, with the training cases in brackets. Shifted is the share of the known values"
+        " that would have to change for the two to match. Gross departures are marked."
+    )
+    rows = [
+        [
+            "(predicted class)" if each.attribute is None else each.name,
+            shares(None if each.attribute is None else each.unknown),
+            shares(each.out_of_range),
+            UNDEFINED if each.distance is None else f"{each.distance:.1%}",
+        ]
+        for each in departures
+    ]
+    marks = {place: "gross" for place, each in enumerate(departures) if each.is_gross}
+    headings = ["attribute", "unknown", "out of range", "shifted"]
+    return Table("drift", "Drift", note, headings, rows, marks)
 
 
 def drift_record(departures: list[Departure], schema: Schema) -> Record:

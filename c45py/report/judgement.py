@@ -1,14 +1,14 @@
 """The report of evaluate, as text and as JSON."""
 
-import textwrap
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
-from c45py.errors import counted
+from c45py.errors import counted, quoted
 from c45py.evaluate.assessment import Difference
+from c45py.evaluate.drift import root_causes
 from c45py.evaluate.requirements import Check
 from c45py.evaluate.saved_models import Judged, Judgement
 from c45py.report import measure_tables as tables
+from c45py.report.drift import drift_record, drift_table
 from c45py.report.json_document import dump
 from c45py.report.measure_records import (
     assessment_record,
@@ -16,20 +16,11 @@ from c45py.report.measure_records import (
     costs_record,
     difference_record,
 )
-from c45py.report.measure_tables import Table
-from c45py.report.plain_tables import aligned
+from c45py.report.plain_tables import Table, table_text
 from c45py.report.presenter import Record
 from c45py.report.tables import MOST_CLASSES_IN_MATRIX, confusion_table
 
-WIDTH = 96
-
-
-class Findings(NamedTuple):
-    """What the command adds to one model's part of the report."""
-
-    checks: Sequence[Check]
-    tables: Sequence[Table] = ()  # for the text and the page
-    record: Mapping[str, object] = {}  # for the JSON
+type Checks = Mapping[str, Sequence[Check]]  # by the path of the model
 
 
 def verdict_sentence(difference: Difference, name: str, first: str) -> str:
@@ -52,51 +43,52 @@ def remarks(judgement: Judgement, names: Mapping[str, str]) -> Iterator[str]:
         yield f"The costs are those of {names[judgement.costs_from]}."
     counts = judgement.models[0].assessment.confusion.sum(axis=1)
     if absent := [name for name, count in zip(judgement.classes, counts, strict=True) if not count]:
-        others = f" or {counted(len(absent) - 1, 'other')}" if absent[1:] else ""
-        yield f"No case has the class '{absent[0]}'{others}."
+        yield f"No case has the class {_first_of(absent, 'or')}."
     for model in judgement.models:
+        name, gross = names[model.path], root_causes(model.departures or [], model.schema)
         if model.is_trained_on_cases:
-            yield f"{names[model.path]} was built from these cases, so expect worse on new ones."
+            yield f"{name} was built from these cases, so expect worse on new ones."
+        if columns := [each.name for each in gross if each.attribute is not None]:
+            yield f"The cases are unlike those that built {name} in {_first_of(columns, 'and')}."
 
 
-def judgement_text(judgement: Judgement, findings: Mapping[str, Findings]) -> Iterator[str]:
+def _first_of(names: Sequence[str], conjunction: str) -> str:
+    return quoted(names[0]) + f" {conjunction} {counted(len(names) - 1, 'other')}" * bool(names[1:])
+
+
+def further_tables(model: Judged, classes: Sequence[str]) -> list[Table]:
+    """Those that follow the measures."""
+    drift = [drift_table(model.departures)] if model.departures else []
+    return [*tables.decision_tables(model.assessment, classes), *drift]
+
+
+def judgement_text(judgement: Judgement, checks: Checks) -> Iterator[str]:
     first, *others = judgement.models
     yield f"Evaluation on {counted(first.assessment.n_cases, 'case')} from {judgement.path}\n"
     paths = {model.path: model.path for model in judgement.models}
     yield from (f"{remark}\n" for remark in remarks(judgement, paths))
     for model in judgement.models:
         yield f"\n\n{model.path}\n{'-' * len(model.path)}\n"
-        yield from _model_text(model, judgement.classes, findings[model.path])
+        yield from _model_text(model, judgement.classes, checks[model.path])
     for model in others:
         assert model.difference
-        yield "\n"
-        yield from _table_text(tables.difference_table(model.difference, model.path, first.path))
+        yield "\n" + table_text(tables.difference_table(model.difference, model.path, first.path))
         yield f"\n{verdict_sentence(model.difference, model.path, first.path)}\n"
 
 
-def _model_text(model: Judged, classes: Sequence[str], findings: Findings) -> Iterator[str]:
+def _model_text(model: Judged, classes: Sequence[str], checks: Sequence[Check]) -> Iterator[str]:
     assessment = model.assessment
-    yield from _table_text(tables.measures_table(assessment.measured, assessment, classes))
-    if findings.checks:
-        yield from _table_text(tables.requirements_table(findings.checks))
+    yield table_text(tables.measures_table(assessment.measured, assessment, classes))
+    if checks:
+        yield table_text(tables.requirements_table(checks))
     if len(classes) <= MOST_CLASSES_IN_MATRIX:
         lines = "".join(confusion_table(assessment.confusion, classes))
         yield "\nConfusion matrix" + lines.replace("\n\t", "\n")
-    by_class = tables.class_table(assessment, classes)
-    for table in (by_class, *tables.decision_tables(assessment, classes), *findings.tables):
-        yield from _table_text(table)
+    yield table_text(tables.class_table(assessment, classes))
+    yield from map(table_text, further_tables(model, classes))
 
 
-def _table_text(table: Table) -> Iterator[str]:
-    lines = aligned([table.headings, *table.rows], indent="  ")
-    note = "".join(f"{line}\n" for line in textwrap.wrap(table.note, WIDTH, break_on_hyphens=False))
-    yield f"\n{table.title}\n{note}\n" + "".join(
-        f"{line[:-1]}  <- {table.marks[place]}\n" if place in table.marks else line
-        for place, line in enumerate(lines, -1)
-    )
-
-
-def judgement_json(judgement: Judgement, findings: Mapping[str, Findings]) -> Iterator[str]:
+def judgement_json(judgement: Judgement, checks: Checks) -> Iterator[str]:
     first, classes = judgement.models[0], judgement.classes
     cases: Record = {
         "file": judgement.path,
@@ -112,8 +104,8 @@ def judgement_json(judgement: Judgement, findings: Mapping[str, Findings]) -> It
             "model": model.path,
             "trained_on_cases": model.is_trained_on_cases,
             **assessment_record(model.assessment, classes),
-            "requirements": check_records(findings[model.path].checks),
-            **findings[model.path].record,
+            "requirements": check_records(checks[model.path]),
+            "drift": model.departures and drift_record(model.departures, model.schema),
         }
         for model in judgement.models
     ]

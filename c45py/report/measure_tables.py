@@ -1,24 +1,13 @@
 """Measures as tables of text, which the text report and the pages both draw."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from c45py.evaluate.assessment import Assessment, Difference
 from c45py.evaluate.intervals import Estimate
 from c45py.evaluate.measure_names import MEASURES
 from c45py.evaluate.measures import Measured, Positive
 from c45py.evaluate.requirements import Check
-
-UNDEFINED = "-"
-
-
-class Table(NamedTuple):
-    name: str  # one word, by which a page knows it
-    title: str
-    note: str
-    headings: Sequence[str]
-    rows: Sequence[Sequence[str]]  # the first cell of each names it
-    marks: Mapping[int, str] = {}  # a word for each row that stands out
+from c45py.report.plain_tables import UNDEFINED, Table
 
 
 def figure_of(name: str, value: float | None, sign: str = "") -> str:

@@ -1,7 +1,33 @@
 """Plain tables with aligned columns."""
 
+__lazy_modules__ = ["textwrap"]
+
 import re
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+UNDEFINED = "-"
+NOTE_WIDTH = 96
+
+
+class Table(NamedTuple):
+    """What the text report and a page both draw."""
+
+    name: str  # one word, by which a page knows it
+    title: str
+    note: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]  # the first cell of each names it
+    marks: Mapping[int, str] = {}  # a word for each row that stands out
+
+
+def table_text(table: Table) -> str:
+    heading, *lines = aligned([table.headings, *table.rows], indent="  ")
+    for place, mark in table.marks.items():
+        lines[place] = f"{lines[place][:-1]}  <- {mark}\n"
+    note = textwrap.wrap(table.note, NOTE_WIDTH, break_on_hyphens=False)
+    return "\n".join(["", table.title, *note, "", heading + "".join(lines)])
 
 
 def aligned(rows: Sequence[Sequence[str]], left: int = 1, indent: str = "") -> Iterator[str]:

@@ -1,7 +1,6 @@
 """The page of evaluate."""
 
 import os
-from collections.abc import Mapping
 
 from c45py.evaluate.saved_models import Judgement
 from c45py.report import measure_tables as tables
@@ -9,23 +8,23 @@ from c45py.report.html.confusion import confusion_figures
 from c45py.report.html.headline import headline_of
 from c45py.report.html.plots import plots_of
 from c45py.report.html.rendering import render, without_folders
-from c45py.report.judgement import Findings, remarks, verdict_sentence
+from c45py.report.judgement import Checks, further_tables, remarks, verdict_sentence
 
 
-def judgement_page(judgement: Judgement, findings: Mapping[str, Findings]) -> bytes:
+def judgement_page(judgement: Judgement, checks: Checks) -> bytes:
     paths, classes = [model.path for model in judgement.models], judgement.classes
     names = dict(zip(paths, without_folders(paths), strict=True))
     assessments = [model.assessment for model in judgement.models]
     models = [
         {
-            "name": names[path],
+            "name": names[model.path],
             "headline": headline_of(each, classes, judgement.costs),
-            "requirements": tables.requirements_table(findings[path].checks),
+            "requirements": tables.requirements_table(checks[model.path]),
             "measures": tables.measures_table(each.measured, each, classes),
             "confusion": confusion_figures(each.confusion, each),
-            "tables": [*tables.decision_tables(each, classes), *findings[path].tables],
+            "tables": further_tables(model, classes),
         }
-        for path, each in zip(paths, assessments, strict=True)
+        for model, each in zip(judgement.models, assessments, strict=True)
     ]
     pairs = [
         (m.difference, names[m.path], names[paths[0]]) for m in judgement.models if m.difference
