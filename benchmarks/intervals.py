@@ -1,4 +1,4 @@
-"""Prints how often evaluate's 95% intervals hold the truth, and how often its differences mislead."""
+"""Prints how often 95% intervals hold the truth, and how often differences mislead."""
 
 from support.populations import Population, coverage, false_differences
 

@@ -102,9 +102,8 @@ class ClassMeasures:
             change: Array = is_right * slopes[truth] - fall
             return change
 
-        value, n_cases = float(ratios @ weights), 1 / float(weights @ slopes)
-        step = float(slopes.max())
-        return Statistic(value, self._by_case(effect), n_cases, step, is_averaged * step / 2)
+        value, step = float(ratios @ weights), float(slopes.max())
+        return Statistic(value, self._by_case(effect), 1 / step, step, is_averaged * step / 2)
 
     def _kappa(self) -> Statistic | None:
         if (value := kappa(self.confusion)) is None:

@@ -80,7 +80,10 @@ class Ranked:
         }
         can_cut = above - below > NOISE
         can_cut[list(by_place)] = True
-        if (cheapest := int(np.where(can_cut, totals, np.inf).argmin())) not in by_place:
+        # Of equally cheap ones, the least surprising is marked.
+        usual = sorted(by_place, key=lambda place: abs(by_place[place] - 0.5))
+        best = int(np.where(can_cut, totals, np.inf).argmin())
+        if (cheapest := min([*usual, best], key=totals.item)) not in by_place:
             by_place[cheapest] = _roundest(float(below[cheapest]), float(above[cheapest]))
         rows = []
         for place, cutoff in sorted(by_place.items(), reverse=True):

@@ -22,7 +22,7 @@ MANY_GROUPS = 500  # from here on, Student's distribution is as good as the norm
 class Statistic(NamedTuple):
     value: float
     effects: Callable[[], Doubles]  # by case, give or take a constant; a gate never needs them
-    n_cases: float  # those on which it rests
+    n_cases: float  # those on which it rests, or fewer if some weigh more than others
     step: float = 0  # the most that one more error could move it
     unseen: float = 0  # the effect of a bad case, which in a long tail may well not have been drawn
     most: float | None = None  # if that is not fixed for the measure
@@ -52,8 +52,11 @@ class Sampling:
         span = (statistic.most or most) - least
         if self.n_units < 2:
             return None
-        variance = (self.variance(statistic.effects()) + statistic.unseen**2) / span**2
         share = min(max((statistic.value - least) / span, 0), 1)
+        seen = self.variance(statistic.effects()) / span**2
+        # No figure varies more than a share of its cases would, however near its limit it is.
+        room = share * (1 - share) / self._units_of(statistic.n_cases) - seen
+        variance = seen + min((statistic.unseen / span) ** 2, max(room, 0))
         _, low, high = self._wilson(share, variance, statistic.n_cases)
         return Estimate(statistic.value, least + span * low, least + span * high)
 

@@ -51,8 +51,8 @@ class Ranking:
         if not (sizes.all() and others.all()):
             return {"auc": None, "average_precision": None}
         auc, precision = (weights @ [_Tally(self._counts_of(c)).areas for c in labels]).tolist()
-        steps = weights / np.minimum(sizes, others)
-        n_cases, unseen = 1 / float(weights @ steps), float(steps.max()) / 2
+        n_cases = float((np.minimum(sizes, others) / weights).min())
+        unseen = 1 / n_cases / 2
         return {
             "auc": Statistic(min(auc, 1.0), lambda: self._effects[:, 0], n_cases, unseen=unseen),
             "average_precision": Statistic(

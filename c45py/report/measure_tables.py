@@ -157,4 +157,4 @@ def difference_table(difference: Difference, name: str, first: str) -> Table:
         rows.append([MEASURES[measure].title, *figures])
     headings = ["measure", "difference", "95% interval"]
     note = "On the same cases. A difference is marked if its interval leaves out zero."
-    return Table("difference", f"{name} less {first}", note, headings, rows, marks)
+    return Table("difference", f"{name} minus {first}", note, headings, rows, marks)
