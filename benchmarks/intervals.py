@@ -12,6 +12,7 @@ SAMPLES = {
     "500, 3% positive": (Population((0.97, 0.03), 2), 500),
     "200, 3% errors": (Population((0.6, 0.4), 3), 200),
     "300, 4 classes": (Population((0.5, 0.3, 0.1, 0.1), 2), 300),
+    "200, 20 classes": (Population((0.08, 0.02) * 10, 3), 200),
     "60 groups of 8": (Population((0.7, 0.3), group_size=8), 480),
 }
 

@@ -14,6 +14,7 @@ import pytest
 from conftest import write
 from support.synthetic import write_application
 
+HELD_OUT = ["curves", "measures", "gains", "calibration", "cutoffs"]
 AWKWARD = ["</script><b>", "<!--<script>", "a\"b'c&amp;", "back\\slash", "x\u2028y", "{{ 7 }}"]
 
 
@@ -79,7 +80,10 @@ def unpack(record):
 def test_each_kind_of_run_has_its_sections(c45py, arguments, sections):
     write_mixed(unknown=0.1, weights=True, costs=True)
     page = Page(c45py, f"-f t -I 1 {arguments}")
-    assert re.findall('<section id="(.*?)"', page.source) == ["headline", *sections.split()]
+    found = re.findall('<section id="(.*?)"', page.source)
+    assert [name for name in found if name not in HELD_OUT] == ["headline", *sections.split()]
+    held_out = ["measures"] if "--repeats" in arguments else HELD_OUT[:4]
+    assert [name for name in found if name in HELD_OUT[:4]] == held_out
     assert "mean cost on" in page.words("headline")
     assert not re.search(r"\b(None|nan|inf)\b", page.words())
 

@@ -257,6 +257,20 @@ def test_no_figure_is_off_a_narrow_screen(show, samples, arguments):
         assert not any(page.each("html, section, .scroll", "e.scrollWidth > e.clientWidth"))
 
 
+def test_an_evaluation_fits_a_phone_and_is_printed_whole(show, c45py, samples):
+    names = Path("hypothyroid.names")
+    names.write_text(names.read_text().replace("on thyroxine", "on_thyroxine_at_the_last_visit"))
+    write("hypothyroid", costs="negative, hypothyroid: 5\n")
+    c45py("-f hypothyroid --model old")
+    c45py("-f hypothyroid -b --model new")
+    page = show("evaluate --model old --model new hypothyroid.test --require auc>0.9", 360)
+    assert not any(page.each("html, section, .scroll", "e.scrollWidth > e.clientWidth"))
+    printed = page.printed()
+    rows = page.each(".figures tbody tr", "[...e.cells].slice(1).map(c => c.textContent).join(' ')")
+    assert len(rows) > 100
+    assert all(row in printed for row in rows)
+
+
 def test_the_page_follows_the_readers_theme(show, samples):
     page = show("-f golf")
     for scheme in ("dark", "light"):

@@ -52,13 +52,13 @@ class Ranking:
             return {"auc": None, "average_precision": None}
         auc, precision = (weights @ [_Tally(self._counts_of(c)).areas for c in labels]).tolist()
         n_cases = float((np.minimum(sizes, others) / weights).min())
-        unseen = 1 / n_cases / 2
-        return {
-            "auc": Statistic(min(auc, 1.0), lambda: self._effects[:, 0], n_cases, unseen=unseen),
-            "average_precision": Statistic(
-                min(precision, 1.0), lambda: self._effects[:, 1], n_cases
-            ),
-        }
+
+        def statistic(area: float, column: int) -> Statistic:
+            return Statistic(
+                min(area, 1.0), lambda: self._effects[:, column], n_cases, unseen=0.5 / n_cases
+            )
+
+        return {"auc": statistic(auc, 0), "average_precision": statistic(precision, 1)}
 
     def _counts_of(self, label: int) -> Doubles:
         return self.counts[self.starts[label] : self.starts[label + 1]]

@@ -16,7 +16,7 @@ from c45py.report.measure_records import (
     costs_record,
     difference_record,
 )
-from c45py.report.plain_tables import Table, table_text
+from c45py.report.plain_tables import table_text
 from c45py.report.presenter import Record
 from c45py.report.tables import MOST_CLASSES_IN_MATRIX, confusion_table
 
@@ -56,12 +56,6 @@ def _first_of(names: Sequence[str], conjunction: str) -> str:
     return quoted(names[0]) + f" {conjunction} {counted(len(names) - 1, 'other')}" * bool(names[1:])
 
 
-def further_tables(model: Judged, classes: Sequence[str]) -> list[Table]:
-    """Those that follow the measures."""
-    drift = [drift_table(model.departures)] if model.departures else []
-    return [*tables.decision_tables(model.assessment, classes), *drift]
-
-
 def judgement_text(judgement: Judgement, checks: Checks) -> Iterator[str]:
     first, *others = judgement.models
     yield f"Evaluation on {counted(first.assessment.n_cases, 'case')} from {judgement.path}\n"
@@ -85,7 +79,9 @@ def _model_text(model: Judged, classes: Sequence[str], checks: Sequence[Check]) 
         lines = "".join(confusion_table(assessment.confusion, classes))
         yield "\nConfusion matrix" + lines.replace("\n\t", "\n")
     yield table_text(tables.class_table(assessment, classes))
-    yield from map(table_text, further_tables(model, classes))
+    yield from map(table_text, tables.decision_tables(assessment, classes))
+    if model.departures:
+        yield table_text(drift_table(model.departures))
 
 
 def judgement_json(judgement: Judgement, checks: Checks) -> Iterator[str]:

@@ -91,7 +91,7 @@ def _gains(assessment: Assessment, positive: str) -> Table:
     rows = [
         [
             f"{row.depth:.0%}",
-            f"{row.cases:,.0f}",
+            f"{row.cases:,.1f}",
             f"{row.positives:,.1f}",
             f"{row.gain:.1%}",
             f"{row.precision:.1%}",

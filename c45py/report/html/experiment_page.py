@@ -73,7 +73,7 @@ def _held_out(experiment: Experiment) -> Record:
     measures = measures_table(measured, assessment, classes)
     source = SOURCES[type(experiment.result)]
     return {
-        "positive": classes[measured.positive.label],
+        "positive": measured.positive,
         "plots": plots_of([assessment]) if assessment else [],
         "tables": [
             measures._replace(note=f"{source} {measures.note}"),

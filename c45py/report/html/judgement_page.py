@@ -4,11 +4,12 @@ import os
 
 from c45py.evaluate.saved_models import Judgement
 from c45py.report import measure_tables as tables
+from c45py.report.drift import drift_table
 from c45py.report.html.confusion import confusion_figures
 from c45py.report.html.headline import headline_of
 from c45py.report.html.plots import plots_of
 from c45py.report.html.rendering import render, without_folders
-from c45py.report.judgement import Checks, further_tables, remarks, verdict_sentence
+from c45py.report.judgement import Checks, remarks, verdict_sentence
 
 
 def judgement_page(judgement: Judgement, checks: Checks) -> bytes:
@@ -22,7 +23,8 @@ def judgement_page(judgement: Judgement, checks: Checks) -> bytes:
             "requirements": tables.requirements_table(checks[model.path]),
             "measures": tables.measures_table(each.measured, each, classes),
             "confusion": confusion_figures(each.confusion, each),
-            "tables": further_tables(model, classes),
+            "tables": tables.decision_tables(each, classes),
+            "drift": model.departures and drift_table(model.departures),
         }
         for model, each in zip(judgement.models, assessments, strict=True)
     ]

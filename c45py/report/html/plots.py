@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from c45py.arrays import Doubles
 from c45py.evaluate.assessment import Assessment
 from c45py.evaluate.reliability import Bin
@@ -15,17 +13,15 @@ class Plot(NamedTuple):
     across: str
     up: str
     chance: tuple[float, float]  # the heights of the dashed line's ends
-    lines: list[str]  # for each classifier, as SVG's points
-    bins: Sequence[list[Bin]] = ()
+    lines: Sequence[str] = ()  # for each classifier, as SVG's points
+    bins: Sequence[list[Bin]] = ()  # not joined, since a line would be led by the emptiest
 
 
 def plots_of(assessments: Sequence[Assessment]) -> list[Plot]:
     """Of classifiers on the same cases. Without both kinds of case there is only calibration."""
     bins = [each.calibration for each in assessments]
-    means = [np.array([(b.mean_probability, b.observed.value) for b in each]) for each in bins]
-    lines = [_points(*each.T) for each in means]
     across = "Probability" + " of the class given" * assessments[0].measured.positive.is_averaged
-    calibration = Plot("Calibration", across, "Observed", (0, 1), lines, bins)
+    calibration = Plot("Calibration", across, "Observed", (0, 1), bins=bins)
     if not (curves := [each.curves for each in assessments if each.curves]):
         return [calibration]
     share = float(curves[0].precisions[-1])
