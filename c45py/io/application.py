@@ -140,7 +140,7 @@ def group_attribute(schema: Schema, name: str | None, source: str) -> int | None
     if (number := schema.numbers.get(name, schema.target)) == schema.target:
         raise InputError(
             f"{source} has no attribute {quoted(name)} to group by, other than the target"
-            f"{did_you_mean(name, schema.numbers)}"
+            f"{did_you_mean(name, schema.numbers.keys() - {name})}"
         )
     return number
 

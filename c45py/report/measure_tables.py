@@ -91,8 +91,7 @@ def _gains(assessment: Assessment, positive: str) -> Table:
     rows = [
         [
             f"{row.depth:.0%}",
-            f"{row.cases:,.1f}",
-            f"{row.positives:,.1f}",
+            *(f"{count:,.{int(count < 100)}f}" for count in (row.cases, row.positives)),
             f"{row.gain:.1%}",
             f"{row.precision:.1%}",
             f"{row.lift:.2f}",
