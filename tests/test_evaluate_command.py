@@ -143,12 +143,10 @@ def test_every_table_gives_the_same_figures_from_the_model_alone(c45py):
     assert measures_in(json.loads(piped.stdout)["models"][0]) == expected
 
 
-@pytest.mark.parametrize(("target", "formula"), [("y", ""), ("z", "z := 2 * y.\n")])
-def test_the_class_may_be_cut_from_a_number_or_a_formula(c45py, target, formula):
-    names = f"{target}: 0, 1.\nx: continuous.\ny: continuous.\n{formula}attributes included: x.\n"
+def test_the_class_may_be_cut_from_a_number(c45py):
     numbers = np.random.default_rng(0).normal(size=(2, 200, 2)).cumsum(axis=2)
     data, test = ("".join(f"{x:.2f},{y:.2f}\n" for x, y in rows) for rows in numbers)
-    write(names=names, data=data, test=test)
+    write(names="y: 0, 1.\nx: continuous.\ny: continuous.\n", data=data, test=test)
     expected = measures_in(c45py("-f t --json").json["test"])
     assert measures_in(judged(c45py, "--model t.tree t.test")) == expected
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, override
 import numpy as np
 
 from c45py.arrays import Array
-from c45py.data.dataset import Cases, View, class_labels, groups_of
+from c45py.data.dataset import View, groups_of
 from c45py.data.schema import FIRST_VALUE, Kind, Schema
 from c45py.errors import InputError, counted, quoted
 from c45py.io import scoring
@@ -44,9 +44,7 @@ class LabelledCases(scoring.Scoring):
         self.lenient = request.lenient
         self.group = group = group_attribute(schema, request.group, "the model")
         self.group_name = None if group is None else schema.attributes[group].name
-        computed = [
-            n for n in (schema.target, group) if n is not None and schema.attributes[n].formula
-        ]
+        computed = [group] if group is not None and schema.attributes[group].formula else []
         needed = schema.with_inputs([*used, *computed])
         super().__init__(
             _with_label(schema, None if group in needed else group), needed, request.reading, warn
@@ -75,14 +73,6 @@ class LabelledCases(scoring.Scoring):
             self._note_groups(batch, view)
             yield from results
         self._finish()
-
-    @override
-    def batch(self, parser: Parser, workers: Workers) -> scoring.Batch:
-        batch, target = super().batch(parser, workers), self.schema.target
-        if target is None or not self.schema.attributes[target].formula:
-            return batch
-        cases = Cases(self.schema, batch.dataset.columns, len(batch.dataset))
-        return batch._replace(given=class_labels(cases))
 
     def groups(self) -> Array | None:
         if not self._keys:

@@ -102,14 +102,17 @@ def detect_for_scoring(
     """Of cases without a header, which may lack the class."""
     classless = [field for field in fields if not field.is_class or not field.is_optional]
     samples = [_sample(text, mark, len(fields), SAMPLE_LINES) for mark in SEPARATORS]
-    first = max(samples, key=lambda lines: _fit(lines, fields))[:1]
+    best = max(samples, key=lambda lines: _fit(lines, fields))
+    first = best[:1]
     if first and len(first[0].tokens) > 1 and _is_all_words(first[0], fields):
         needed = [field.attribute.name for field in fields if not field.is_optional]
         raise InputError(
             f"{text.place(first[0].start)}: this is neither a case nor a header that names the"
             f" columns needed ({quoted(', '.join(needed))})"
         )
-    for lines in samples:
+    # Split at another mark, the whole case `1.5,0` would pass for a number without its class.
+    has_class = 2 * sum(_is_case(line.tokens, fields) for line in best) > len(best)
+    for lines in [] if has_class else samples:
         fitting = sum(_is_case(line.tokens, classless) for line in lines)
         if 2 * fitting > len(lines) and all(len(line.tokens) < len(fields) for line in lines):
             fields = classless
