@@ -15,9 +15,9 @@ from c45py.models.scores import settled
 from c45py.workers import Workers
 
 MOST_SYNTHETIC, MOST_PER_CASE = 6000, 60
-EXCHANGED = 0.35  # the share of a synthetic case's values that come from another case
+EXCHANGED = 0.5  # the share of a synthetic case's values that come from another case
+OWN_CLASS = 0.8  # how often that is of its own class; otherwise it may be of any
 LEAST_CASES = 2  # real ones, in a leaf or under a rule
-OWN_CLASS = 0.5
 MOST_CASES, MOST_CELLS = 60_000, 8_000_000  # of a sample
 
 
@@ -59,7 +59,9 @@ def _mixtures(cases: BinnedView, copies: int, seed: int) -> Array:
     starts = cases.labels[by_class].searchsorted(np.arange(cases.n_classes + 1))
     of_own_class = by_class[rng.integers(starts[labels], starts[1:][labels])]
     of_any = rng.integers(count, size=len(labels))
-    others = cases.bins.take(np.where(rng.random(len(labels)) < OWN_CLASS, of_own_class, of_any), axis=1)
+    others = cases.bins.take(
+        np.where(rng.random(len(labels)) < OWN_CLASS, of_own_class, of_any), axis=1
+    )
     places = np.unique([column.attribute for column in cases.columns], return_inverse=True)[1]
     draws = rng.integers(256, size=(places.max() + 1, copies * count), dtype=np.uint8)
     return np.where(draws[places] < 256 * EXCHANGED, others, np.tile(cases.bins, copies))

@@ -16,8 +16,8 @@ from c45py.models.tree import PSEUDO_CASES
 from c45py.models.value_sets import ValueSet
 
 DISTILLED_LEAF_COST = 0.1  # the squared error that a leaf must save, where labels have no noise
-EVEN_CASES = 0.5  # so that a small leaf is wary of every class
-FOREST_CASES = 50  # the forest's opinion of a leaf counts for so many cases
+EVEN_CASES = 2  # so that a small leaf is wary of every class
+FOREST_CASES = 20  # the forest's opinion of a leaf counts for so many cases
 
 
 class SmallTreeLearner(SmallModelLearner):
