@@ -13,7 +13,9 @@ from support.reference_data import ROOT
 from c45py.cli.main import COMMANDS, load_command
 from c45py.cli.manpage import man_page
 
-LAYERS = ["data", "io", "models", "learn", "select", "evaluate", "report", "export", "kinds", "cli"]
+FRONT_ENDS = ["estimators", "cli"]
+LAYERS = ["data", "io", "models", "learn", "select", "evaluate", "report", "export", "kinds"]
+LAYERS += FRONT_ENDS
 
 
 def imports(source):
@@ -45,12 +47,13 @@ def test_every_form_of_import_is_seen(line):
 
 
 def test_layers_import_only_from_below():
-    """The modules at the top of the package are below every layer."""
+    """The modules at the top of the package are below every layer, but for its lazy names."""
     for path in (ROOT / "c45py").rglob("*.py"):
         layer = path.relative_to(ROOT / "c45py").parts[0]
         if layer not in ("__main__.py", "_kernels"):
             above = LAYERS if layer.endswith(".py") else LAYERS[LAYERS.index(layer) + 1 :]
-            assert not packages_imported(path.read_text()) & set(above), path
+            barred = {*above, *FRONT_ENDS} - {"estimators" if layer == "__init__.py" else layer}
+            assert not packages_imported(path.read_text()) & barred, path
 
 
 def test_tests_do_not_import_the_benchmarks():

@@ -1,6 +1,5 @@
 """c45py export: write a saved classifier in a form that other programs use."""
 
-import re
 from typing import Any
 
 import click
@@ -10,29 +9,22 @@ from c45py.cli.console import warn
 from c45py.cli.loading import input_paths
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.saved_model import load_chosen, model_options
-lazy from c45py.export.dot import dot_graph
-lazy from c45py.export.model_json import model_json
-lazy from c45py.export.python_module import python_module
-lazy from c45py.export.rule_table import rule_table
-lazy from c45py.export.sql.dialects.table import DIALECTS
-lazy from c45py.export.sql.query import Request, sql_query
+from c45py.export.targets import (
+    DEFAULT_DIALECT,
+    DEFAULT_TABLE,
+    TARGETS,
+    TARGETS_OF_OPTIONS,
+    exported,
+    name_parts,
+)
 lazy from c45py.kinds.table import kind_of
-lazy from c45py.models.model import Model
-
-TARGETS_OF_OPTIONS = {
-    "dialect": ("sql",),
-    "table": ("sql",),
-    "probabilities": ("sql",),
-    "strict": ("sql", "python"),
-}
-NAME_PART = r'"(?:[^"]|"")+"|[^."][^.]*'
 
 
 def _name_parts(context: click.Context, parameter: click.Parameter, name: str) -> list[str]:
-    if not re.fullmatch(rf"(?:{NAME_PART})(?:\.(?:{NAME_PART}))*", name):
-        raise click.BadParameter('write NAME or SCHEMA.NAME, with "quotes" if a part has a period.')
-    parts = re.findall(NAME_PART, name)
-    return [part[1:-1].replace('""', '"') if part[0] == '"' else part for part in parts]
+    try:
+        return name_parts(name)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 @click.command(no_args_is_help=True)
@@ -41,20 +33,20 @@ def _name_parts(context: click.Context, parameter: click.Parameter, name: str) -
     "--to",
     "target",
     required=True,
-    type=click.Choice(["sql", "python", "dot", "json", "csv"]),
+    type=click.Choice(TARGETS),
     help="A query or a module that scores cases, a Graphviz drawing, the whole model as data,"
     " or a row for each rule or leaf.",
 )
 @options.option(
     "--dialect",
-    default="sqlite",
+    default=DEFAULT_DIALECT,
     show_default=True,
     type=click.Choice(["sqlite", "duckdb", "postgres", "mysql", "spark"]),
     help="The database that the SQL is for. SQLite's also runs in DuckDB, and MySQL's in MariaDB.",
 )
 @options.option(
     "--table",
-    default="cases",
+    default=DEFAULT_TABLE,
     show_default=True,
     callback=_name_parts,
     metavar="NAME",
@@ -78,19 +70,5 @@ def export(context: click.Context, /, stem: str | None, target: str, **given: An
             raise click.UsageError(f"--{name} is only for --to {' or '.join(targets)}.")
     model, model_path = load_chosen(stem, given)
     check_outputs([given["output"]], [*input_paths(stem), model_path])
-    write_outputs({}, _exported(model, target, given), given["output"])
-
-
-def _exported(model: Model, target: str, given: dict[str, Any]) -> str:
-    kind = kind_of(model.classifier)
-    if target == "sql":
-        dialect = DIALECTS[given["dialect"]]
-        request = Request(dialect, given["table"], given["strict"], given["probabilities"])
-        return sql_query(model, kind, request, warn)
-    if target == "python":
-        return python_module(model, kind, given["strict"])
-    if target == "dot":
-        return dot_graph(model, kind)
-    if target == "csv":
-        return rule_table(model, kind)
-    return model_json(model, kind)
+    text = exported(model, kind_of(model.classifier), target, given, warn)
+    write_outputs({}, text, given["output"])

@@ -30,12 +30,12 @@ def text_report(
     result, schema = experiment.result, experiment.application.schema
     parts = [*_heading(options), *_input_summary(experiment)]
     if isinstance(result, Holdout):
-        parts += [*_fit(result.fit, schema, kind), "\n"]
-        parts += _evaluation("training", result.on_training, schema)
+        parts += [*fit_text(result.fit, schema, kind), "\n"]
+        parts += evaluation_text("training", result.on_training, schema)
         if result.on_test:
             test = experiment.application.test
             parts += ["\n", CLASSLESS if test and test.n_classless else ""]
-            parts += _evaluation("test", result.on_test, schema)
+            parts += evaluation_text("test", result.on_test, schema)
     elif isinstance(result, CrossValidation):
         parts += _cross_validation(result, schema, kind)
     else:
@@ -76,7 +76,7 @@ def _input_summary(experiment: Experiment) -> Iterator[str]:
         yield from (f"    {name}\n" for name in schema.listed_names)
 
 
-def _fit(fit: Fit, schema: Schema, kind: Presenter) -> Iterator[str]:
+def fit_text(fit: Fit, schema: Schema, kind: Presenter) -> Iterator[str]:
     if fit.selection:
         yield from selection_text(fit.selection, schema)
     training = fit.training
@@ -93,7 +93,7 @@ def _fit(fit: Fit, schema: Schema, kind: Presenter) -> Iterator[str]:
             yield "\n*** boosting abandoned (too few classifiers)\n"
 
 
-def _evaluation(cases: str, evaluation: Evaluation, schema: Schema) -> Iterator[str]:
+def evaluation_text(cases: str, evaluation: Evaluation, schema: Schema) -> Iterator[str]:
     yield f"\nEvaluation on {cases} data ({evaluation.n_cases} cases):\n"
     yield from error_table(evaluation)
     yield from confusion_table(evaluation.confusion, schema.classes)
@@ -106,7 +106,7 @@ def _cross_validation(result: CrossValidation, schema: Schema, kind: Presenter) 
         yield "\n*** folds reduced to number of cases\n"
     for number, (fit, evaluation) in enumerate(result.folds, 1):
         yield f"\n\n[ Fold {number} ]\n"
-        yield from _fit(fit, schema, kind)
+        yield from fit_text(fit, schema, kind)
         yield f"\nEvaluation on hold-out data ({evaluation.n_cases} cases):\n"
         yield from error_table(evaluation)
     yield "\n\n[ Summary ]\n\n"

@@ -312,6 +312,15 @@ cdef class TreeClassifier:
             empty_arena(&scratch, 0)
         return 0
 
+    def leaf_labels(self):
+        """By node. Only a leaf's means anything."""
+        cdef uint16_t[::1] labels = np.zeros(self.nodes.shape[0], np.uint16)
+        cdef Py_ssize_t node
+        for node in range(self.nodes.shape[0]):
+            if self.nodes[node].kind == LEAF:
+                labels[node] = self.leaf_predictions[node].label
+        return labels.base
+
     def locate(self, const uint32_t[::1] rows, int32_t[::1] at):
         """Fill in the last node that each row reaches whole."""
         with nogil:

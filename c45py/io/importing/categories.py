@@ -53,7 +53,7 @@ def discrete(
     usual, apart = _merged(entries, is_exact or bool(declared))
     listed = [tidied(value) for value in declared.values] if declared else []
     values = [value for value in dict.fromkeys(listed) if value not in ("?", "", *column.markers)]
-    values += sorted(set(usual.values()).difference(values), key=_order)
+    values += sorted(set(usual.values()).difference(values), key=value_order)
     if len(values) > MOST_VALUES or column.profile.counts.n_unlisted:
         fault = f"is one of over {MOST_VALUES} values; give {column.option('ignore')}"
         raise column.error(entries[-1], fault)
@@ -84,5 +84,5 @@ def discrete(
     return Decision(attribute, reason, warning)
 
 
-def _order(value: str) -> tuple[bool, str]:
+def value_order(value: str) -> tuple[bool, str]:
     return not value.isdigit(), value.zfill(20) if value.isdigit() else value

@@ -34,7 +34,7 @@ class ArrowBlock(NamedTuple):
 
     def texts(self, column: int) -> Texts:
         cells = self._column(column)
-        if not _has_text(cells.type):
+        if not has_text(cells.type):
             cells = pa.nulls(len(cells), pa.string())
         cells = cells.cast(pa.string()).fill_null("")
         _, offsets, content = cells.buffers()
@@ -78,7 +78,7 @@ def _moments(cells: Any) -> Typed:
     return Typed(seconds + EPOCH_SECONDS, Kind.TIMESTAMP, has_text=False)
 
 
-def _has_text(kind: Any) -> bool:
+def has_text(kind: Any) -> bool:
     return not (types.is_nested(kind) or types.is_interval(kind) or "binary" in str(kind))
 
 
@@ -86,7 +86,7 @@ def declared_attributes(batch: Any) -> dict[int, Attribute]:
     """Columns that hold no single values, and categories whose order is given."""
     declared = {}
     for number, field in enumerate(batch.schema):
-        if not _has_text(field.type):
+        if not has_text(field.type):
             declared[number] = Attribute(field.name, Kind.IGNORE)
         elif types.is_dictionary(field.type) and field.type.ordered:
             values = batch.column(number).dictionary.cast(pa.string()).to_pylist()
