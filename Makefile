@@ -29,9 +29,12 @@ quality: build  ## measure probabilities beside the peers'; ONLY=calibrate picks
 	$(BIN)/python -m pip install --quiet --group peers
 	$(BIN)/python benchmarks/quality.py $(ONLY)
 
-bench: build  ## time c45py beside C5.0; ONLY=rules or ONLY="census -b" picks jobs
+bench: build  ## time c45py beside C5.0 and scikit-learn; ONLY=python or ONLY="census -b" picks jobs
 	$(BIN)/python -m compileall -q c45py
-	$(BIN)/python benchmarks/bench.py $(ONLY)
+	status=0; \
+	$(if $(filter python,$(ONLY)),,$(BIN)/python benchmarks/bench.py $(ONLY) || status=1;) \
+	$(if $(filter-out python,$(ONLY)),,$(BIN)/python benchmarks/bench_python.py || status=1;) \
+	exit $$status
 
 FUZZ_ENV := build/fuzz/venv
 READER ?= names cases table costs model

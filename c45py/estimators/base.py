@@ -44,7 +44,7 @@ class Estimator(_Declared, BaseEstimator):
 
     def _record_columns(self, count: int, names: Sequence[str] | None) -> None:
         self.n_features_in_ = count
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if names is not None:
             self.feature_names_in_ = np.array(names, object)
 

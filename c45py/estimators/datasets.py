@@ -105,5 +105,6 @@ def _keys(groups: Any, n_rows: int) -> Doubles:
     cells = np.asarray(groups)
     if cells.shape != (n_rows,):
         raise ValueError(f"groups must have shape ({n_rows},), not {cells.shape}")
-    keys = pd.factorize(cells)[0]
-    return np.where(keys < 0, np.nan, keys)
+    keys: Doubles = pd.factorize(cells)[0].astype(float)
+    keys[keys < 0] = np.nan
+    return keys

@@ -29,7 +29,7 @@ class _Switch:
         return False if estimator is None else _Both(estimator)  # the class's is the default
 
     def __set__(self, estimator: Classifier, value: object) -> None:
-        vars(estimator)["rules"] = bool(value) if isinstance(value, _Both) else value
+        estimator.__dict__["rules"] = bool(value) if isinstance(value, _Both) else value
 
 
 class WithRulesSwitch(Classifier):

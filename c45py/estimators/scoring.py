@@ -79,7 +79,8 @@ class Scorer:
         def of_view(view: View, threads: Workers) -> Array:
             return self.model.classifier.predict(view, threads).labels
 
-        return self._by_row(frame, places, workers, of_view, self._finder and self._finder.labels)
+        by_leaf = self._finder.labels if self._finder else None
+        return self._by_row(frame, places, workers, of_view, by_leaf)
 
     def probabilities(self, frame: Frame, places: Array, workers: Workers) -> Doubles:
         def of_view(view: View, threads: Workers) -> Array:
@@ -87,7 +88,7 @@ class Scorer:
             _break_ties(table, predictions.labels)
             return table
 
-        by_leaf = self._finder and self._finder.probabilities
+        by_leaf = self._finder.probabilities if self._finder else None
         return self._by_row(frame, places, workers, of_view, by_leaf)
 
     def explanations(self, frame: Frame, places: Array, workers: Workers) -> Array:

@@ -42,8 +42,8 @@ class Selector(SelectorMixin, Estimator):
             view = dataset_of(frame, target, workers, costs, sample_weight, groups).view()
             kept = select(view, record, judge._pipeline().learner, workers).kept
         self._record_columns(frame.n_columns, frame.names)
-        # A column of case weights goes on to the classifier.
-        self.support_: Mask = np.isin(range(frame.n_columns), [*kept, view.schema.case_weight])
+        chosen = {*kept, view.schema.case_weight}  # a column of weights goes on to the classifier
+        self.support_: Mask = np.array([place in chosen for place in range(frame.n_columns)])
         return self
 
     def transform(self, X: Any) -> Any:

@@ -76,7 +76,8 @@ def costs_of(costs: Costs | None, classes: Array) -> Singles | None:
     form = "costs must be a dict of the form {(predicted class, true class): cost}"
     if not isinstance(costs, Mapping):
         raise ValueError(form)
-    labels, entries = {each: label for label, each in enumerate(classes.tolist())}, {}
+    labels = {each: label for label, each in enumerate(classes.tolist())}
+    entries: dict[tuple[int, int], float] = {}
     for pair, cost in costs.items():
         if not isinstance(pair, tuple) or len(pair) != 2:
             raise ValueError(form)

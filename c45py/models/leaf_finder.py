@@ -8,6 +8,7 @@ from c45py._kernels.predict.calibration import Calibrator
 from c45py._kernels.predict.leaf_finder import TEST, find_leaves
 from c45py._kernels.predict.trees import TreeClassifier
 from c45py.arrays import Array, Doubles
+from c45py.data.columns import Column
 from c45py.data.dataset import Cases, Dataset
 from c45py.data.schema import LARGEST_NUMBER, Schema
 from c45py.models.classifier import Classifier
@@ -19,7 +20,9 @@ class LeafFinder:
 
     def __init__(self, tree: Tree, schema: Schema, attributes: Sequence[int]) -> None:
         """Tables will have a column for each of the `attributes`, which ascend."""
-        nodes, no_cases = tree.nodes, Dataset(Cases(schema, {}, 0), labelled=False)
+        empty = Column(np.empty(0, np.uint8), np.empty(0), False, False)
+        no_cases = Dataset(Cases(schema, dict.fromkeys(attributes, empty), 0), labelled=False)
+        nodes = tree.nodes
         self.labels = TreeClassifier(tree, no_cases.native).leaf_labels()
         self.probabilities = tree.estimates().astype(float)
         Calibrator(tree.calibration, len(schema.classes)).apply(self.probabilities, self.labels)
@@ -33,7 +36,7 @@ class LeafFinder:
         tests["first_child"] = nodes["first_child"] + (kinds == NodeKind.THRESHOLD)
         tests["first_route"] = np.where(kinds == NodeKind.MULTIWAY, len(tree.routes), -1)
         np.copyto(tests["first_route"], nodes["first_route"], where=kinds == NodeKind.GROUPS)
-        self._tests = {np.dtype(np.float64): tests}
+        self._tests: dict[object, Array] = {np.dtype(np.float64): tests}
 
     def allow_singles(self, widened: Callable[[Array], Doubles]) -> None:
         """`widened` gives the numbers that some in single precision stand for."""
