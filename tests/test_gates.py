@@ -1,11 +1,13 @@
 """--require, and the manual's cron job that rests on it."""
 
+import csv
 import json
 import os
 import re
 import shlex
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -117,26 +119,49 @@ def write_customers(path, seed, signal=1.0, is_blank=False, plans=("monthly", "y
     tenure, plan = rng.integers(1, 60, count), rng.integers(len(plans), size=count)
     risk = 0.08 + signal * np.where((tenure < 15) & (plan == 0), 0.75, -0.06)
     churned = np.where(rng.random(count) < risk, "yes", "no")
-    rows = zip(tenure, plan, churned, strict=True)
-    lines = (f"{'' if is_blank else t},{plans[p]},{c}\n" for t, p, c in rows)
-    Path(path).write_text("tenure,plan,churned\n" + "".join(lines))
+    rows = enumerate(zip(tenure, plan, churned, strict=True))
+    lines = (f"k{seed}-{n},{'' if is_blank else t},{plans[p]},{c}\n" for n, (t, p, c) in rows)
+    Path(path).write_text("customer,tenure,plan,churned\n" + "".join(lines))
 
 
-def test_the_cron_job_as_printed(tmp_path):
+def printed_script(heading, **programs):
+    """Puts the manual's script here, with c45py and other commands. Gives a function to run it."""
     manual = (ROOT / "docs" / "scoring.md").read_text()
-    programs = {
-        "nightly.sh": re.search(r"## A cron job\n+```sh\n(.*?)```", manual, re.DOTALL)[1],
-        "c45py": f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m c45py "$@"\n',
-    }
-    for name, text in programs.items():
-        Path(name).write_text(text)
+    script = re.search(rf"## {heading}\n+```sh\n(.*?)```", manual, re.DOTALL)[1]
+    for name, words in {"c45py": [sys.executable, "-m", "c45py"], **programs}.items():
+        Path(name).write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
         Path(name).chmod(0o755)
+    Path("script.sh").write_text(script)
+    command = ["sh", Path("script.sh").resolve()]
+    environment = os.environ | {"PATH": f"{Path.cwd()}:{os.environ['PATH']}"}
+    return partial(subprocess.run, command, env=environment, capture_output=True, text=True)
+
+
+def test_from_a_table_to_a_list_and_the_same_probabilities_in_postgres(postgres):
+    write_customers("history.csv", 0)
+    write_customers("today.csv", 1)
+    postgres.load_csv("today.csv", "today")
+    done = printed_script(
+        "From a table to a list and a query", psql=["env", "-i", *postgres.client]
+    )()
+    assert (done.returncode, done.stdout + done.stderr) == (0, "")
+    calls, scores = (
+        list(csv.DictReader(Path(f"{name}.csv").read_text().splitlines()))
+        for name in ("calls", "scores")
+    )
+    in_database = {row["customer"]: float(row["p(yes)"]) for row in scores}
+    listed = [float(row["p(yes)"]) for row in calls]
+    assert len(in_database) == 2000
+    assert listed == pytest.approx([in_database[row["customer"]] for row in calls], abs=1e-6)
+    assert listed == pytest.approx(sorted(in_database.values(), reverse=True)[:200], abs=1e-6)
+    assert "tenure is at most 14: raises p(yes)" in calls[0].values()
+
+
+def test_the_cron_job_as_printed():
+    run = printed_script("A cron job")
 
     def night():
-        environment = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
-        done = subprocess.run(
-            [tmp_path / "nightly.sh"], cwd="/", env=environment, capture_output=True, text=True
-        )
+        done = run(cwd="/")
         kept = (Path(name).read_text() for name in ("churn.model", "calls.csv"))
         return done.returncode, done.stdout + done.stderr, *kept
 

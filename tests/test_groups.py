@@ -82,6 +82,13 @@ def test_a_selectors_inner_folds_are_not_fooled(c45py, options):
     assert merit < 0.85
 
 
+def test_calibrating_is_not_fooled(c45py):
+    write(names=NAMES, data=customers(), cases=customers(1000, 1))
+    c45py("-f t -m 1 -c 100 -g --calibrate")
+    confidences = [float(row.split(",")[3]) for row in c45py("predict -f t").out.split()[1:]]
+    assert np.mean(confidences) < 0.8
+
+
 def test_import_keeps_a_customers_rows_in_one_file(c45py):
     write(csv="customer,x,y,class\n" + customers())
     assert "Rows that share 'customer'" in c45py("import t.csv --target class --test 30").out

@@ -14,6 +14,7 @@ from c45py.models.probabilities import probabilities_of
 
 TREES = ["", "-s -p", "-b 4", "-r", "-b 3 -r -s", "--learner c4.5"]
 TREES += ["-e --balance -b 3", "-e --balance -r", "-r --calibrate"]
+TREES += ["--max-leaves 9", "--max-rules 6", "--learner forest", "-e --balance --max-rules 3"]
 OTHERS = ["--learner naive-bayes", "--learner naive-bayes --discretise -b 3"]
 OTHERS += ["--learner fuzzy-id3 --depth 3", "--learner fuzzy-rough-id3 -r --depth 2"]
 

@@ -23,7 +23,8 @@ SELECTORS_THAT_LEARN = ("wrapper", "mrmr")
 
 
 def _takers(option: str, records: Mapping[str, type[Parameters]]) -> list[str]:
-    names = [name for name, r in records.items() if FIELDS.get(option, option) in r.field_names()]
+    field = "trials" if option == "boost" else FIELDS.get(option, option)
+    names = [name for name, record in records.items() if field in record.field_names()]
     # C4.5's own -t means something else, so that only -b boosts it.
     return [name for name in names if (option, name) != ("trials", C45Parameters.name)]
 

@@ -93,7 +93,8 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     with working(given["threads"]) as workers:
         test_file = TestFile.IGNORED if plan.sample_percent else test_file
         holds_out = plan.seed is not None
-        splits = holds_out or bool(method)
+        splits = holds_out or bool(method) or pipeline.learner.has_inner_folds
+        splits = splits
         application = read_stem(stem, given, workers, test_file, splits, plan.measures)
         if holds_out:
             refuse_chosen_attributes(application)

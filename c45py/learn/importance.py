@@ -53,7 +53,7 @@ def importances(
         groups = np.unique(cases.groups[rows], return_inverse=True)[1]
         deviations, by_case = np.zeros_like(deviations), deviations
         np.add.at(deviations, groups, by_case)
-    least = math.sqrt(2 * math.log(len(attributes) / FALSE_ALARMS / 4))
+    least = math.sqrt(2 * math.log(len(attributes) / FALSE_ALARMS))
     is_real = means > least * np.sqrt((deviations**2).sum(axis=0)) + 1e-6
     found = zip(attributes[is_real].tolist(), map(significant, means[is_real]), strict=True)
     return dict(sorted(found, key=lambda item: -item[1]))

@@ -29,6 +29,10 @@ class LearnerParameters(Parameters):
         """Whether its probabilities are too poor to use unless they are fitted on inner folds."""
         return False
 
+    @property
+    def has_inner_folds(self) -> bool:
+        return self.calibrate or self.is_overconfident
+
     def simplest(self) -> LearnerParameters:
         """Without the extras that would only slow a selector's inner cross-validation."""
         raise NotImplementedError
@@ -118,6 +122,8 @@ class FuzzyRoughParameters(FuzzyParameters):
 
 
 class _BinnedParameters(_BalancingParameters):
+    has_inner_folds = True
+
     seed: int = whole(0, least=0, most=2**32 - 1)
 
     @property

@@ -14,13 +14,14 @@ from c45py.models.calibration import LEAST_PROBABILITY, Calibration
 from c45py.models.scorecard import LOG_ODDS_PER_POINT, PointsRule, Scorecard, shares_of
 from c45py.models.value_sets import merged
 
+BEAM_LUCK = 1.3  # a beam search finds more in noise than one test does
 DISTILLED_RULE_COST = 0.3  # the chi-squared that a rule must gain, where labels have no noise
 
 
 class ScorecardLearner(SmallModelLearner):
     def of_size(self, size: int) -> Scorecard:
         view, real = self.view, self.real
-        cost = DISTILLED_RULE_COST if self.examples.is_distilled else self.chance_gain()
+        cost = DISTILLED_RULE_COST if self.examples.is_distilled else BEAM_LUCK * self.chance_gain()
         search = RuleSearch(self.weighted, cost, self.workers)
         search.find(size)
         by_class = np.bincount(real.labels, real.weights, real.n_classes).round(4)

@@ -138,18 +138,35 @@ cdef float best_subset(
     for _round in range(REORDERINGS):
         contrast(search, histogram, n_bins, left, direction)
         sort_along(search, histogram, direction, order, count)
-        copy(sums, search.start, width)
-        number = 0
-        for i in range(count - 1):
-            add(sums, histogram + order[i] * width, width)
-            merit = merit_of_split(&search.criterion, sums, search.whole, width) - cost
-            if merit > most:
-                most, number = merit, i + 1
-        if not number:
+        merit = best_prefix(search, histogram, order, count, most + cost, left) - cost
+        if search.absent != HEAVIER:  # the sides differ then, so either end may be the left
+            for i in range(count // 2):
+                order[i], order[count - 1 - i] = order[count - 1 - i], order[i]
+            merit = best_prefix(search, histogram, order, count, merit + cost, left) - cost
+        if merit <= most:
             break
+        most = merit
+    return most
+
+
+cdef float best_prefix(
+    const Search* search, const Quad* histogram, const uint8_t* order, int count, float most,
+    BinSet* left,
+) noexcept nogil:
+    """`left` is replaced if some first few of the bins have more merit than `most`."""
+    cdef Quad[MOST_WIDTH] sums
+    cdef int i, length = 0, width = search.width
+    cdef float merit
+    copy(sums, search.start, width)
+    for i in range(count - 1):
+        add(sums, histogram + order[i] * width, width)
+        merit = merit_of_split(&search.criterion, sums, search.whole, width)
+        if merit > most:
+            most, length = merit, i + 1
+    if length:
         left[0] = bins_below(0)
-        for i in range(number):
-            put_bin(left, order[i], True)
+    for i in range(length):
+        put_bin(left, order[i], True)
     return most
 
 
