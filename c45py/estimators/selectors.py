@@ -33,13 +33,17 @@ type _Record = type[SelectorParameters]
 class Selector(SelectorMixin, Estimator):
     _record: ClassVar[_Record]
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Choose among the columns of X. The arguments are those of a classifier's `fit`."""
+    def fit(self, X: Any, y: Any, *, groups: Any = None) -> Self:
+        """Choose among the columns of X. One named "case weight" weights the rows.
+
+        There is no `sample_weight`, whose effect must not depend on the order of the rows, as
+        the folds of winnowing, the wrapper and mRMR do.
+        """
         record, judge = record_of(self._record, self._parameters()), self._judge()
         frame, target = self._training_data(X, y)
         costs = costs_of(judge.costs, target.classes)
         with value_errors(), workers_for(self.n_jobs) as workers:
-            view = dataset_of(frame, target, workers, costs, sample_weight, groups).view()
+            view = dataset_of(frame, target, workers, costs, groups=groups).view()
             kept = select(view, record, judge._pipeline().learner, workers).kept
         self._record_columns(frame.n_columns, frame.names)
         chosen = {*kept, view.schema.case_weight}  # a column of weights goes on to the classifier

@@ -1,0 +1,185 @@
+"""Arrays and tables as they are, and what is said of those that will not do."""
+
+import datetime
+import decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from support.frames import mixed_frame
+
+import c45py
+from c45py import C50Classifier
+
+
+def as_polars(X):
+    return pl.from_pandas(X).with_columns(pl.col("size").cast(pl.String).cast(pl.Enum([*"SMLX"])))
+
+
+def in_chunks(X):
+    table = pa.Table.from_pandas(X)
+    return pa.concat_tables([table[:101], table[101:]])
+
+
+LIBRARIES = {
+    "polars": as_polars,
+    "arrow": in_chunks,
+    "batch": pa.RecordBatch.from_pandas,
+    "objects": lambda X: X.astype({"city": object, "member": object, "visits": object}),
+    "nullable": lambda X: X.convert_dtypes(),
+    "arrow-backed": lambda X: X.convert_dtypes(dtype_backend="pyarrow"),
+    "zoned": lambda X: X.assign(seen=X.seen.dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo")),
+}
+
+
+@pytest.fixture(scope="module")
+def fitted():
+    X, y = mixed_frame()
+    return C50Classifier().fit(X, y), X, y
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_every_library_gives_the_same_model_and_answers(fitted, library):
+    (model, X, y), convert, new = fitted, LIBRARIES[library], mixed_frame(seed=1)[0]
+    assert (model.feature_importances_ > 0).all()
+    assert C50Classifier().fit(convert(X), y).report() == model.report()
+    assert np.array_equal(model.predict_proba(convert(new)), model.predict_proba(new))
+    assert np.array_equal(model.predict_proba(convert(new)[7:8]), model.predict_proba(new)[7:8])
+    selector = c45py.CFSSelector().fit(convert(X), y)
+    assert type(selector.transform(convert(X))) is type(convert(X))
+
+
+@pytest.mark.parametrize(
+    ("low", "high"),
+    [
+        ("NA", "null"),
+        ("aa", "AA"),
+        (" a  b", "a\nc"),
+        ("1", "1.0"),
+        ('"a"', "a"),
+        (b"a", b"b"),
+        (False, True),
+        (np.float16(0.5), np.float16(1.5)),
+        (np.uint8(3), np.uint8(200)),
+        (decimal.Decimal("0.1"), decimal.Decimal("0.2")),
+        (datetime.date(1850, 1, 1), datetime.date(2300, 1, 1)),
+        (np.datetime64("2020-01-01"), np.datetime64("2020-01-02")),
+        (np.timedelta64(1, "s"), np.timedelta64(2, "s")),
+    ],
+)
+def test_arrays_of_any_type(low, high):
+    X, y = np.array([[low], [high]] * 10), [0, 1] * 10
+    C50Classifier().fit(X, y).save("model")
+    assert c45py.load("model").predict(X).tolist() == y
+
+
+def test_a_list_keeps_its_numbers():
+    X, y = [[n, "ab"[n % 2]] for n in range(20)], [n > 9 for n in range(20)]
+    assert "x0 <= 9" in C50Classifier().fit(X, y).report()
+
+
+def test_masked_cells_are_unknown():
+    X = np.ma.masked_equal([[n] for n in range(20)], 19)
+    model = C50Classifier().fit(X, np.arange(20) > 9)
+    assert np.array_equal(model.predict_proba(X)[19:], model.predict_proba([[np.nan]]))
+
+
+def test_columns_with_nothing_in_them(fitted):
+    model, X, y = fitted
+    empty = X.assign(a=None, b=np.nan, c=pd.Series(index=X.index, dtype="str"), d="same")
+    assert np.array_equal(C50Classifier().fit(empty, y).predict(empty), model.predict(X))
+    blank = model.predict_proba(X.assign(city=None, income=None, plan=None))
+    unknown = X.assign(city="?", income=np.nan, plan=X.plan.mask(y == y))
+    assert np.array_equal(blank, model.predict_proba(unknown))
+
+
+def test_columns_are_matched_by_name(fitted):
+    model, X, y = fitted
+    assert np.array_equal(model.predict(X.assign(risk=y, z=1).iloc[:, ::-1]), model.predict(X))
+    with pytest.raises(ValueError, match=r"no column 'income' \(did you mean 'incme'"):
+        model.predict(X.rename(columns={"income": "incme"}))
+    with pytest.warns(UserWarning, match="matched by position"):
+        assert np.array_equal(model.predict(X.set_axis(range(10), axis=1)), model.predict(X))
+
+
+def test_categories_are_matched_by_value_and_new_ones_are_unknown(fitted):
+    model, X, _ = fitted
+    reordered = X.assign(plan=X.plan.cat.set_categories(["unused", "pro", "plus", "basic"]))
+    assert np.array_equal(model.predict_proba(reordered), model.predict_proba(X))
+    renamed = X.assign(plan=X.plan.cat.rename_categories({"pro": "new"}), city="Atlantis")
+    with pytest.warns(UserWarning, match="read as unknown, in 'city', 'plan'"):
+        table = model.predict_proba(renamed)
+    unknown = X.assign(plan=X.plan.mask(X.plan == "pro"), city=None)
+    assert np.array_equal(table, model.predict_proba(unknown))
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        np.array([10, 9], np.int8),
+        np.array([True, False]),
+        np.array([2.0, -1.0]),
+        np.array(["b", "a"]),
+        pd.Series(pd.Categorical(["b", "a"], ["c", "b", "a"])),
+        pd.Series([10, 9], dtype="Int64"),
+        pl.Series(["b", "a"]),
+        pa.array([10, 9]),
+    ],
+    ids=lambda y: f"{type(y).__name__} of {np.asarray(y).dtype}",
+)
+def test_classes_come_back_in_the_type_given(y):
+    X, given = [[0], [1]], np.asarray(y)
+    model = C50Classifier(min_cases=1, confidence=100).fit(X, y, sample_weight=5)
+    assert model.predict(X).dtype == given.dtype and model.classes_.tolist() == sorted(given)
+    assert model.predict_proba(X).argmax(axis=1).tolist() == [1, 0]
+    model.save("model")
+    for each in (model, c45py.load("model")):
+        assert repr(each.predict(X).tolist()) == repr(given.tolist())
+        assert each.rules()["class"].tolist() == given.tolist()
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ([1.0, np.inf], "'bad'.* beyond the limit"),
+        ([1.0, -np.inf], "'bad'.* beyond the limit"),
+        ([1, "a"], "'bad'.* all strings, all numbers"),
+        ([[1], [2]], "'bad' holds list"),
+        ([1j, 2j], "'bad'"),
+        (["a", "b" * 2000], "'bad'.* longer than"),
+    ],
+)
+def test_a_bad_column_is_named(cells, message):
+    with pytest.raises(ValueError, match=message):
+        C50Classifier().fit(pd.DataFrame({"good": [1, 2], "bad": cells}), [0, 1])
+
+
+@pytest.mark.parametrize("value", [np.inf, -np.inf, 1e39, "much", True, pd.Timestamp(2020, 1, 1)])
+def test_a_bad_value_to_score_is_named(value):
+    X = pd.DataFrame({"age": np.arange(20.0)})
+    model = C50Classifier().fit(X, X.age > 9)
+    with pytest.raises(ValueError, match="row 1: attribute 'age'"):
+        model.predict(pd.DataFrame({"age": [value]}))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"X": pd.DataFrame([[1, 2]] * 2, columns=["a", "a"])}, "more than one column 'a'"),
+        ({"X": pd.DataFrame([[1, 2]] * 2, columns=["a", 7])}, "column 7"),
+        ({"y": ["a", None]}, "NaN or None"),
+        ({"y": ["a", np.nan]}, "NaN or None"),
+        ({"y": pd.Series(["a", 1])}, "all strings or all numbers"),
+        ({"y": ["a"]}, "inconsistent numbers"),
+        ({"sample_weight": [1, -1]}, "not negative"),
+        ({"sample_weight": [1, np.nan]}, "finite"),
+        ({"sample_weight": [1, 1e12]}, "divide them by their mean"),
+        ({"X": pd.DataFrame({"case weight": [1, 2]}), "sample_weight": 1}, "not both"),
+        ({"groups": [1]}, "groups must have shape"),
+    ],
+)
+def test_bad_arguments(changes, message):
+    with pytest.raises(ValueError, match=message):
+        C50Classifier().fit(**{"X": [[1], [2]], "y": [0, 1]} | changes)
