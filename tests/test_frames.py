@@ -8,10 +8,10 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from conftest import rows
 from support.frames import mixed_frame
 
-import c45py
-from c45py import C50Classifier
+from c45py import C50Classifier, CFSSelector, load
 
 
 def as_polars(X):
@@ -47,7 +47,7 @@ def test_every_library_gives_the_same_model_and_answers(fitted, library):
     assert C50Classifier().fit(convert(X), y).report() == model.report()
     assert np.array_equal(model.predict_proba(convert(new)), model.predict_proba(new))
     assert np.array_equal(model.predict_proba(convert(new)[7:8]), model.predict_proba(new)[7:8])
-    selector = c45py.CFSSelector().fit(convert(X), y)
+    selector = CFSSelector().fit(convert(X), y)
     assert type(selector.transform(convert(X))) is type(convert(X))
 
 
@@ -72,7 +72,7 @@ def test_every_library_gives_the_same_model_and_answers(fitted, library):
 def test_arrays_of_any_type(low, high):
     X, y = np.array([[low], [high]] * 10), [0, 1] * 10
     C50Classifier().fit(X, y).save("model")
-    assert c45py.load("model").predict(X).tolist() == y
+    assert load("model").predict(X).tolist() == y
 
 
 def test_a_list_keeps_its_numbers():
@@ -131,11 +131,12 @@ def test_categories_are_matched_by_value_and_new_ones_are_unknown(fitted):
 )
 def test_classes_come_back_in_the_type_given(y):
     X, given = [[0], [1]], np.asarray(y)
-    model = C50Classifier(min_cases=1, confidence=100).fit(X, y, sample_weight=5)
+    with pytest.warns(UserWarning, match="repeat rows"):
+        model = C50Classifier().fit(X, y, sample_weight=5)
     assert model.predict(X).dtype == given.dtype and model.classes_.tolist() == sorted(given)
     assert model.predict_proba(X).argmax(axis=1).tolist() == [1, 0]
     model.save("model")
-    for each in (model, c45py.load("model")):
+    for each in (model, load("model")):
         assert repr(each.predict(X).tolist()) == repr(given.tolist())
         assert each.rules()["class"].tolist() == given.tolist()
 
@@ -172,6 +173,8 @@ def test_a_bad_value_to_score_is_named(value):
         ({"y": ["a", None]}, "NaN or None"),
         ({"y": ["a", np.nan]}, "NaN or None"),
         ({"y": pd.Series(["a", 1])}, "all strings or all numbers"),
+        ({"y": ["a", ""]}, "y: '' is empty"),
+        ({"y": ["a", "b\nc"]}, "line break"),
         ({"y": ["a"]}, "inconsistent numbers"),
         ({"sample_weight": [1, -1]}, "not negative"),
         ({"sample_weight": [1, np.nan]}, "finite"),
@@ -183,3 +186,34 @@ def test_a_bad_value_to_score_is_named(value):
 def test_bad_arguments(changes, message):
     with pytest.raises(ValueError, match=message):
         C50Classifier().fit(**{"X": [[1], [2]], "y": [0, 1]} | changes)
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pd.cut(np.arange(40), 4),
+        pd.cut(np.arange(40), 4).astype("interval"),
+        pd.period_range("2001-01", periods=40, freq="M"),
+        pd.Categorical(pd.date_range("2020-01-01", periods=2).repeat(20)),
+        pd.Categorical(np.repeat([1.5, 2], 20)),
+        pd.Categorical(np.repeat([False, True], 20)),
+        pd.date_range("2020-01-01", periods=40, freq="h", tz="Asia/Tokyo"),
+    ],
+    ids=lambda column: str(column.dtype),
+)
+def test_pandas_own_types_are_read_as_it_writes_them(c45py, column):
+    X, y = pd.DataFrame({"a": column}), ["no"] * 20 + ["yes"] * 20
+    model = C50Classifier().fit(X, y)
+    model.save("model")
+    X.to_csv("cases.csv", index=False)
+    scored = rows(c45py("predict --model model cases.csv --strict"))
+    assert [row["predicted"] for row in scored] == model.predict(X).tolist() == y
+
+
+@pytest.mark.parametrize("name", ["", "class", ' a\n"b", c ', "é|.:"])
+def test_a_column_may_have_any_name(c45py, name):
+    X, y = pd.DataFrame({name: range(20), "other": 1}), ["no"] * 10 + ["yes"] * 10
+    C50Classifier().fit(X, y).save("model")
+    X.to_csv("cases.csv", index=False)
+    scored = rows(c45py("predict --model model cases.csv"))
+    assert [row["predicted"] for row in scored] == load("model").predict(X).tolist() == y

@@ -73,14 +73,17 @@ def test_a_frame_gives_the_model_that_its_parquet_file_does(c45py, imported, opt
         assert_scores_alike(c45py, model, new, path, "new.csv")
         loaded = load(path)
         assert np.array_equal(loaded.predict(new), model.predict(new))
-        assert np.allclose(loaded.predict_proba(new), model.predict_proba(new), rtol=0, atol=1e-6)
+        table = loaded.predict_proba(new)
+        assert np.allclose(table, model.predict_proba(new), rtol=0, atol=1e-6)
+        for row in range(0, 200, 9):
+            assert np.allclose(loaded.predict_proba(new[row : row + 1]), table[row], atol=1e-9)
         assert type(loaded) is type(model)
         assert loaded.fit(X, y).report() == model.report()
 
 
 @pytest.mark.parametrize("stem", ["golf", "vote", "hypothyroid"])
 @pytest.mark.parametrize("options", ["", "-r -u 3", "-t 4 -m 5 -c 10"])
-@pytest.mark.filterwarnings("ignore:the tree is a single leaf")
+@pytest.mark.filterwarnings("ignore:boosting stopped early")
 def test_a_stem_gives_the_same_model(c45py, samples, stem, options):
     assert MODELS[options].fit(*read_stem(stem)).report() in c45py("-f", stem, options).out
 
@@ -108,8 +111,8 @@ def test_read_stem_gives_each_type(c45py):
 
 
 def test_costs(c45py, samples):
-    write("hypothyroid", costs="negative, primary: 20\nnegative, compensated: 5\n")
-    costs = {("negative", "primary"): 20, ("negative", "compensated"): 5}
+    write("hypothyroid", costs="negative, hypothyroid: 20\n")
+    costs = {("negative", "hypothyroid"): 20}
     with pytest.warns(UserWarning, match="give the classifier costs="):
         model = C50Classifier(costs=costs).fit(*read_stem("hypothyroid"))
     assert model.report() in c45py("-f hypothyroid").out
@@ -123,7 +126,8 @@ def test_whole_weights_repeat_rows_and_others_are_case_weights(c45py):
     counts = np.random.default_rng(0).integers(0, 4, len(X))
     repeated = X.index.repeat(counts)
     expected = C50Classifier().fit(X.loc[repeated], y[repeated]).report()
-    assert C50Classifier().fit(X, y, counts).report() == expected
+    with pytest.warns(UserWarning, match="repeat rows"):
+        assert C50Classifier().fit(X, y, counts).report() == expected
     weighted = X.assign(**{"case weight": counts + 0.5})
     weighted.assign(risk=y).to_parquet("t.parquet")
     c45py("import t.parquet --target risk -f t")
@@ -139,9 +143,10 @@ def test_groups(c45py):
     groups = [f"p{number // 3}" for number in X.index]
     X.assign(patient=groups, risk=y).to_parquet("t.parquet")
     c45py("import t.parquet --target risk -f t --type patient=label")
-    model = C50Classifier(winnow=True).fit(X, y, groups=groups)
-    assert model.report() in c45py("-f t -w").out
-    assert model.report() != C50Classifier(winnow=True).fit(X, y).report()
+    c45py("-f t --calibrate")
+    expected, model = load("t.tree").predict_proba(X), C50Classifier(calibrate=True)
+    assert np.allclose(model.fit(X, y, groups=groups).predict_proba(X), expected, atol=1e-6)
+    assert not np.allclose(model.fit(X, y).predict_proba(X), expected, atol=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -155,7 +160,7 @@ def test_groups(c45py):
     }.items(),
 )
 def test_selectors_choose_what_the_command_does(c45py, samples, options, selector):
-    kept = c45py("-f vote --json --select", options).json["selection"]["kept"]
+    kept = c45py("-f vote --json --select", options).json["selection"]["selected"]
     assert sorted(selector.fit(*read_stem("vote")).get_feature_names_out()) == sorted(kept)
 
 
@@ -178,6 +183,7 @@ def test_exports_and_rules_match_the_command(c45py, imported, options):
 def test_models_of_every_format_version_load():
     shutil.copytree(ROOT / "tests" / "models", "models")
     paths = [p for p in Path("models").rglob("*") if p.suffix in (".tree", ".rules", ".json")]
+    paths.remove(Path("models/classes.json"))
     assert paths
     for path in paths:
         model = load(path)

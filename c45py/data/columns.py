@@ -1,5 +1,6 @@
 """An attribute's values as a narrow code for each case."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,15 @@ import numpy as np
 from c45py._kernels.parse.column_codes import Encoder
 from c45py._kernels.parse.parsed_block import block_of
 from c45py.arrays import Array, Doubles, Mask, Rows
-from c45py.data.schema import LARGEST_NUMBER, NOT_APPLICABLE_NUMBER, UNKNOWN_NUMBER, Attribute
+from c45py.data.schema import (
+    FIRST_VALUE,
+    LARGEST_NUMBER,
+    NOT_APPLICABLE,
+    NOT_APPLICABLE_NUMBER,
+    UNKNOWN,
+    UNKNOWN_NUMBER,
+    Attribute,
+)
 from c45py.errors import InputError, quoted
 
 NUMERIC = -1  # in place of a number of categories
@@ -56,3 +65,15 @@ def column_of(attribute: Attribute, values: Array, not_applicable: Mask | None =
 def column_of_meanings(attribute: Attribute, meanings: Array) -> Column:
     """The inverse of `Column.meanings`, and only for c45py's own figures, in which N/A is -inf."""
     return column_of(attribute, meanings, meanings == NOT_APPLICABLE_NUMBER)
+
+
+def column_of_one(attribute: Attribute, meaning: float) -> Column:
+    """As `column_of_meanings` for a single case, which needs no encoder."""
+    if attribute.is_numeric:
+        is_number = math.isfinite(meaning)
+        code = FIRST_VALUE if is_number else UNKNOWN if math.isnan(meaning) else NOT_APPLICABLE
+        codes, values = np.array([code], np.uint8), np.array([meaning] * is_number)
+    else:
+        code = int(meaning)
+        codes, values = np.array([code], np.uint16), None
+    return Column(codes, values, code == UNKNOWN, code == NOT_APPLICABLE)

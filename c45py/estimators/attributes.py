@@ -14,6 +14,7 @@ from c45py.io.fields import tidied
 from c45py.io.importing.categories import LONGEST_VALUE, value_order
 
 SECONDS_PER_DAY = 86_400
+UNWRITABLE = frozenset("\0\n\r")
 
 
 def attribute_of(name: str, cells: Cells) -> tuple[Attribute, Any]:
@@ -46,10 +47,10 @@ def attribute_of(name: str, cells: Cells) -> tuple[Attribute, Any]:
 def check_texts(texts: list[str], owner: str) -> None:
     """That a model file could hold them."""
     for text in texts:
-        if "\0" in text or len(text.encode()) > LONGEST_VALUE:
+        if not 0 < len(text.encode()) <= LONGEST_VALUE or not UNWRITABLE.isdisjoint(text):
             raise ValueError(
-                f"{owner}: {quoted(text)} is longer than {LONGEST_VALUE} bytes, or has a null"
-                " character; shorten it"
+                f"{owner}: {quoted(text)} is empty, is longer than {LONGEST_VALUE} bytes, or has a"
+                " line break or null character; rename it"
             )
 
 

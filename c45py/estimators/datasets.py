@@ -9,16 +9,20 @@ import pandas as pd
 from c45py.arrays import Array, Doubles, Singles
 from c45py.data.columns import Column, column_of, column_of_meanings
 from c45py.data.dataset import Cases, Dataset, Grouping
+from c45py.data.readings import Reading
 from c45py.data.schema import FIRST_VALUE, LARGEST_NUMBER, Attribute, Kind, Schema
 from c45py.estimators.attributes import attribute_of, check_texts
-from c45py.estimators.frames import DOUBLE, Frame
+from c45py.estimators.frames import DOUBLE, Frame, check_distinct
+from c45py.estimators.messages import warn
 from c45py.estimators.reading import CellReader
 from c45py.estimators.targets import Target
-from c45py.io.fields import fields_of
+from c45py.io.fields import fields_of, tidied
 from c45py.workers import Workers
 
 CASE_WEIGHT = "case weight"
 MOST_REPEATED_CELLS = 200_000_000
+REPEATS = "whole numbers in sample_weight repeat rows, {};"
+    " for relative weights, divide them by their mean"
 
 
 def dataset_of(
@@ -31,9 +35,12 @@ def dataset_of(
 ) -> Dataset:
     """The attributes are X's columns, then the target, then any relative weights."""
     rows, weights = _weighted_rows(sample_weight, frame)
-    names = [frame.name(place) or f"column {place + 1}" for place in range(frame.n_columns)]
-    check_texts(names, "the columns of X")
-    attributes, columns = _encoded(frame, names, rows, workers)
+    names = _attribute_names(frame)
+    today = datetime.date.today()  # timestamps are counted from it
+    attributes, columns = _encoded(frame, names, rows, today, workers)
+    for place, heading in enumerate(frame.names or ()):
+        if heading != names[place]:
+            attributes[place] = attributes[place]._replace(reading=Reading(column=heading))
     name = target.name
     while name in names or name == CASE_WEIGHT:
         name += "_"
@@ -44,18 +51,23 @@ def dataset_of(
         columns[len(attributes)] = column_of(attribute, values)
         attributes.append(attribute)
     met = frozenset(number for number, column in columns.items() if column.has_not_applicable)
-    schema = Schema(
-        tuple(attributes), target.texts, datetime.date.today(), len(names), met_not_applicable=met
-    )
+    schema = Schema(tuple(attributes), target.texts, today, len(names), met_not_applicable=met)
     grouping = None if groups is None else Grouping("groups", _keys(groups, frame.n_rows)[rows])
     return Dataset(Cases(schema, columns, len(columns[len(names)].codes), grouping), costs)
 
 
+def _attribute_names(frame: Frame) -> list[str]:
+    """Without odd spacing, as `import` has them."""
+    names = [tidied(frame.name(place)) or f"column {place + 1}" for place in range(frame.n_columns)]
+    check_distinct(names)
+    check_texts(names, "the columns of X")
+    return names
+
+
 def _encoded(
-    frame: Frame, names: list[str], rows: Array | slice, workers: Workers
+    frame: Frame, names: list[str], rows: Array | slice, today: datetime.date, workers: Workers
 ) -> tuple[list[Attribute], dict[int, Column]]:
     numbers, lines = frame.numbers(), np.arange(1, frame.n_rows + 1)[rows]
-    today = datetime.date.today()
 
     def encode(place: int) -> tuple[Attribute, Column | None]:
         if numbers is not None and numbers.dtype == DOUBLE:
@@ -94,10 +106,9 @@ def _weighted_rows(sample_weight: Any, frame: Frame) -> tuple[Array | slice, Dou
         rows = np.flatnonzero(weights)
         return rows, weights[rows]
     if (weights.sum() - frame.n_rows) * frame.n_columns > MOST_REPEATED_CELLS:
-        raise ValueError(
-            f"whole numbers in sample_weight repeat rows, and {weights.sum():,.0f} rows are too"
-            " many; for relative weights, divide them by their mean"
-        )
+        raise ValueError(REPEATS.format(f"and {weights.sum():,.0f} rows are too many"))
+    if weights.max() > 1:
+        warn(REPEATS.format("and repeated rows count as more evidence, so the model grows larger"))
     return np.arange(frame.n_rows).repeat(weights.astype(np.intp)), None
 
 

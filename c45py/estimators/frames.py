@@ -53,9 +53,7 @@ class Frame:
                 f"column {quoted(self.name(place))}: the argument must be all strings, all numbers"
                 f" or all of another one type; convert the column ({error})"
             ) from None
-        array = cells.array
-        if isinstance(array, pa.ChunkedArray):
-            array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
+        array = _whole(cells.array)
         if array.type == pa.string_view():  # Arrow cannot pick rows from these
             array = array.cast(pa.large_string())
         if not has_text(array.type):
@@ -103,9 +101,22 @@ class _PandasFrame(Frame):
     def _column(self, place: int) -> Cells:
         source = self.source
         column = source.iloc[:, place] if self.names is None else source[self.names[place]]
-        if not isinstance(column.dtype, np.dtype):
-            return Cells(pa.array(column), isinstance(column.dtype, pd.CategoricalDtype))
-        return _cells_of(column.to_numpy())
+        kind = column.dtype
+        if isinstance(kind, np.dtype):
+            return _cells_of(column.to_numpy())
+        if isinstance(kind, pd.PeriodDtype):
+            return Cells(pa.array(column.dt.to_timestamp()))
+        if isinstance(kind, pd.IntervalDtype):
+            column = column.astype("category")
+        if not isinstance(column.dtype, pd.CategoricalDtype):
+            return Cells(pa.array(column))
+        cells, values = column.array, column.dtype.categories
+        if values.dtype.kind not in "biuf":
+            values = values.astype(str)  # intervals and dates are named as pandas writes them
+        indices = pa.array(cells.codes, mask=cells.codes < 0)
+        dictionary = _whole(pa.array(values.array))
+        array = pa.DictionaryArray.from_arrays(indices, dictionary, ordered=cells.ordered)
+        return Cells(array, is_declared=True)
 
 
 class _PolarsFrame(Frame):
@@ -152,10 +163,20 @@ def _checked_names(names: Sequence[Any] | None) -> list[str] | None:
     for name in names:
         if not isinstance(name, str):
             raise ValueError(f"column {name!r} is not named by a string, as others are; rename it")
+    check_distinct(names)
+    return list(names)
+
+
+def check_distinct(names: Sequence[str]) -> None:
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
         raise ValueError(f"X has more than one column {quoted(twice)}; rename one")
-    return list(names)
+
+
+def _whole(array: Any) -> Any:
+    if not isinstance(array, pa.ChunkedArray):
+        return array
+    return array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
 
 
 def _cells_of(column: Array) -> Cells:

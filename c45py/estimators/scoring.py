@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from c45py.arrays import Array, Doubles, Labels
 from c45py.data.arithmetic import with_formulas
-from c45py.data.columns import column_of_meanings
+from c45py.data.columns import Column, column_of_meanings, column_of_one
 from c45py.data.dataset import Cases, Dataset, View
 from c45py.data.schema import LARGEST_NUMBER, Kind
 from c45py.errors import MOST_SHOWN, quoted
@@ -167,10 +167,11 @@ class Scorer:
 
     def _view(self, meanings: Doubles) -> View:
         schema, count = self.model.schema, meanings.shape[1]
-        columns = {
-            field.number: column_of_meanings(field.attribute, values)
-            for field, values in zip(self.fields, meanings, strict=True)
-        }
+        encode: Callable[..., Column] = column_of_one if count == 1 else column_of_meanings
+        by_field = zip(
+            self.fields, meanings[:, 0].tolist() if count == 1 else meanings, strict=True
+        )
+        columns = {field.number: encode(field.attribute, values) for field, values in by_field}
         columns = with_formulas(schema, columns, count, self.reading.needed)
         dataset = Dataset(Cases(schema, columns, count), labelled=False)
         return View(dataset, np.arange(count, dtype=np.uint32), tuple(columns))

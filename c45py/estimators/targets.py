@@ -12,6 +12,7 @@ from c45py.arrays import Array, Singles
 from c45py.data.costs import GREATEST_COST, LEAST_COST, cost_matrix
 from c45py.data.schema import MOST_CLASSES
 from c45py.estimators.attributes import check_texts
+from c45py.io.fields import tidied
 
 type Costs = Mapping[tuple[Any, Any], float]
 
@@ -46,7 +47,7 @@ def target_of(y: Any, n_rows: int) -> Target:
     classes = _checked(np.asarray(met, cells.dtype))
     order = np.argsort(y.dtype.categories.get_indexer(classes) if _is_categorical(y) else classes)
     name = getattr(y, "name", None)
-    name = name if isinstance(name, str) and name else "class"
+    name = tidied(name) if isinstance(name, str) and name.strip() else "class"
     target = Target(name, classes[order], np.argsort(order)[labels])
     check_texts([name, *target.texts], "y")
     return target
