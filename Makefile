@@ -3,7 +3,7 @@ BIN := .venv/bin
 BUILT := .venv/built
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lint spark-test conformance quality bench fuzz install-check man build clean
+.PHONY: demo test lint spark-test conformance quality bench bench-forests fuzz install-check man build clean
 
 demo: build  ## run the main job on the sample data
 	cd sample_data && ../$(BIN)/c45py -f hypothyroid -b 10
@@ -28,6 +28,13 @@ conformance: build  ## compare models with C5.0's; needs micromamba
 quality: build  ## measure probabilities beside the peers'; ONLY=calibrate picks rows
 	$(BIN)/python -m pip install --quiet --group peers
 	$(BIN)/python benchmarks/quality.py $(ONLY)
+
+CATBOOST_ENV := build/catboost
+bench-forests: build  ## the forest beside LightGBM, XGBoost and CatBoost; ONLY=adult picks data
+	$(BIN)/python -m pip install --quiet --group peers
+	python3.14 -m venv $(CATBOOST_ENV)  # it has no later build
+	$(CATBOOST_ENV)/bin/python -m pip install --quiet --group catboost
+	$(BIN)/python benchmarks/forests.py $(CATBOOST_ENV)/bin/python $(ONLY)
 
 bench: build  ## time c45py beside C5.0; ONLY=rules or ONLY="census -b" picks jobs
 	$(BIN)/python -m compileall -q c45py

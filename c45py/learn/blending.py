@@ -12,7 +12,8 @@ from c45py.models.calibration import Calibration, significant, usual_spread
 from c45py.models.forest import TreeEnsemble
 from c45py.workers import Workers
 
-PRIOR = 2.0  # how firmly the logarithms are drawn to those of equal weights, and a power of 1
+PRIOR = 2.0  # how firmly the logarithms are drawn to those of equal weights and the usual power
+USUAL_POWER = 1.3  # since an average is more timid than its parts
 LEAST_WEIGHT = 0.08  # an ensemble with less is not worth its size
 STEPS = (1.0, 0.5, 0.25, 0.1, 0.03)
 MOST_LOG = 3.0
@@ -61,10 +62,13 @@ def _search(
         mixed: Doubles = odds / odds.sum()
         return mixed
 
+    def power(logs: Doubles) -> float:
+        return significant(USUAL_POWER * math.exp(logs[0]))
+
     def loss(logs: Doubles) -> float:
         mixed = (mixture(logs)[:, None, None] * shares).sum(axis=0)
         ratios = mixed / priors + 1e-12
-        odds = (ratios / ratios.max(axis=1, keepdims=True)) ** math.exp(logs[0]) * priors
+        odds = (ratios / ratios.max(axis=1, keepdims=True)) ** power(logs) * priors
         of_truth = odds[cases, labels] / odds.sum(axis=1)
         fit = -(weights * np.log(of_truth + spread / len(priors))).sum()
         return round(float(fit + PRIOR * (logs**2).sum()), 6)  # so that rounding errors tie
@@ -75,7 +79,6 @@ def _search(
         for move in np.vstack([np.eye(len(logs)), -np.eye(len(logs))]) * step:
             while abs(logs + move).max() <= MOST_LOG and (tried := loss(logs + move)) < least:
                 logs, least = logs + move, tried
-    power = significant(math.exp(logs[0]))
-    shifts = (1 - power) * np.log(priors)
+    shifts = (1 - power(logs)) * np.log(priors)
     factors = tuple(map(significant, np.exp(shifts - shifts.max()).clip(1e-90)))
-    return Blend(list(map(significant, mixture(logs))), Calibration(power, factors, spread))
+    return Blend(list(map(significant, mixture(logs))), Calibration(power(logs), factors, spread))

@@ -37,25 +37,26 @@ class _Settings(NamedTuple):
 def _settings(cases: BinnedView, is_random: bool, is_bagged: bool) -> _Settings:
     count, n_columns = len(cases.labels), len(cases.columns)
     leaves = min(max(math.sqrt(count) / 3, 8), 24)
+    columns = min(0.3 * n_columns, 6 * math.sqrt(n_columns))
     if is_bagged:  # averaging the folds' trees undoes some overfitting
         rounds, rate = (400, 0.1) if count < 1000 else (250, 0.15)
-        share, sample, patience = 0.3, 2.0 * count, 0.4
+        sample, patience, ridge, category_cost = 2.0 * count, 0.4, 1.0, 0.3
     else:
         leaves *= math.sqrt(math.log2(max(cases.n_classes, 2)))
-        share, rate = 0.3 if is_random else 0.6, 0.06 if cases.n_classes == 2 else 0.15
-        sample, patience = min(0.6 * count, MOST_SAMPLED), 0.0
+        columns = max(columns, 5) * (1 if is_random else 2)
         rounds = min(MOST_ROUNDS, max(100, MOST_SCORES // cases.n_classes))
-        rate = max(rate, min(45 / rounds, 0.3))
-    columns = math.ceil(min(share * n_columns, 6 * math.sqrt(n_columns)))
-    scale = max(1, LARGEST_CHANCE * count / sample)  # by which a sample's weights are inflated
+        rate = 0.055 if cases.n_classes == 2 else min(max(0.15, 45 / rounds), 0.3)
+        sample, patience = min(0.6 * count, MOST_SAMPLED), 0.0
+        inflation = LARGEST_CHANCE * count / sample  # of the weights in a sample
+        ridge, category_cost = 0.3 * inflation, 0.5 * inflation
     growth = Growth(
-        min(round(leaves), 128),
-        columns,
+        round(leaves),
+        math.ceil(columns),
         is_random,
-        ridge=scale,
-        least_weight=0.05,
+        ridge=ridge,
+        least_weight=0.02,
         least_gain=1e-9,
-        category_cost=0.3 * scale,
+        category_cost=category_cost,
     )
     return _Settings(growth, rounds, rate, sample, patience)
 

@@ -23,7 +23,6 @@ class Growth(NamedTuple):
     leaves: int
     columns: int  # drawn for each tree or, with random tests, for each node
     is_random: bool = False  # whether a column offers one random test, and not its best
-    depth: int = -1  # no limit
     ridge: float = 0.0
     least_weight: float = 1e-6
     least_gain: float = 0.0

@@ -9,7 +9,6 @@ from .statistics cimport Criterion
 cdef struct Node:
     Py_ssize_t start, count  # among the grower's cases
     int first_child  # 0 at a leaf
-    int depth
     float weight
     Split split
     Quad* histograms
@@ -18,7 +17,7 @@ cdef struct Node:
 cdef class Grower:
     cdef BinnedCases table
     cdef Criterion criterion
-    cdef int most_leaves, most_depth, n_columns
+    cdef int most_leaves, n_columns
     cdef bint is_random
     cdef float least_gain
     cdef uint64_t state

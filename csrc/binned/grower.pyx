@@ -31,7 +31,7 @@ cdef class Grower:
         assert 0 < width <= MOST_WIDTH
         self.table, self.state = table, mixed(seed)
         self.criterion = Criterion(growth.ridge, growth.least_weight, growth.category_cost, False)
-        self.most_leaves, self.most_depth = min(growth.leaves, max(capacity, 1)), growth.depth
+        self.most_leaves = min(growth.leaves, max(capacity, 1))
         self.is_random, self.least_gain = growth.is_random, growth.least_gain
         self.columns = np.arange(table.n_bins.shape[0], dtype=np.int32)
         self.n_columns = min(growth.columns, self.columns.shape[0])
@@ -55,7 +55,7 @@ cdef class Grower:
     cdef void grow(self, const uint8_t* stop) noexcept nogil:
         cdef int place, child, count = 1
         self.n_nodes, self.n_waiting, self.n_histograms = 1, 0, 0
-        self.nodes[0].start, self.nodes[0].count, self.nodes[0].depth = 0, self.cases.count, 0
+        self.nodes[0].start, self.nodes[0].count = 0, self.cases.count
         if not self.is_random:
             for place in range(self.n_columns if self.n_columns < self.columns.shape[0] else 0):
                 draw_next(&self.state, &self.columns[0], place, self.columns.shape[0])
@@ -92,7 +92,6 @@ cdef class Grower:
             return
         left.start, right.start = parent.start, parent.start + left.count
         right.count = parent.count - left.count
-        left.depth = right.depth = parent.depth + 1
         parent.first_child = self.n_nodes
         self.n_nodes += 2
         cdef Node* smaller = left if left.count < right.count else right
@@ -128,9 +127,7 @@ cdef class Grower:
     cdef bint may_split(self, const Node* node) noexcept nogil:
         cdef const uint32_t* rows = self.cases.rows + node.start
         cdef Py_ssize_t case
-        if node.count < 2 or node.depth == self.most_depth:
-            return False
-        if self.n_nodes >= 2 * self.most_leaves - 1:
+        if node.count < 2 or self.n_nodes >= 2 * self.most_leaves - 1:
             return False
         if self.labels == NULL:
             return True
