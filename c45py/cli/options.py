@@ -357,8 +357,19 @@ search_options = together(
         "--keep",
         metavar="N",
         echo="Keep {} attributes",
-        help="How many attributes enter mRMR's second stage; by default cross-validation decides.",
+        help="How many attributes a ranker keeps, which it must be told. For mRMR, how many enter"
+        " its second stage; by default cross-validation decides.",
     ),
+)
+
+# All that shape a model, as against its input, its evaluation and the report.
+building_options = together(
+    learner_option,
+    ensemble_options,
+    utility_option,
+    growth_options,
+    selection_options,
+    search_options,
 )
 
 sample_option = option(

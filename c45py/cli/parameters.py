@@ -9,7 +9,7 @@ from c45py.cli.console import warn
 from c45py.cli.options import DEFAULT_TRIALS, is_given, spelling
 from c45py.learn.parameters import LEARNERS, C45Parameters, LearnerParameters
 from c45py.parameters import SEEDS, Parameters
-from c45py.select.parameters import SELECTORS
+from c45py.select.parameters import SELECTORS, TopRankedParameters
 lazy from c45py.select.selection import Pipeline
 
 # An option sets the field of its own name, but for these.
@@ -39,6 +39,17 @@ def chosen_learners(context: click.Context) -> list[str]:
     return [named] if isinstance(named, str) else list(dict.fromkeys(named))
 
 
+def checked_choices(context: click.Context) -> tuple[str, str | None]:
+    """The learner and any selector, from the building options of one model."""
+    given = context.params
+    method = given["select"] or ("winnow" if given["winnow"] else None)
+    if given["winnow"] and method != "winnow":
+        raise click.UsageError("-w is --select winnow, and a run has one selector.")
+    (learner,) = chosen_learners(context)
+    check_options(context, [learner], [method] if method else [])
+    return learner, method
+
+
 def check_options(
     context: click.Context, learners: Sequence[str], selectors: Sequence[str], learns: bool = True
 ) -> None:
@@ -56,9 +67,16 @@ def check_options(
                     f" it is for {', '.join(takers)}."
                 )
     for name in names if not learns and selectors[0] not in SELECTORS_THAT_LEARN else ():
-        is_idle = name == "learner" or (name == "seed" and not given["sample"])
-        if is_idle or (_takers(name, LEARNERS) and selectors[0] != "winnow"):
+        is_random = given["sample"] or selectors[0] in _takers("seed", SELECTORS)
+        is_idle = name == "learner" or (name == "seed" and not is_random)
+        is_learners = name != "seed" and _takers(name, LEARNERS)
+        if is_idle or (is_learners and selectors[0] != "winnow"):
             raise click.UsageError(f"{spelling(context, name)} does not apply to {selectors[0]}.")
+    for name in selectors:
+        if issubclass(SELECTORS[name], TopRankedParameters) and not given["keep"]:
+            raise click.UsageError(
+                f"{name} only ranks the attributes; say how many to keep with --keep N."
+            )
     boost, trials = given.get("boost"), given.get("trials")
     if boost and trials and boost not in (trials, DEFAULT_TRIALS):
         raise click.UsageError(f"-b {boost} and -t {trials} ask for different numbers of trials.")

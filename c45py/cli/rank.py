@@ -11,7 +11,8 @@ from c45py.cli.parameters import make_record
 from c45py.select.parameters import RankParameters
 lazy from c45py.io.application import TestFile
 lazy from c45py.report.json_document import dump
-lazy from c45py.report.selection_text import ranking_text
+lazy from c45py.report.json_report import ranking_records
+lazy from c45py.report.selection_text import named_scores, ranking_text
 lazy from c45py.select.rankers import rank as score
 
 TABULATED = ("gain", "gain-ratio", "chi2")
@@ -42,10 +43,9 @@ def rank(context: click.Context, /, stem: str, method: str, **given: Any) -> Non
             stem, given | {"ignore_costs": True}, workers, TestFile.IGNORED, method == "oner"
         ).data.view()
         scores = score(view, make_record(RankParameters, context.params), workers)
-    ranking = [(view.schema.attributes[number].name, value) for number, value in scores.items()]
     if given["json"]:
-        records = [{"attribute": name, "score": value} for name, value in ranking]
+        records = ranking_records(scores, view.schema)
         report = dump("ranking", {"method": method, "ranking": records})
     else:
-        report = "".join(ranking_text(ranking, method))
+        report = "".join(ranking_text(named_scores(scores, view.schema), method))
     write_outputs({}, report, given["output"])

@@ -13,7 +13,7 @@ from c45py.cli.console import tell, warn
 from c45py.cli.gates import check_requirements, exiting_if_unmet
 from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
 from c45py.cli.outputs import check_outputs, write_outputs
-from c45py.cli.parameters import check_options, chosen_learners, make_pipeline
+from c45py.cli.parameters import checked_choices, make_pipeline
 from c45py.errors import InputError, quoted
 from c45py.parameters import SEEDS
 lazy from c45py.data.duplicates import MANY_DUPLICATES, duplicate_share
@@ -36,7 +36,7 @@ Other commands, each with its own -h:
   c45py export    write the saved classifier as SQL, Python, DOT, JSON or CSV
   c45py select    choose attributes
   c45py rank      score each attribute
-  c45py compare   compare learners and selectors
+  c45py compare   compare models on the same splits
 
 \b
 Examples:
@@ -54,12 +54,7 @@ success, 1 for bad input or a failed write, 2 for a wrong command line, and 3 fo
 @click.command(epilog=EPILOG, no_args_is_help=True)
 @options.stem_option
 @options.input_options
-@options.learner_option
-@options.ensemble_options
-@options.utility_option
-@options.growth_options
-@options.selection_options
-@options.search_options
+@options.building_options
 @options.evaluation_options
 @options.require_option("on held-out cases, and save the classifier only if it does")
 @options.positive_option
@@ -71,11 +66,7 @@ success, 1 for bad input or a failed write, 2 for a wrong command line, and 3 fo
 def train(context: click.Context, /, stem: str, **given: Any) -> None:
     """Build a classifier from STEM.names and STEM.data, report on it, and save it."""
     started = time.monotonic()
-    method = given["select"] or ("winnow" if given["winnow"] else None)
-    if given["winnow"] and method != "winnow":
-        raise click.UsageError("-w is --select winnow, and a run has one selector.")
-    (given["learner"],) = chosen_learners(context)
-    check_options(context, [given["learner"]], [method] if method else [])
+    given["learner"], method = checked_choices(context)
     _check_evaluation_options(stem, given)
     _check_html_cases(given)
 

@@ -83,6 +83,10 @@ def _input(experiment: Experiment) -> Record:
     }
 
 
+def ranking_records(scores: dict[int, float], schema: Schema) -> list[Record]:
+    return [{"attribute": schema.attributes[n].name, "score": each} for n, each in scores.items()]
+
+
 def selection_record(selection: Selection, schema: Schema) -> Record:
     names = [attribute.name for attribute in schema.attributes]
     befores = [frozenset[int](), *(step.subset for step in selection.path)]
@@ -102,6 +106,8 @@ def selection_record(selection: Selection, schema: Schema) -> Record:
         "locally_predictive": [names[attribute] for attribute in selection.added],
         "order": [names[attribute] for attribute in selection.order],
     }
+    if selection.scores is not None:
+        record["ranking"] = ranking_records(selection.scores, schema)
     if selection.importances is not None:
         record["importance"] = [
             {"attribute": names[attribute], "error_rise": rounded(importance - 1)}

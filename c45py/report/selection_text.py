@@ -1,6 +1,6 @@
 """What was chosen before learning."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -10,11 +10,25 @@ from c45py.report.plain_tables import aligned
 from c45py.select.selection import Selection
 
 BAR_WIDTH = 30
-TITLES = {"cfs": "CFS", "wrapper": "the wrapper", "mrmr": "mRMR", "fuzzy-rough": "QuickReduct"}
+TITLES = {
+    "cfs": "CFS",
+    "wrapper": "the wrapper",
+    "mrmr": "mRMR",
+    "fuzzy-rough": "QuickReduct",
+    "gain": "information gain",
+    "gain-ratio": "gain ratio",
+    "chi2": "chi-squared",
+    "relief": "ReliefF",
+    "oner": "OneR",
+}
 
 
 def _names(attributes: Iterable[int], schema: Schema) -> list[str]:
     return [schema.attributes[number].name for number in attributes]
+
+
+def named_scores(scores: Mapping[int, float], schema: Schema) -> list[tuple[str, float]]:
+    return list(zip(_names(scores, schema), scores.values(), strict=True))
 
 
 def selection_text(selection: Selection, schema: Schema) -> Iterator[str]:
@@ -30,6 +44,9 @@ def selection_text(selection: Selection, schema: Schema) -> Iterator[str]:
 def search_text(selection: Selection, schema: Schema) -> Iterator[str]:
     """The selection, and how it was reached."""
     yield from selection_text(selection, schema)
+    if selection.scores:
+        yield "\n"
+        yield from ranking_text(named_scores(selection.scores, schema), selection.method)
     if selection.order:
         yield "\nPool, in mRMR order:\n"
         yield from (f"{n:6}  {name}\n" for n, name in enumerate(_names(selection.order, schema), 1))

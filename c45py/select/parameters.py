@@ -4,7 +4,10 @@ from c45py.parameters import Parameters, choice, whole
 
 
 class SelectorParameters(Parameters):
-    pass
+    @property
+    def module(self) -> str:
+        """The name of both the selector's module and its function."""
+        return self.name.replace("-", "_")
 
 
 class _DirectedParameters(SelectorParameters):
@@ -58,6 +61,52 @@ class RankParameters(Parameters):
     seed: int = whole(0)
 
 
+class TopRankedParameters(SelectorParameters):
+    """A selector that is named after a ranker."""
+
+    module = "top_ranked"
+
+    keep: int | None = whole(None, least=1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.keep is None:
+            raise ValueError(f"{self.name}: keep must be given, since a ranker only orders")
+
+    @property
+    def ranker(self) -> RankParameters:
+        settings = {name: value for name, value in vars(self).items() if name != "keep"}
+        return RankParameters(method=self.name, **settings)
+
+
+class _TabulatedParameters(TopRankedParameters):
+    separate_unknowns: bool = False
+
+
+class _SeededParameters(TopRankedParameters):
+    seed: int = whole(0)
+
+
+class GainParameters(_TabulatedParameters):
+    name = "gain"
+
+
+class GainRatioParameters(_TabulatedParameters):
+    name = "gain-ratio"
+
+
+class ChiSquaredParameters(_TabulatedParameters):
+    name = "chi2"
+
+
+class ReliefParameters(_SeededParameters):
+    name = "relief"
+
+
+class OneRuleParameters(_SeededParameters):
+    name = "oner"
+
+
 SELECTORS: dict[str, type[SelectorParameters]] = {
     each.name: each
     for each in (
@@ -66,5 +115,10 @@ SELECTORS: dict[str, type[SelectorParameters]] = {
         MRMRParameters,
         QuickReductParameters,
         WinnowParameters,
+        GainParameters,
+        GainRatioParameters,
+        ChiSquaredParameters,
+        ReliefParameters,
+        OneRuleParameters,
     )
 }

@@ -31,6 +31,7 @@ class Selection(NamedTuple):
     path: tuple[PathStep, ...] = ()
     added: tuple[int, ...] = ()  # to the end of the path, by CFS's locally predictive step
     order: tuple[int, ...] = ()  # mRMR's pool
+    scores: dict[int, float] | None = None  # a ranker's, of every attribute; the best first
 
 
 class Pipeline(NamedTuple):
@@ -71,7 +72,7 @@ def select(
     if view.n_groups < 2 or not view.attributes:  # nothing to compare
         return Selection(selector.name, view.attributes, len(view.attributes))
     workers.progress("Choosing attributes", 0, 1)
-    name = selector.name.replace("-", "_")  # of both its module and its function
+    name = selector.module
     choose: Callable[..., Selection] = getattr(import_module(f"c45py.select.{name}"), name)
     return choose(view, selector, learner, workers)
 
