@@ -1,4 +1,4 @@
-"""c45py compare: learners with and without selection, on shared random splits."""
+"""c45py compare: ways of building a model, on shared random splits."""
 
 import re
 from typing import Any
@@ -7,6 +7,7 @@ import click
 
 from c45py.cli import options
 from c45py.cli.console import tell
+from c45py.cli.line_up import check_against, line_up_entries
 from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.parameters import check_options, chosen_learners, make_pipeline
@@ -15,13 +16,18 @@ from c45py.learn.parameters import LEARNERS, C50Parameters
 from c45py.parameters import SEEDS
 from c45py.select.parameters import SELECTORS
 lazy from c45py.evaluate.comparison import compare as run
+lazy from c45py.evaluate.entries import Entry
 lazy from c45py.io.application import TestFile
 lazy from c45py.report import comparison
 lazy from c45py.report.html.comparison_page import comparison_page
+lazy from c45py.report.html.line_up_page import line_up_page
 lazy from c45py.report.json_document import dump
+lazy from c45py.report.line_up import line_up_text
 
 EPILOG = """\b
-Example:
+Examples:
+  c45py compare -f hypothyroid --all --html sizes.html
+  c45py compare -f hypothyroid --try "" --try "-m 20" --try "--max-leaves 8"
   c45py compare -f vote --train 218 -f hypothyroid --train 50% \\
     --learner naive-bayes --learner c4.5 --select cfs --select wrapper
 """
@@ -53,6 +59,18 @@ Example:
     help="Random splits.",
 )
 @options.option(
+    "--try",
+    "tries",
+    multiple=True,
+    metavar="OPTIONS",
+    help="The options that build one model, as one quoted argument; if empty, the default tree."
+    " May be repeated.",
+)
+@options.flag(
+    "--all",
+    help="Try a baseline, small trees, a scorecard, the tree, rules, boosting and the forest.",
+)
+@options.option(
     "--learner",
     type=click.Choice(LEARNERS),
     multiple=True,
@@ -71,38 +89,38 @@ Example:
 @options.growth_options
 @options.ensemble_options
 @options.seed_option("Seed for the splits and the inner cross-validations; by default 0.")
-@options.flag("--csv", help="Write a row for each stem, learner and selector as CSV.")
+@options.flag("--csv", help="Write a row for each stem and model as CSV.")
 @options.html_option
 @options.common_options
 @click.pass_context
 def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **given: Any) -> None:
-    """Compare the accuracy of learners with and without the selection of attributes."""
-    learners, selectors = chosen_learners(context), list(dict.fromkeys(given["select"]))
-    check_options(context, learners, selectors)
+    """Compare models on the same random splits.
+
+    --try and --all set size against quality, and name the smallest model that the data cannot
+    tell from the best. Without them, each --learner is tried with and without each --select.
+    """
+    is_line_up = bool(given["tries"] or given["all"])
+    entries = line_up_entries(context) if is_line_up else _learners_by_selectors(context)
     sizes = _sizes(given["train"], stems)
     if given["csv"] and given["json"]:
         raise click.UsageError("choose one of --csv and --json.")
 
     check_outputs([given["output"], given["html"]], [p for s in stems for p in input_paths(s)])
-    pipelines = [
-        make_pipeline(given, name, method) for name in learners for method in ["", *selectors]
-    ]
     seed = (given["seed"] or 0) % SEEDS
     with working(given["threads"]) as workers:
         # Everything is read first, so that a bad file does not waste a long run.
         applications = [read_stem(stem, given, workers, TestFile.POOLED) for stem in stems]
         for application in applications:
             refuse_chosen_attributes(application)
+            check_against(application, entries)
             if name := application.data.group_name:
                 tell("note", f"{application.stem}: cases that share {quoted(name)} stay together")
         jobs = [
             (a, _count(s, a.stem, len(a.data))) for a, s in zip(applications, sizes, strict=True)
         ]
-        measures = bool(given["json"] or given["csv"] or given["html"])
+        measures = bool(is_line_up or given["json"] or given["csv"] or given["html"])
         outcomes = [
-            outcome
-            for job in jobs
-            for outcome in run(*job, pipelines, runs, seed, workers, measures)
+            outcome for job in jobs for outcome in run(*job, entries, runs, seed, workers, measures)
         ]
     if given["json"]:
         results = [comparison.outcome_record(outcome) for outcome in outcomes]
@@ -113,12 +131,27 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
     elif given["csv"]:
         report = comparison.comparison_csv(outcomes)
     else:
-        report = "".join(comparison.comparison_text(outcomes, runs, seed))
+        text = line_up_text if is_line_up else comparison.comparison_text
+        report = "".join(text(outcomes, runs, seed))
     files = {}
     if given["html"]:
         lines = [f"{runs} random splits, seed {seed}", *options.echoed_options(context, "seed")]
-        files[given["html"]] = comparison_page(outcomes, lines)
+        files[given["html"]] = (line_up_page if is_line_up else comparison_page)(outcomes, lines)
     write_outputs(files, report, given["output"])
+
+
+def _learners_by_selectors(context: click.Context) -> list[Entry]:
+    given = context.params
+    learners, selectors = chosen_learners(context), list(dict.fromkeys(given["select"]))
+    check_options(context, learners, selectors)
+    entries = []
+    for learner in learners:
+        entries.append(plain := Entry(learner, make_pipeline(given, learner, None)))
+        entries += [
+            Entry(f"{learner} with {each}", make_pipeline(given, learner, each), unselected=plain)
+            for each in selectors
+        ]
+    return entries
 
 
 def _sizes(sizes: tuple[str, ...], stems: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,7 +1,6 @@
-"""Compares learners with and without selection, over shared random splits."""
+"""Compares ways of building a model, over shared random splits."""
 
 import math
-import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,11 +9,11 @@ import numpy as np
 from c45py.arrays import Doubles, Mask
 from c45py.data.splits import random_subsets
 from c45py.evaluate.answers import answers_of
+from c45py.evaluate.entries import COMPARABLE_UNITS, Entry, build_each, total_size
 from c45py.evaluate.measures import Measured, mean_of, measure, positive_among
 from c45py.evaluate.scoring import evaluate
-from c45py.evaluate.student import SIGNIFICANCE, two_sided_p
+from c45py.evaluate.student import SIGNIFICANCE, critical_value, two_sided_p
 from c45py.io.application import Application
-from c45py.select.selection import Pipeline, fit
 from c45py.workers import Workers
 
 NEGLIGIBLE = 1e-12  # a difference that only rounding made
@@ -29,7 +28,7 @@ class Test(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """The means over the runs of one learner and selector on one stem."""
+    """The means over the runs of one entry on one stem."""
 
     stem: str
     n_training: int
@@ -48,54 +47,70 @@ class Outcome(NamedTuple):
     against_best: Test | None  # corrected too
     measured: Measured | None
     classes: tuple[str, ...]
+    name: str
+    options: str | None
+    unit: str  # of the size
+    excess: float  # the error rate or, under costs, the mean cost, less that of the best
+    excess_margin: float  # half the width of its 95% interval, corrected as the test is
+    smallest: bool = False  # of those that the test cannot tell from the best
+
+    @property
+    def has_comparable_size(self) -> bool:
+        return self.unit in COMPARABLE_UNITS
+
+
+class _Run(NamedTuple):
+    """One entry on one split."""
+
+    figures: tuple[float, ...]
+    unit: str
+    measured: Measured | None
 
 
 def compare(
     application: Application,
     n_training: int,
-    pipelines: Sequence[Pipeline],
+    entries: Sequence[Entry],
     runs: int,
     seed: int,
     workers: Workers,
     measures: bool = False,
 ) -> list[Outcome]:
-    """Each learner's pipeline without selection must come before its others."""
     view = application.data.view()
     splits = random_subsets(len(view.rows), n_training, seed, runs, view.groups)
     positive = positive_among(view)
 
-    def run(chosen: Mask, threads: Workers) -> tuple[list[tuple[float, ...]], list[Measured]]:
-        training, test = view.take(chosen), view.take(~chosen)
-        figures, measured = list[tuple[float, ...]](), []
-        for pipeline in pipelines:
-            started = time.perf_counter()
-            selection, trained = fit(training, pipeline, threads)
-            seconds = time.perf_counter() - started
-            classifier = trained.classifier
-            score = evaluate(classifier, test, threads).score
-            accuracy = 1 - score.errors / len(test.rows)
-            kept = len(selection.kept if selection else view.attributes)
-            figures.append((accuracy, score.mean_cost or 0, kept, classifier.size, seconds))
+    def run(chosen: Mask, threads: Workers) -> list[_Run]:
+        training, test, results = view.take(chosen), view.take(~chosen), []
+        for classifier, n_kept, seconds in build_each(entries, training, threads):
+            score, measured = evaluate(classifier, test, threads).score, None
             if measures:
-                measured.append(measure(answers_of(classifier, test, threads), positive, threads))
-        return figures, measured
+                measured = measure(answers_of(classifier, test, threads), positive, threads)
+            accuracy, (size, unit) = 1 - score.errors / len(test.rows), total_size(classifier)
+            figures = accuracy, score.mean_cost or 0, n_kept, size, seconds
+            results.append(_Run(figures, unit, measured))
+        return results
 
-    by_run, measured = zip(*workers.share(run, list(splits), application.stem), strict=True)
-    accuracies, costs, kept, sizes, seconds = np.array(by_run).T  # each by pipeline, then by run
+    by_run = workers.share(run, list(splits), application.stem)
+    figures = np.array([[each.figures for each in results] for results in by_run])
+    accuracies, costs, kept, sizes, seconds = figures.T  # each by entry, then by run
     by_cost = view.costs is not None
     merits = -costs if by_cost else accuracies
-    baseline, best = merits[0], merits[merits.mean(axis=1).argmax()]
+    best = merits[merits.mean(axis=1).argmax()]
     overlap = (len(view.rows) - n_training) / n_training
+    rows = {entry: row for row, entry in enumerate(entries)}
     outcomes = []
-    for row, (learner, selector) in enumerate(pipelines):
-        baseline = baseline if selector else merits[row]
-        is_best = bool((best - merits[row]).mean() < NEGLIGIBLE)
+    for row, entry in enumerate(entries):
+        (learner, selector), excesses = entry.pipeline, best - merits[row]
+        gains = merits[row] - merits[rows[entry.unselected]] if entry.unselected else None
+        is_best = bool(excesses.mean() < NEGLIGIBLE)
         cost, cost_deviation = _mean_and_deviation(costs[row])
+        measured = [each for results in by_run if (each := results[row].measured)]
         outcomes.append(
             Outcome(
                 application.stem,
                 n_training,
-                learner.name,
+                "baseline" if entry.is_baseline else learner.name,
                 selector.name if selector else "none",
                 *_mean_and_deviation(accuracies[row]),
                 cost if by_cost else None,
@@ -104,24 +119,48 @@ def compare(
                 float(sizes[row].mean()),
                 float(seconds[row].mean()),
                 is_best,
-                t_test(merits[row] - baseline, 0) if selector else None,
-                t_test(merits[row] - baseline, overlap) if selector else None,
-                None if is_best else t_test(merits[row] - best, overlap),
-                mean_of([each[row] for each in measured]) if measures else None,
+                None if gains is None else t_test(gains, 0),
+                None if gains is None else t_test(gains, overlap),
+                None if is_best else t_test(-excesses, overlap),
+                mean_of(measured) if measures else None,
                 view.schema.classes,
+                entry.name,
+                entry.options,
+                by_run[0][row].unit,
+                0.0 if is_best else float(excesses.mean()),
+                0.0 if is_best else _margin(excesses, overlap),
             )
         )
-    return outcomes
+    return _with_smallest(outcomes)
+
+
+def _with_smallest(outcomes: list[Outcome]) -> list[Outcome]:
+    close = [
+        each
+        for each in outcomes
+        if each.has_comparable_size and not (each.against_best and each.against_best.verdict)
+    ]
+    smallest = min(close, key=lambda each: (each.size, each.excess), default=None)
+    return [each._replace(smallest=each is smallest) for each in outcomes]
 
 
 def _mean_and_deviation(values: Doubles) -> tuple[float, float]:
     return float(values.mean()), float(values.std(ddof=1))
 
 
+def _standard_error(differences: Doubles, overlap: float) -> float:
+    return float(differences.std(ddof=1)) * math.sqrt(1 / len(differences) + overlap)
+
+
+def _margin(differences: Doubles, overlap: float) -> float:
+    t = critical_value(SIGNIFICANCE, len(differences) - 1)
+    return t * _standard_error(differences, overlap)
+
+
 def t_test(differences: Doubles, overlap: float) -> Test:
     mean, deviation = _mean_and_deviation(differences)
     t, p = None, float(abs(mean) < NEGLIGIBLE)
     if deviation > NEGLIGIBLE:
-        t = mean / (deviation * math.sqrt(1 / len(differences) + overlap))
+        t = mean / _standard_error(differences, overlap)
         p = two_sided_p(t, len(differences) - 1)
     return Test(t, p, int(math.copysign(1, mean)) if p < SIGNIFICANCE else 0)

@@ -55,17 +55,17 @@ def stem_winner(outcomes: Sequence[Outcome]) -> str | None:
     best = [outcome for outcome in outcomes if outcome.best]
     cost, accuracy = best[0].mean_cost, 100 * best[0].accuracy
     merit = f"highest accuracy, {accuracy:.2f}%" if cost is None else f"lowest cost, {cost:.3f}"
-    return f"{_listed(list(map(name_of, best)))} {'share' if best[1:] else 'has'} the {merit}."
+    return f"{listed([each.name for each in best])} {'share' if best[1:] else 'has'} the {merit}."
 
 
 def winning_margin(outcomes: Sequence[Outcome]) -> str:
-    tests = {name_of(each): each.against_best for each in outcomes if each.against_best}
+    tests = {each.name: each.against_best for each in outcomes if each.against_best}
     close = [name for name, test in tests.items() if not test.verdict]
     if not tests:
         return "There is nothing to choose between them."
     if not close:
         return "By the corrected test, that is significantly better than the rest."
-    rivals = "any of the rest" if len(close) == len(tests) > 1 else _listed(close, "or")
+    rivals = "any of the rest" if len(close) == len(tests) > 1 else listed(close, "or")
     return f"By the corrected test, that is not significantly better than {rivals}."
 
 
@@ -73,18 +73,14 @@ def overall_winner(outcomes: Sequence[Outcome]) -> str | None:
     n_stems = len(group_by_stem(outcomes))
     if n_stems in (1, len(outcomes)):
         return None
-    wins = Counter(name_of(outcome) for outcome in outcomes if outcome.best)
+    wins = Counter(outcome.name for outcome in outcomes if outcome.best)
     most = max(wins.values())
     names = [name for name, count in wins.items() if count == most]
     verb = "are each" if names[1:] else "is"
-    return f"{_listed(names)} {verb} best on {most} of the {n_stems} data sets."
+    return f"{listed(names)} {verb} best on {most} of the {n_stems} data sets."
 
 
-def name_of(outcome: Outcome) -> str:
-    return f"{outcome.learner} with {outcome.selector}" if outcome.paired else outcome.learner
-
-
-def _listed(names: list[str], conjunction: str = "and") -> str:
+def listed(names: list[str], conjunction: str = "and") -> str:
     return f"{', '.join(names[:-1])} {conjunction} {names[-1]}" if names[1:] else names[0]
 
 
@@ -119,10 +115,12 @@ def _tallies(by_stem: list[list[Outcome]]) -> Iterator[list[str]]:
 def outcome_record(outcome: Outcome) -> dict[str, Any]:
     record = outcome._asdict()
     measured, classes = record.pop("measured"), record.pop("classes")
+    # Last, since a script may know the other columns of the CSV by their places.
+    last = {name: record.pop(name) for name in Outcome._fields[Outcome._fields.index("name") :]}
     for name in ("paired", "corrected", "against_best"):
         test = record.pop(name)
         record |= {f"{name}_{field}": test and getattr(test, field) for field in Test._fields}
-    return record | values_record(measured, classes)
+    return record | values_record(measured, classes) | last
 
 
 def tally_records(outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:
@@ -140,7 +138,7 @@ def tally_records(outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:
 def comparison_csv(outcomes: Sequence[Outcome]) -> str:
     records = [outcome_record(each) for each in outcomes]
     for record in records:
-        record |= {key: defused(record[key]) for key in ("stem", "positive")}
+        record |= {key: defused(value) for key, value in record.items() if isinstance(value, str)}
     text = io.StringIO()
     writer = csv.DictWriter(text, list(records[0]), lineterminator="\n")
     writer.writeheader()

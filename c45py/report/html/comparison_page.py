@@ -8,7 +8,6 @@ from c45py.evaluate.comparison import Outcome
 from c45py.evaluate.measure_names import MEASURES
 from c45py.report.comparison import (
     group_by_stem,
-    name_of,
     overall_winner,
     stem_winner,
     tally_records,
@@ -53,11 +52,11 @@ def _stem(title: str, outcomes: list[Outcome]) -> Stem:
     low = min(mean - deviation for mean, deviation in spreads)
     high = max(mean + deviation for mean, deviation in spreads)
     axis = axis_over(max(0, low), min(limit, high))
-    measured = {name_of(each): each.measured for each in outcomes if each.measured}
+    measured = {each.name: each.measured for each in outcomes if each.measured}
     measures = {
         name: {MEASURES[n].title: figure_of(n, each.values[n]) for n in shown_measures(each)}
         for name, each in measured.items()
     }
-    note = positive_note(measured[name_of(outcomes[0])].positive, outcomes[0].classes)
+    note = positive_note(measured[outcomes[0].name].positive, outcomes[0].classes)
     verdict = stem_winner(outcomes), winning_margin(outcomes)
     return Stem(title, outcomes, spreads, axis, *verdict, measures, note)

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from c45py import __version__
 
-STYLES = ("page.css", "figures.css", "measures.css", "classifier.css", "print.css")
+STYLES = ("page.css", "figures.css", "measures.css", "classifier.css", "line_up.css", "print.css")
 NO_FIGURE = "\N{EN DASH}"
 
 
