@@ -247,6 +247,7 @@ def test_users_text_stays_text(show):
         "-f hypothyroid -r",
         "-f vote -X 3",
         "compare -f vote -f golf --runs 3 --learner fuzzy-rough-id3 --select cfs",
+        "compare -f vote -f golf --runs 2 --all",
     ],
 )
 def test_no_figure_is_off_a_narrow_screen(show, samples, arguments):

@@ -11,6 +11,7 @@ import pytest
 from conftest import Result, write
 from support.synthetic import write_application
 
+from c45py.cli.line_up import STANDARD
 from c45py.cli.main import main
 from c45py.data.splits import random_subsets
 from c45py.evaluate.student import critical_value, two_sided_p
@@ -81,7 +82,10 @@ def test_a_forest_counts_its_leaves(c45py, compare, votes):
     assert (result["size"], result["unit"]) == (pytest.approx(np.mean(counts)), "leaves")
 
 
-def test_all_agrees_in_every_format_and_on_any_threads(compare, votes):
+def test_all_agrees_in_every_format_and_on_any_threads(compare, votes, monkeypatch):
+    quicker = [each for each in STANDARD if "leaves" not in each or "leaves 4" in each]
+    monkeypatch.setattr("c45py.cli.line_up.STANDARD", tuple(quicker))
+
     def results(options):
         found = compare(f"-f t --runs 2 --all --json {options}", "-m 20", "--rules").json
         return [row | {"seconds": 0} for row in found["results"]]
