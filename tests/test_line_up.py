@@ -151,6 +151,12 @@ def test_the_baseline_gives_the_best_single_class(compare, classes, costs, given
     assert (baseline["size"], baseline["attributes"], baseline["auc"]) == (1, 0, 0.5)
 
 
+def test_with_nothing_to_learn_the_baseline_is_the_smallest(compare):
+    write(names="a, b.\nx: continuous.\n", data="1,a\n2,a\n3,a\n4,a\n")
+    results = compare("-f t --all --runs 2 --json --html page.html").json["results"]
+    assert [row["name"] for row in results if row["smallest"]] == ["baseline"]
+
+
 def test_the_input_options_apply_to_every_try(compare, votes):
     write(costs="democrat, republican: 9\n")
     assert re.search(r"size +cost +error(?s:.*)lowest mean cost", compare("-f t", "", "-r").out)

@@ -140,7 +140,8 @@ def _with_smallest(outcomes: list[Outcome]) -> list[Outcome]:
         for each in outcomes
         if each.has_comparable_size and not (each.against_best and each.against_best.verdict)
     ]
-    smallest = min(close, key=lambda each: (each.size, each.excess), default=None)
+    # An empty ruleset is no simpler than a lone leaf.
+    smallest = min(close, key=lambda each: (max(1, each.size), each.excess), default=None)
     return [each._replace(smallest=each is smallest) for each in outcomes]
 
 

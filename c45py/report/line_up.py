@@ -84,7 +84,8 @@ def findings(outcomes: Sequence[Outcome]) -> list[str]:
     found = f"The smallest model that the data cannot tell from the best is {chosen}."
     if smallest.best:
         return [lowest, f"{found} It is {'one of ' * bool(best[1:])}the best itself."]
-    gap, most = smallest.excess, smallest.excess + smallest.excess_margin
+    gap = smallest.excess
+    most = min(gap + smallest.excess_margin, MEASURES[loss].most)
     return [
         lowest,
         f"{found} That does not make them equal: its {title} is higher by {_amount(loss, gap)},"

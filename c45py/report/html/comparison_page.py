@@ -31,16 +31,20 @@ class Stem(NamedTuple):
 
 def comparison_page(outcomes: Sequence[Outcome], options: Sequence[str]) -> bytes:
     """`options` has a line for each option that shaped the results."""
-    by_stem = group_by_stem(outcomes)
-    titles = without_folders([each[0].stem for each in by_stem])
     return render(
         "comparison.html",
         title="Comparison",
         options=options,
-        stems=list(map(_stem, titles, by_stem, strict=True)),
+        stems=[_stem(*each) for each in titled_stems(outcomes)],
         winner=overall_winner(outcomes),
         tallies=tally_records(outcomes),
     )
+
+
+def titled_stems(outcomes: Sequence[Outcome]) -> list[tuple[str, list[Outcome]]]:
+    by_stem = group_by_stem(outcomes)
+    titles = without_folders([each[0].stem for each in by_stem])
+    return list(zip(titles, by_stem, strict=True))
 
 
 def _stem(title: str, outcomes: list[Outcome]) -> Stem:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from c45py.evaluate.comparison import Outcome
-from c45py.report.comparison import group_by_stem, overall_winner
+from c45py.report.comparison import overall_winner
+from c45py.report.html.comparison_page import titled_stems
 from c45py.report.html.line_up_chart import Chart, size_chart
-from c45py.report.html.rendering import render, without_folders
+from c45py.report.html.rendering import render
 from c45py.report.line_up import by_size, findings, line_up_table, loss_of
 from c45py.report.plain_tables import Table
 
@@ -20,13 +21,11 @@ class Stem(NamedTuple):
 
 def line_up_page(outcomes: Sequence[Outcome], options: Sequence[str]) -> bytes:
     """`options` has a line for each option that shaped all the results."""
-    by_stem = group_by_stem(outcomes)
-    titles = without_folders([each[0].stem for each in by_stem])
     return render(
         "line_up.html",
         title="Size against quality",
         options=options,
-        stems=list(map(_stem, titles, by_stem, strict=True)),
+        stems=[_stem(*each) for each in titled_stems(outcomes)],
         winner=overall_winner(outcomes),
     )
 
