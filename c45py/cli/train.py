@@ -181,9 +181,9 @@ def _check_html_cases(given: dict[str, Any]) -> None:
         raise click.UsageError(
             "--html-cases does not apply to cross-validation, whose page shows no classifier."
         )
-    if given["learner"] == "naive-bayes":
+    if given["learner"] in ("naive-bayes", "forest"):
         raise click.UsageError(
-            "--html-cases does not apply to naive-bayes, which has no leaves or rules."
+            f"--html-cases does not apply to {given['learner']}, whose page has no leaves or rules."
         )
 
 

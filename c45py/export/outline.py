@@ -1,18 +1,14 @@
 """Any kind of tree or ruleset in words and figures, for the drawing and the table."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from c45py._kernels.core.tree_walks import depth_first
-from c45py._kernels.predict.calibration import Calibrator
 from c45py.data.schema import Schema
 from c45py.data.values import spell_value
-from c45py.export.runtime.basics import single
-from c45py.export.runtime.trees import choose_class
 from c45py.models.fuzzy import FuzzyTree
+from c45py.models.leaf_outcomes import fuzzy_outcomes, tree_outcomes
 from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
 from c45py.report.conditions import condition_text
@@ -49,20 +45,17 @@ def rules_of(ruleset: Ruleset, schema: Schema) -> Iterator[tuple[list[str], Outc
 
 def tree_branches(tree: Tree, schema: Schema) -> Iterator[Branch]:
     """Depth first, which is the order of the branches' conditions."""
-    nodes = tree.nodes[["parent", "n_children", "weight"]].tolist()
+    nodes = tree.nodes[["parent", "n_children"]].tolist()
     conditions, occupied = dict(tree.branches()), tree.occupied_leaves.tolist()
-    costs = None if tree.costs is None else tree.costs.tolist()
-    covers, estimates = tree.weights.tolist(), tree.estimates().tolist()
-    probability = _leaf_probability(tree, len(schema.classes))
+    covers = tree.weights.tolist()
+    labels, confidences = (each.tolist() for each in tree_outcomes(tree))
     priors = (tree.frequencies[0] / tree.nodes["weight"][0]).tolist()
     for node in depth_first(tree.nodes, children_first=False).tolist():
-        parent, n_children, weight = nodes[node]
+        parent, n_children = nodes[node]
         outcome = None
         if occupied[node]:
-            weights = tree.frequencies[node].tolist()
-            label, _ = choose_class([single(each / weight) for each in weights], costs)
             shares = [each / covers[node] for each in tree.counts[node].tolist()]
-            outcome = _outcome(*probability(label, estimates[node]), covers[node], shares, priors)
+            outcome = _outcome(labels[node], confidences[node], covers[node], shares, priors)
         elif not n_children:
             continue
         if (condition := conditions.get(node)) is None:
@@ -81,12 +74,11 @@ def tree_branches(tree: Tree, schema: Schema) -> Iterator[Branch]:
 
 def fuzzy_branches(tree: FuzzyTree, schema: Schema) -> Iterator[Branch]:
     nodes = tree.nodes[["parent", "n_children"]].tolist()
-    costs = None if tree.costs is None else tree.costs.tolist()
     proportions, covers = tree.proportions.round(9).tolist(), tree.masses.sum(axis=1).tolist()
     # A file of rules has no figures for the tests, so they are summed from the leaves.
     leaves = tree.masses[tree.nodes["n_children"] == 0].sum(axis=0)
     priors = (leaves / leaves.sum()).tolist()
-    probability = _leaf_probability(tree, len(schema.classes))
+    labels, confidences = (each.tolist() for each in fuzzy_outcomes(tree))
     for node, path in tree.paths():
         (parent, n_children), shares = nodes[node], proportions[node]
         name = schema.attributes[path[-1].attribute].name if path else ""
@@ -94,24 +86,8 @@ def fuzzy_branches(tree: FuzzyTree, schema: Schema) -> Iterator[Branch]:
         if n_children:
             yield Branch(node, parent, name, relation, None)
         elif covers[node]:
-            label, _ = choose_class(shares, costs)
-            outcome = _outcome(*probability(label, shares), covers[node], shares, priors)
+            outcome = _outcome(labels[node], confidences[node], covers[node], shares, priors)
             yield Branch(node, parent, name, relation, outcome)
-
-
-def _leaf_probability(
-    tree: Tree | FuzzyTree, n_classes: int
-) -> Callable[[int, list[float]], tuple[int, float]]:
-    """From a leaf's class and estimates, to that class and its probability."""
-    # A boosting trial has costs, but only the ensemble's calibration knows them.
-    calibrator = Calibrator(tree.calibration._replace(costs=tree.costs), n_classes)
-
-    def probability(label: int, estimates: list[float]) -> tuple[int, float]:
-        table = np.array([estimates])
-        calibrator.apply(table, np.array([label], np.uint16))
-        return label, float(table[0, label])
-
-    return probability
 
 
 def _outcome(

@@ -9,7 +9,6 @@ from c45py.kinds.lacking import (
     no_code as sql_decision,
     no_outline as drawing,
     no_outline as listed_rules,
-    no_outline as page_columns,
     nothing as fuzzy_peaks,
     nothing as memberships,
 )
@@ -25,6 +24,7 @@ from c45py.models.model import Model
 from c45py.models.questions import every_attribute as questions
 from c45py.report.binary_explanations import forest_explainer as explainer
 from c45py.report.forest_text import forest_text as text
+from c45py.report.html.binary_classifiers import forest_columns as page_columns
 
 
 def title(forest: Forest) -> str:

@@ -9,9 +9,7 @@ from c45py.kinds.lacking import (
     no_code as sql_decision,
     no_outline as drawing,
     no_outline as listed_rules,
-    no_outline as page_columns,
     nothing as fuzzy_peaks,
-    nothing as memberships,
 )
 from c45py.models.binary_influences import small_tree_influences as influences
 from c45py.models.files.json_file import json_file
@@ -24,6 +22,8 @@ from c45py.models.model import Model
 from c45py.models.questions import small_tree_questions as questions
 from c45py.models.small_tree import SmallTree
 from c45py.report.binary_explanations import small_tree_explainer as explainer
+from c45py.report.html.binary_classifiers import small_tree_columns as page_columns
+from c45py.report.html.memberships import small_tree_memberships as memberships
 from c45py.report.small_tree_text import small_tree_text as text
 
 

@@ -32,7 +32,7 @@ class Presenter(Protocol):
     def page_columns(self, member: Any, schema: Schema, /) -> Record:
         """What the page's script draws."""
 
-    def memberships(self, member: Any, /) -> Mapping[int, object]:
+    def memberships(self, member: Any, schema: Schema, /) -> Mapping[int, object]:
         """How the page finds the cases of each of its branches or conditions."""
 
     def fuzzy_peaks(self, member: Any, /) -> Mapping[int, tuple[float, ...]]:

@@ -15,10 +15,14 @@ from c45py.report.value_sets import values_text
 COLUMNS = 3  # of the table of totals
 
 
+def awards(points: Array) -> list[tuple[int, int]]:
+    """Each class that gets points, and how many; the most first."""
+    labels = np.argsort(-points, kind="stable").tolist()
+    return [(label, int(points[label])) for label in labels if points[label]]
+
+
 def points_text(points: Array, schema: Schema) -> str:
-    """The most first."""
-    labels = [label for label in np.argsort(-points, kind="stable") if points[label]]
-    return ", ".join(f"{points[label]:+d} {schema.classes[label]}" for label in labels) or "0"
+    return ", ".join(f"{n:+d} {schema.classes[label]}" for label, n in awards(points)) or "0"
 
 
 def scorecard_text(card: Scorecard, schema: Schema, trial: int | None) -> Iterator[str]:

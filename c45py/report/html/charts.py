@@ -8,6 +8,7 @@ from c45py.data.schema import Schema
 from c45py.data.values import spell_value
 from c45py.evaluate.cross_validation import Summary
 from c45py.evaluate.scoring import Evaluation, Score
+from c45py.evaluate.size_ladder import SizeLadder
 from c45py.models.fuzzy import Peaks, set_names
 
 MOST_INTERVALS = 5
@@ -83,6 +84,20 @@ def summary_chart(summary: Summary) -> ErrorChart:
     overall = loss(summary.mean.error_percent, summary.mean.mean_cost)
     series = Series("held-out", percents, costs, overall)
     return ErrorChart(range(1, len(percents) + 1), sizes, [series])
+
+
+def size_charts(ladder: SizeLadder) -> dict[str, ErrorChart]:
+    """By title. A Brier score is a mean cost, of probabilities, and is drawn as one."""
+    rows = [rung.measured.values for rung in ladder.rungs]
+    baseline, limits = ladder.rungs[0].measured.baseline, [rung.limit for rung in ladder.rungs]
+    guessing, *percents = (100 * (row["error_rate"] or 0) for row in (baseline, *rows))
+
+    def chart(cost: str) -> ErrorChart:
+        name, level = "held-out" if ladder.n_folds else "test", loss(guessing, baseline[cost])
+        return ErrorChart(limits, (), [Series(name, percents, [row[cost] for row in rows], level)])
+
+    title = "Error" if baseline["mean_cost"] is None else "Mean cost"
+    return {title: chart("mean_cost"), "Brier score": chart("brier")}
 
 
 def _series(name: str, evaluation: Evaluation, scores: Sequence[Score]) -> Series:

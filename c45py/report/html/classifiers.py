@@ -5,10 +5,12 @@ steps are numbered as the nodes they lead to.
 """
 
 import math
+from collections.abc import Iterable, Sequence
+from typing import Protocol
 
 import numpy as np
 
-from c45py.arrays import Array, Mask
+from c45py.arrays import Array, Doubles, Labels, Mask
 from c45py.data.schema import NOT_APPLICABLE, Kind, Schema
 from c45py.data.values import spell_value
 from c45py.models.bayes import NaiveBayes, Normal
@@ -16,30 +18,45 @@ from c45py.models.conditions import Condition
 from c45py.models.counts import tenths
 from c45py.models.files.bayes_record import value_names
 from c45py.models.fuzzy import FuzzyTree
+from c45py.models.leaf_outcomes import fuzzy_outcomes, tree_outcomes
 from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
 from c45py.report.classifier_records import rounded
 from c45py.report.conditions import condition_text
 from c45py.report.html.packing import packed
 from c45py.report.presenter import Record
+from c45py.report.small_tree_text import probability_text
 
 LEAST_SHOWN = 0.01  # of weight on a branch for N/A, as in the text report
 
 
+class Conjunction[Test](Protocol):
+    @property
+    def conditions(self) -> Sequence[Test]: ...
+
+
 def tree_columns(tree: Tree, schema: Schema) -> Record:
-    return _tree(tree, _branch_words(tree, schema), tree.occupied_leaves)
+    shape = shape_columns(tree, _branch_words(tree, schema), tree.occupied_leaves)
+    return shape | outcome_columns(*tree_outcomes(tree))
 
 
-def distinct_conditions(ruleset: Ruleset) -> list[Condition]:
-    return list(dict.fromkeys(each for rule in ruleset.rules for each in rule.conditions))
+def numbered_conditions[Test](rules: Iterable[Conjunction[Test]]) -> dict[Test, int]:
+    distinct = dict.fromkeys(each for rule in rules for each in rule.conditions)
+    return {condition: number for number, condition in enumerate(distinct)}
 
 
-def _tenths(weights: Array) -> Record:
+def outcome_columns(labels: Labels, probabilities: Doubles) -> Record:
+    """What `predict` says at each node, to as many digits."""
+    written = np.array([probability_text(each) for each in probabilities.tolist()], np.float32)
+    return {"predictions": packed(labels), "probabilities": packed(written)}
+
+
+def packed_tenths(weights: Array) -> Record:
     """Rounded here as the text report rounds them, since JavaScript settles ties otherwise."""
     return packed(tenths(weights))
 
 
-def _tree(tree: Tree, steps: list[str], occupied: Mask) -> Record:
+def shape_columns(tree: Tree, steps: list[str], occupied: Mask) -> Record:
     nodes = tree.nodes
     return {
         "kind": "tree",
@@ -48,8 +65,8 @@ def _tree(tree: Tree, steps: list[str], occupied: Mask) -> Record:
         "firstChildren": packed(nodes["first_child"]),
         "childCounts": packed(nodes["n_children"]),
         "labels": packed(nodes["label"]),
-        "weights": _tenths(tree.weights),
-        "errors": _tenths(tree.subtree_errors()),
+        "weights": packed_tenths(tree.weights),
+        "errors": packed_tenths(tree.subtree_errors()),
         "occupied": packed(occupied.astype(np.uint8)),
         "frequencies": packed(tree.counts),
     }
@@ -79,7 +96,7 @@ def _soft_words(condition: Condition, bounds: tuple[float, float, float], schema
 
 
 def rules_columns(ruleset: Ruleset, schema: Schema) -> Record:
-    numbers = {condition: n for n, condition in enumerate(distinct_conditions(ruleset))}
+    numbers = numbered_conditions(ruleset.rules)
     rules = ruleset.rules
     errors = [rule.cover - rule.correct if rule.correct < rule.cover - 0.1 else 0 for rule in rules]
     lifts = [rule.lift if math.isfinite(rule.lift) else None for rule in rules]
@@ -88,8 +105,8 @@ def rules_columns(ruleset: Ruleset, schema: Schema) -> Record:
         "steps": [condition_text(condition, schema) for condition in numbers],
         "paths": [[numbers[each] for each in rule.conditions] for rule in rules],
         "labels": [rule.label for rule in rules],
-        "weights": _tenths(np.array([rule.cover for rule in rules])),
-        "errors": _tenths(np.array(errors, float)),
+        "weights": packed_tenths(np.array([rule.cover for rule in rules])),
+        "errors": packed_tenths(np.array(errors, float)),
         "confidences": [rule.vote / 1000 for rule in rules],
         "lifts": [lift and round(lift, 1) for lift in lifts],
         "exactLifts": [lift and rounded(lift) for lift in lifts],
@@ -111,15 +128,16 @@ def fuzzy_columns(tree: FuzzyTree, schema: Schema) -> Record:
             leaves.append(node)
     if not tree.as_rules:
         crisp = Tree(nodes, tree.masses.astype(np.float32), routes=np.empty(0))
-        return _tree(crisp, words, occupied) | {"weights": _tenths(masses)}
+        shape = shape_columns(crisp, words, occupied) | {"weights": packed_tenths(masses)}
+        return shape | outcome_columns(*fuzzy_outcomes(tree))
     labels = nodes["label"][leaves]
     return {
         "kind": "rules",
         "steps": words,
         "paths": [paths[leaf] for leaf in leaves],
         "labels": packed(labels),
-        "weights": _tenths(masses[leaves]),
-        "errors": _tenths(masses[leaves] - tree.masses[leaves, labels]),
+        "weights": packed_tenths(masses[leaves]),
+        "errors": packed_tenths(masses[leaves] - tree.masses[leaves, labels]),
         "confidences": _thousandths(tree.proportions.max(axis=1)[leaves]),
     }
 

@@ -7,6 +7,8 @@ from c45py.evaluate.cross_validation import CrossValidation, Repeats
 from c45py.evaluate.experiment import Experiment
 from c45py.evaluate.holdout import Holdout
 from c45py.evaluate.requirements import Check
+from c45py.evaluate.size_ladder import size_ladder
+from c45py.models.classifier import Classifier
 from c45py.models.ensemble import members_of
 from c45py.report.html import charts
 from c45py.report.html.cases import case_columns
@@ -21,7 +23,10 @@ from c45py.report.selection_text import TITLES
 from c45py.workers import Workers
 
 # They share one scope, and the last starts the others.
-SCRIPTS = ("widgets.js", "filter.js", "cases.js", "tree.js", "rules.js", "bayes.js", "start.js")
+SCRIPTS = tuple(
+    f"{name}.js"
+    for name in ("widgets", "filter", "cases", "tree", "rules", "scorecard", "bayes", "start")
+)
 SOURCES = {
     Holdout: "On the test cases.",
     CrossValidation: "On the held-out cases of all the folds together.",
@@ -49,9 +54,11 @@ def experiment_page(
         **_held_out(experiment),
     }
     if isinstance(result, Holdout):
-        values |= _holdout(result, experiment, kind)
+        values |= _holdout(result, experiment, kind) | _sizes(experiment, workers)
         data = _script_data(experiment, kind, with_cases, workers)
-        return render("holdout.html", SCRIPTS, data=data, **values)
+        shown = data["classifiers"][0]
+        scripts = () if shown["kind"] == "forest" else SCRIPTS
+        return render("holdout.html", scripts, data=data, shown=shown, **values)
     folded = result if isinstance(result, CrossValidation) else None
     return render(
         "cross_validation.html",
@@ -102,17 +109,29 @@ def _holdout(result: Holdout, experiment: Experiment, kind: Presenter) -> Record
     }
 
 
+def _sizes(experiment: Experiment, workers: Workers) -> Record:
+    ladder = size_ladder(experiment, workers)
+    return {
+        "ladder": ladder,
+        "size_charts": ladder and charts.size_charts(ladder),
+        "has_groups": experiment.cases.dataset.groups is not None,
+    }
+
+
 def _script_data(
     experiment: Experiment, kind: Presenter, with_cases: bool, workers: Workers
 ) -> Record:
     schema, training = experiment.application.schema, experiment.fits[0].training
+
+    def columns(member: Classifier) -> Record:
+        record = kind.page_columns(member, schema)
+        if member is not training.classifier:  # one trial does not settle a case's probability
+            record |= {"predictions": None, "probabilities": None}
+        return record | {"memberships": kind.memberships(member, schema) if with_cases else None}
+
     return {
         "classes": schema.classes,
         "isWeighted": training.boosted or schema.case_weight is not None,
-        "classifiers": [
-            kind.page_columns(classifier, schema)
-            | {"memberships": kind.memberships(classifier) if with_cases else None}
-            for classifier in training.built
-        ],
+        "classifiers": list(map(columns, training.built)),
         "cases": case_columns(experiment, workers) if with_cases else None,
     }

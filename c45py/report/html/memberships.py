@@ -4,14 +4,18 @@ With these the page finds the cases of any leaf or rule when it is clicked. List
 would grow with the trials, with the overlap of rules, and with every case that is divided.
 """
 
+import math
 from typing import NamedTuple
 
-from c45py.data.schema import FIRST_VALUE
+from c45py.data.schema import FIRST_VALUE, UNKNOWN, Schema
 from c45py.models.conditions import Condition
 from c45py.models.fuzzy import Clause, FuzzyTree
 from c45py.models.ruleset import Ruleset
+from c45py.models.scorecard import Scorecard
+from c45py.models.small_tree import SmallTree
 from c45py.models.tree import Tree
-from c45py.report.html.classifiers import distinct_conditions
+from c45py.models.value_sets import ValueSet
+from c45py.report.html.classifiers import numbered_conditions
 
 
 class Membership(NamedTuple):
@@ -24,15 +28,15 @@ class Membership(NamedTuple):
     degrees: tuple[float, ...] = ()
 
 
-def rules_memberships(ruleset: Ruleset) -> dict[int, Membership]:
-    return {n: _of_condition(c, 0) for n, c in enumerate(distinct_conditions(ruleset))}
+def rules_memberships(ruleset: Ruleset, schema: Schema) -> dict[int, Membership]:
+    return {n: _of_condition(c, 0) for c, n in numbered_conditions(ruleset.rules).items()}
 
 
-def fuzzy_memberships(tree: FuzzyTree) -> dict[int, Membership]:
+def fuzzy_memberships(tree: FuzzyTree, schema: Schema) -> dict[int, Membership]:
     return {node: _of_clause(path[-1], tree) for node, path in tree.paths() if path}
 
 
-def tree_memberships(tree: Tree) -> dict[int, Membership]:
+def tree_memberships(tree: Tree, schema: Schema) -> dict[int, Membership]:
     weights, parents = tree.nodes["weight"].tolist(), tree.nodes["parent"].tolist()
     return {
         node: _of_condition(
@@ -42,6 +46,27 @@ def tree_memberships(tree: Tree) -> dict[int, Membership]:
         )
         for node, condition in tree.branches()
     }
+
+
+def small_tree_memberships(tree: SmallTree, schema: Schema) -> dict[int, Membership]:
+    return {node: _of_values(values) for node, _, values in tree.branches(schema)}
+
+
+def scorecard_memberships(card: Scorecard, schema: Schema) -> dict[int, Membership]:
+    return {n: _of_values(values) for values, n in numbered_conditions(card.rules).items()}
+
+
+def _of_values(values: ValueSet) -> Membership:
+    """A bound is a slope between two numbers that have none between them."""
+    by_code = Membership(values.attribute, int(UNKNOWN in values.codes), values.codes)
+    if not values.has_numbers:
+        return by_code
+    knots, degrees = list[float](), list[float]()
+    for bound, slope in ((values.low, (0, 1)), (values.high, (1, 0))):
+        if math.isfinite(bound):
+            knots += [bound, math.nextafter(bound, math.inf)]
+            degrees += slope
+    return by_code._replace(knots=tuple(knots or [0]), degrees=tuple(degrees or [1]))
 
 
 def _of_condition(

@@ -22,7 +22,7 @@ function degreeOf([attribute, ifUnknown, codes, knots, degrees], index) {
   const column = data.cases.columns[attribute];
   const [code, value] = [codeOf(column, index), column.values[index]];
   if (code === UNKNOWN) return ifUnknown;
-  if (codes.length || code === NOT_APPLICABLE) return Number(codes.includes(code));
+  if (!knots.length || code === NOT_APPLICABLE) return Number(codes.includes(code));
   if (value <= knots[0]) return degrees[0];
   if (value >= knots.at(-1)) return degrees.at(-1);
   const next = knots.findIndex((knot) => value <= knot);
@@ -113,9 +113,10 @@ function caseList(classifier, number, path) {
 
 let listedCases; // in the window, or when it was last open
 
+/** The title leads up to the class. */
 function showDetail(title, classifier, number, path, summary) {
   listedCases = data.cases && caseList(classifier, number, path);
-  byId("detail-title").replaceChildren(element("span", "", `${title}: `), className(classifier.labels[number]));
+  byId("detail-title").replaceChildren(element("span", "", title), className(classifier.labels[number]));
   byId("detail-body").replaceChildren(
     chips(path.length ? path.map((step) => classifier.steps[step]) : ["every case"]),
     ...summary,

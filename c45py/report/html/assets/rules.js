@@ -3,17 +3,17 @@
 class RulesView {
   constructor(rules) {
     this.rules = rules;
-    const { confidences, errors, exactLifts, labels, lifts, paths, weights } = rules;
+    const { confidences, errors, exactLifts, lifts, paths, weights } = rules;
     this.measures = [
       { title: "Cases", keys: weights, spell: (rule) => figure(weights[rule]) },
       { title: "Errors", keys: errors, spell: (rule) => figure(errors[rule]) },
-      { title: "Confidence", keys: confidences, spell: (rule) => percent(confidences[rule]) },
+      confidences && { title: "Rule confidence", keys: confidences, spell: (rule) => percent(confidences[rule]) },
       lifts && { title: "Lift", keys: exactLifts, spell: (rule) => lifts[rule]?.toFixed(1) ?? "" },
     ].filter(Boolean);
     this.headings = [
       this.heading("Rule", "", (rule) => rule, 1),
       this.heading("If all of", "words", (rule) => paths[rule].length, 1),
-      this.heading("Then", "words", (rule) => labels[rule], 1),
+      this.heading(this.outcomeTitle, "words", (rule) => this.outcomeKey(rule), this.outcomeDirection),
       ...this.measures.map(({ title, keys }) => this.heading(title, "", (rule) => keys[rule], -1)),
     ];
     this.headings[0].ariaSort = "ascending";
@@ -23,6 +23,31 @@ class RulesView {
     const fallback = "defaultLabel" in rules &&
       element("p", "rules-note", [element("span", "", "When no rule applies: "), className(rules.defaultLabel)]);
     this.parts = [this.table.frame, fallback];
+  }
+
+  get outcomeTitle() {
+    return "Then";
+  }
+
+  outcomeKey(rule) {
+    return this.rules.labels[rule];
+  }
+
+  get outcomeDirection() {
+    return 1;
+  }
+
+  outcome(rule) {
+    return className(this.rules.labels[rule]);
+  }
+
+  /** The classes for which the legend's filter keeps a rule. */
+  concerns(rule) {
+    return [this.rules.labels[rule]];
+  }
+
+  showRule(rule, summary) {
+    showDetail(`Rule ${rule + 1}: `, this.rules, rule, this.rules.paths[rule], [summary]);
   }
 
   heading(title, kind, key, firstDirection) {
@@ -38,10 +63,11 @@ class RulesView {
   }
 
   apply(filter) {
-    const { labels, paths, steps } = this.rules;
+    const { paths, steps } = this.rules;
     this.stepMatches = filter.matches(steps);
     this.isWanted = (rule) =>
-      filter.allows(labels[rule]) && (!filter.query || paths[rule].some((step) => this.stepMatches[step]));
+      this.concerns(rule).some((label) => filter.allows(label)) &&
+      (!filter.query || paths[rule].some((step) => this.stepMatches[step]));
     this.redraw();
     return `${figure(this.table.items.length)} of ${counted(paths.length, "rule")}`;
   }
@@ -55,18 +81,18 @@ class RulesView {
   }
 
   row(rule) {
-    const { labels, paths, steps } = this.rules;
+    const { paths, steps } = this.rules;
     const conditions = paths[rule].map((step) => element("li", this.stepMatches[step] ? "found" : "", steps[step]));
     const figures = this.measures.map(({ spell }) => spell(rule));
     const row = element("tr", "", [
       element("td", "", [element("button", "", rule + 1)]),
       element("td", "words", [element("ul", "chips", conditions)]),
-      element("td", "words", [className(labels[rule])]),
+      element("td", "words", [this.outcome(rule)]),
       ...figures.map((text) => element("td", "measure", text)),
     ]);
     row.onclick = () => {
       const summary = this.measures.map(({ title }, place) => `${title} ${figures[place]}`).join(" · ");
-      showDetail(`Rule ${rule + 1}`, this.rules, rule, paths[rule], [element("p", "note", summary)]);
+      this.showRule(rule, element("p", "note", summary));
     };
     return row;
   }

@@ -1,6 +1,6 @@
 // Unpacks the data, and connects the controls to the view of the chosen trial.
 
-const VIEWS = { tree: TreeView, rules: RulesView, bayes: BayesView };
+const VIEWS = { tree: TreeView, rules: RulesView, scorecard: ScorecardView, bayes: BayesView };
 const TYPED_ARRAYS = {
   uint8: Uint8Array,
   uint16: Uint16Array,

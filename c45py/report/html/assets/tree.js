@@ -174,7 +174,23 @@ class TreeView {
       return element("div", "bar", [name, element("span", "track", [filling]), element("b", "", percent(share))]);
     });
     const counts = `Cases ${figure(this.tree.weights[leaf])} · Errors ${figure(this.tree.errors[leaf])}`;
-    showDetail("Leaf", this.tree, leaf, path.reverse(), [element("div", "bars", bars), element("p", "note", counts)]);
+    showDetail("Leaf: ", this.tree, leaf, path.reverse(), [
+      ...this.estimate(leaf),
+      element("h3", "", "Shares of its training cases"),
+      element("div", "bars", bars),
+      element("p", "note", counts),
+    ]);
+  }
+
+  estimate(leaf) {
+    const { keepsCasesWhole, occupied, predictions, probabilities } = this.tree;
+    if (!probabilities || !occupied[leaf]) return [];
+    const words = element("span", "", `Estimated probability of ${data.classes[predictions[leaf]]}: `);
+    const cases = `a case that reaches ${keepsCasesWhole ? "" : "only "}this leaf`;
+    return [
+      element("p", "estimate", [words, element("b", "", probabilities[leaf].toFixed(4))]),
+      element("p", "aside", `This is the confidence that predict gives ${cases}.`),
+    ];
   }
 
   /** The tree is one stop for the Tab key. */
