@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from conftest import write
+from conftest import rows as csv_rows, write
 from support import browsers
 from test_html import AWKWARD, write_awkward, write_mixed
 
@@ -188,6 +188,67 @@ def test_the_shares_of_a_leafs_cases_add_up_to_its_counts(show, arguments, unkno
         # Learning and listing both drop the smallest shares, but not the same ones.
         shared = counts_in(remarks) if "By their shares" in remarks else listed
         assert shared == pytest.approx(own, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "parts"), [("--max-leaves 10", LEAVES), ("--max-rules 8", ".rules tbody tr")]
+)
+def test_a_small_model_lists_as_many_cases_as_it_counts(show, arguments, parts):
+    write_mixed(unknown=0.2)
+    page = show(f"-f t --html-cases {arguments}")
+    assert all(word in page.text("#view") for word in ("or unknown", "<="))
+    assert all(own == listed for own, listed, *_ in open_each(page, parts))
+    for width in (360, 768):
+        page.resize(width)
+        assert not any(page.each("html, section, .scroll", "e.scrollWidth > e.clientWidth"))
+
+
+def test_only_a_single_trees_leaf_has_a_probability(show, c45py, samples):
+    page = show("-f golf")
+    page.click(LEAVES, "outlook = overcast")
+    write("case", data="overcast,70,70,false,?\n")
+    (row,) = csv_rows(c45py("predict -f golf case.data"))
+    estimate = f"Estimated probability of {row['predicted']}: {row['confidence']}"
+    assert (page.text("dialog .estimate"), page.texts("dialog .bar b")) == (estimate, ["100.0%"])
+    page = show("-f hypothyroid -b 3")
+    page.click(LEAVES)
+    assert page.texts("dialog .bar") and not page.texts("dialog .estimate")
+
+
+def test_a_scorecard_is_sorted_filtered_and_printed(show, samples):
+    page = show("-f hypothyroid --max-rules 5")
+
+    def points():
+        return [int(text.replace("\N{MINUS SIGN}", "-")) for text in page.texts(".rules .points b")]
+
+    every = points()
+    page.click(".rules th", "Points")
+    assert points() == sorted(every, reverse=True)
+    page.click("#legend button", "negative")
+    assert sorted(points()) == sorted(each for each in every if each < 0)
+    page.click("#legend button", "negative")
+    page.search("fti")
+    assert 0 < len(points()) < len(every)
+    printed = page.printed()
+    assert all(text in printed for text in [*page.texts(".totals dd"), "starts with", "chosen 5"])
+
+
+def test_a_scorecard_of_many_classes_is_filtered_by_who_gets_points(show):
+    write_awkward()
+    page = show("-f t --max-rules 6")
+    awards = page.each(
+        ".rules .points", "[...e.querySelectorAll('.class-name')].map(c => c.textContent)"
+    )
+    assert {name for names in awards for name in names} <= set(AWKWARD)
+    page.click("#legend button", awards[0][0])
+    assert len(page.texts(".rules .points")) == sum(awards[0][0] in names for names in awards)
+
+
+def test_a_forests_page_keeps_text_as_text_and_fits_a_phone(show):
+    write_awkward()
+    page = show("-f t --learner forest", 360)
+    assert page.texts("#importance .bar > :first-child") == ["".join(AWKWARD)]
+    assert not any(page.each("html, #importance", "e.scrollWidth > e.clientWidth"))
 
 
 def test_weighted_counts_are_said_to_be_so(show):
