@@ -20,7 +20,7 @@ from c45py.select.selection import Pipeline
     [
         ("--max-leaves 3 --select cfs", "classifier sizes confusion usage selection"),
         ("--max-leaves 1 --html-cases", "classifier sizes confusion"),
-        ("--max-rules 2 --balance -S 70", "classifier totals sizes confusion usage"),
+        ("--max-rules 2 -S 70", "classifier totals sizes confusion usage"),
         ("--learner forest", "classifier importance confusion"),
         ("--max-leaves 3 -X 2", "folds confusion"),
         ("--max-rules 2 -X 2", "folds confusion"),
@@ -104,10 +104,9 @@ def test_many_cases_need_fewer_folds_and_one_case_allows_none(c45py, monkeypatch
         assert 'id="sizes"' not in Page(c45py, f"-f t {option} 2").source
 
 
-@pytest.mark.parametrize("costs", [False, True])
-@pytest.mark.parametrize("arguments", ["", "--calibrate", "--balance", "--max-leaves 5"])
-def test_the_leaves_have_the_probabilities_that_predict_gives(c45py, arguments, costs):
-    write_mixed(costs=costs)
+@pytest.mark.parametrize("arguments", ["", "-e", "--calibrate", "-e --balance", "--max-leaves 5"])
+def test_the_leaves_have_the_probabilities_that_predict_gives(c45py, arguments):
+    write_mixed(costs=True)
     data = Page(c45py, f"-f t {arguments}").data
     (tree,) = data["classifiers"]
     shown = {
