@@ -71,6 +71,13 @@ def unpack(record):
         ("--learner naive-bayes --discretise --select cfs", "classifier confusion usage selection"),
         ("--learner fuzzy-id3 -b 3 --html-cases", "classifier fuzzy-sets trials confusion usage"),
         ("--learner fuzzy-rough-id3 -r --html-cases", "classifier fuzzy-sets confusion usage"),
+        ("--max-leaves 3 --select cfs", "classifier sizes confusion usage selection"),
+        ("--max-leaves 1 --html-cases", "classifier sizes confusion"),
+        ("--max-rules 2 -S 70", "classifier totals sizes confusion usage"),
+        ("--learner forest", "classifier importance confusion"),
+        ("--max-leaves 3 -X 2", "folds confusion"),
+        ("--max-rules 2 -X 2", "folds confusion"),
+        ("--learner forest -X 2", "folds confusion"),
         ("-X 3 --select fuzzy-rough", "folds confusion selection"),
         ("-X 3 -b 3", "folds confusion"),
         ("-X 3 --repeats 2 -r", "folds"),
@@ -85,6 +92,7 @@ def test_each_kind_of_run_has_its_sections(c45py, arguments, sections):
     held_out = ["measures"] if "--repeats" in arguments else HELD_OUT[:4]
     assert [name for name in found if name in HELD_OUT[:4]] == held_out
     assert "mean cost on" in page.words("headline")
+    assert "sizes" not in found or "Mean cost lower is better" in page.words("sizes")
     assert not re.search(r"\b(None|nan|inf)\b", page.words())
 
 

@@ -6,34 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import load, rows, write
-from test_html import HELD_OUT, Page, write_mixed
+from test_html import Page, write_mixed
 
 from c45py.evaluate import size_ladder as ladders
 from c45py.evaluate.experiment import Plan, run_experiment
 from c45py.learn.parameters import SmallTreeParameters
 from c45py.select.parameters import SELECTORS
 from c45py.select.selection import Pipeline
-
-
-@pytest.mark.parametrize(
-    ("arguments", "sections"),
-    [
-        ("--max-leaves 3 --select cfs", "classifier sizes confusion usage selection"),
-        ("--max-leaves 1 --html-cases", "classifier sizes confusion"),
-        ("--max-rules 2 -S 70", "classifier totals sizes confusion usage"),
-        ("--learner forest", "classifier importance confusion"),
-        ("--max-leaves 3 -X 2", "folds confusion"),
-        ("--max-rules 2 -X 2", "folds confusion"),
-        ("--learner forest -X 2", "folds confusion"),
-    ],
-)
-def test_each_kind_of_run_has_its_sections(c45py, arguments, sections):
-    write_mixed(unknown=0.1, weights=True, costs=True)
-    page = Page(c45py, f"-f t -I 1 {arguments}")
-    found = re.findall('<section id="(.*?)"', page.source)
-    assert [name for name in found if name not in HELD_OUT] == ["headline", *sections.split()]
-    assert "sizes" not in found or "Mean cost lower is better" in page.words("sizes")
-    assert not re.search(r"\b(None|nan|inf)\b", page.words())
 
 
 def test_a_forests_page_has_the_reports_figures_and_no_cases(c45py, samples):
