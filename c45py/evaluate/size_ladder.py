@@ -16,6 +16,7 @@ from c45py.learn.parameters import LearnerParameters, ScorecardParameters, Small
 from c45py.learn.scorecard import ScorecardLearner
 from c45py.learn.small_tree import SmallTreeLearner
 from c45py.learn.weights import without_weightless
+from c45py.models.classifier import Classifier
 from c45py.parameters import Range
 from c45py.select.selection import Selection, select
 from c45py.workers import Workers
@@ -117,7 +118,8 @@ def _try_sizes(
     view: View, selection: Selection | None, held_out: View, family: _Family, workers: Workers
 ) -> list[_Tried]:
     view = view._replace(attributes=selection.kept) if selection else view
-    models = map(family.learner(view, family.seed, workers).of_size, family.limits)
+    learner = family.learner(view, family.seed, workers)
+    models: list[Classifier] = [learner.of_size(limit) for limit in family.limits]
     return [_Tried(model.size, answers_of(model, held_out, workers)) for model in models]
 
 
