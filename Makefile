@@ -3,7 +3,7 @@ BIN := .venv/bin
 BUILT := .venv/built
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lint spark-test conformance quality bench bench-forests fuzz install-check man build clean
+.PHONY: demo test lint spark-test conformance quality bench bench-forests fuzz wheel other-compilers install-check man build clean
 
 demo: build  ## run the main job on the sample data
 	cd sample_data && ../$(BIN)/c45py -f hypothyroid -b 10
@@ -53,7 +53,17 @@ $(FUZZ_ENV)/installed: pyproject.toml fuzz/.python-version
 	$(FUZZ_ENV)/bin/python -m pip install --quiet --group fuzz
 	touch $@
 
-install-check: build  ## install from the sdist's wheel and from git, and run outside the checkout
+wheel: build  ## build the sdist, and from it a manylinux wheel, in dist/
+	$(BIN)/python -m pip install --quiet --group wheel
+	rm -rf dist
+	$(BIN)/python -m build --quiet
+	$(BIN)/auditwheel repair --wheel-dir dist dist/*-linux_*.whl
+	rm dist/*-linux_*.whl
+
+other-compilers: build  ## test a build by clang, and compile for aarch64
+	PYTHON=$(CURDIR)/$(BIN)/python sh tests/other_compilers.sh
+
+install-check: wheel  ## install the wheel with no compiler, and from git, and run outside the checkout
 	PYTHON=$(BIN)/python sh tests/install_check.sh
 
 man: build  ## regenerate the man page from the option definitions

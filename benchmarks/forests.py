@@ -65,7 +65,9 @@ def splits(name: str, scratch: Path, workers: Workers) -> Iterator[tuple[View, V
 
 def outcome(test: View, probabilities: np.ndarray, seconds: float) -> Outcome:
     of_truth = probabilities[np.arange(len(test.rows)), test.labels]
-    return Outcome(probabilities.argmax(axis=1) != test.labels, -np.log(of_truth.clip(1e-6)), seconds)
+    return Outcome(
+        probabilities.argmax(axis=1) != test.labels, -np.log(of_truth.clip(1e-6)), seconds
+    )
 
 
 def by_peers(training: View, test: View, python: str | None, scratch: Path) -> dict[str, Outcome]:
@@ -102,7 +104,10 @@ def other_times(training: View, test: View, forest: Any, workers: Workers) -> li
     return [
         min(timed(probabilities_of, forest, test, workers)[1] for _ in range(3)),
         min(timed(trees.predict_proba, unseen)[1] for _ in range(3)),
-        *(timed(learn, training, it, workers)[1] for it in (SmallTreeParameters(), ScorecardParameters())),
+        *(
+            timed(learn, training, it, workers)[1]
+            for it in (SmallTreeParameters(), ScorecardParameters())
+        ),
     ]
 
 
@@ -118,8 +123,12 @@ def measure(name: str, python: str, scratch: Path, workers: Workers) -> tuple[st
             times = [seconds, runs[0]["CatBoost"].seconds, *others]
     cells = []
     for peer in runs[0]:
-        errors, losses = (np.concatenate([run[peer][n] for run in runs if peer in run]) for n in (0, 1))
-        cells.append(f"{100 * errors.mean():.2f} | {losses.mean():.{5 if losses.mean() < 0.01 else 4}f}")
+        errors, losses = (
+            np.concatenate([run[peer][n] for run in runs if peer in run]) for n in (0, 1)
+        )
+        cells.append(
+            f"{100 * errors.mean():.2f} | {losses.mean():.{5 if losses.mean() < 0.01 else 4}f}"
+        )
     return f"| {name} | {' | '.join(cells)} |", times
 
 
@@ -141,7 +150,9 @@ def main(python: str, wanted: list[str]) -> None:
     large = [name for name in times if name not in small]
     print("| data | forest: error | log loss | LightGBM | | XGBoost | | CatBoost | |")
     print(f"|---|{'--:|' * 8}", *(rows[name] for name in large), sep="\n")
-    print("\n| data | forest | CatBoost | ratio | scoring | extra trees | ratio | tree | scorecard |")
+    print(
+        "\n| data | forest | CatBoost | ratio | scoring | extra trees | ratio | tree | scorecard |"
+    )
     print(f"|---|{'--:|' * 8}", *(times_row(name, times[name]) for name in large), sep="\n")
     if of_small := [each for name, each in times.items() if name in small]:
         print(times_row(f"{len(of_small)} small sets", np.sum(of_small, axis=0)))

@@ -29,8 +29,11 @@ from c45py.learn.parameters import (
     BayesParameters,
     C45Parameters,
     C50Parameters,
+    ForestParameters,
     FuzzyParameters,
     LearnerParameters,
+    ScorecardParameters,
+    SmallTreeParameters,
 )
 from c45py.report.predicting import Prediction, Request
 from c45py.report.text import text_report
@@ -75,6 +78,9 @@ BUILDS = (  # with whether each uses the costs
     (BayesParameters(discretise=True, trials=2), False),
     (FuzzyParameters(depth=2), True),
     (FuzzyParameters(depth=2, rules=True), False),
+    (SmallTreeParameters(max_leaves=5), True),
+    (ScorecardParameters(max_rules=3), True),
+    (ForestParameters(), False),
 )
 
 

@@ -5,20 +5,20 @@ checkout=$(pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+# The arguments are a name, what to install, and the PATH with which to install and run it.
 try() {
     "$PYTHON" -m venv "$scratch/$1"
-    "$scratch/$1/bin/python" -m pip install --quiet "$2"
+    PATH=$3 "$scratch/$1/bin/python" -m pip install --quiet "$2"
     test -s "$scratch/$1/share/man/man1/c45py.1"
     cp -R sample_data "$scratch/$1/data"
     (
         cd "$scratch/$1/data"
         rm -f hypothyroid.tree
-        ../bin/c45py -f hypothyroid -b 10 --html page.html | grep '^boost'
+        PATH=$3 ../bin/c45py -f hypothyroid -b 10 --html page.html | grep '^boost'
         test -s hypothyroid.tree
         grep -q 'class TreeView' page.html  # the templates and assets were installed
     )
 }
 
-"$PYTHON" -m build --outdir "$scratch/dist" . > "$scratch/log" 2>&1 || { cat "$scratch/log"; exit 1; }
-try wheel "$scratch"/dist/*.whl
-try git "git+file://$checkout"
+try wheel dist/*manylinux*.whl "$scratch/wheel/bin"
+try git "git+file://$checkout" "$PATH"

@@ -6,7 +6,7 @@ import re
 import pytest
 from support.reference_data import ROOT
 
-TREE, SOFT, RULES, OUR_TREE, OUR_RULES = 10, 11, 13, 0, 3  # places among the seeds
+TREE, SOFT, RULES, OUR_TREE, OUR_RULES = 13, 14, 16, 0, 3  # places among the seeds
 BAYES, CUT_BAYES, FUZZY_TREE, FUZZY_RULES = 6, 7, 8, 9
 NUMBER = r"[-\d.e]+"
 

@@ -24,6 +24,11 @@ class PointsRule(NamedTuple):
     points: Array  # whole numbers, by class
     counts: Doubles  # the training weight of each class that it covers
 
+    @property
+    def favoured(self) -> int:
+        """The class with the most points, and of those, the most cases."""
+        return int(np.lexsort((self.counts, self.points))[-1])
+
     def covers(self, view: View) -> Mask:
         covered = np.ones(len(view.rows), bool)
         for condition in self.conditions:

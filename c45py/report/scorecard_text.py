@@ -30,7 +30,9 @@ def scorecard_text(card: Scorecard, schema: Schema, trial: int | None) -> Iterat
     yield "An unknown value meets only a condition that says so.\n"
     yield f"\nStart:\n\t->  {points_text(card.start.points, schema)}\n"
     for number, rule in enumerate(card.rules, 1):
-        yield f"\nRule {number}: {counts_text(rule.counts, int(rule.points.argmax()))}\n"
+        # With more classes, a rule may mainly count against one, so it has no errors to speak of.
+        label = rule.favoured if len(schema.classes) == 2 else None
+        yield f"\nRule {number}: {counts_text(rule.counts, label)}\n"
         yield from (f"\t{values_text(each, schema)}\n" for each in rule.conditions)
         yield f"\t->  {points_text(rule.points, schema)}\n"
     yield "\n" + "".join(f"{line}\n" for line in decision_lines(card, schema))

@@ -16,11 +16,10 @@ def probability_text(probability: float) -> str:
     return f"{min(max(probability, 0.0001), 0.9999):.4f}"
 
 
-def counts_text(counts: Doubles, label: int) -> str:
-    """The cases, and those of them that are of other classes."""
-    cases, errors = (
-        f"{n:.1f}".removesuffix(".0") for n in (counts.sum(), counts.sum() - counts[label])
-    )
+def counts_text(counts: Doubles, label: int | None) -> str:
+    """The cases, and those of them that are not of the class, if there is one."""
+    n_others = 0 if label is None else counts.sum() - counts[label]
+    cases, errors = (f"{count:.1f}".removesuffix(".0") for count in (counts.sum(), n_others))
     return f"({cases})" if errors == "0" else f"({cases}/{errors})"
 
 

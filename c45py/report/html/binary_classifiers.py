@@ -34,7 +34,7 @@ def small_tree_columns(tree: SmallTree, schema: Schema) -> Record:
 def scorecard_columns(card: Scorecard, schema: Schema) -> Record:
     """A rule's label is the class that it favours. Its points are pairs of a class and a number."""
     rules, numbers = card.rules, numbered_conditions(card.rules)
-    labels = [int(rule.points.argmax()) for rule in rules]
+    labels = [rule.favoured for rule in rules]
     covers = np.array([rule.counts.sum() for rule in rules], float)
     right = [rule.counts[label] for rule, label in zip(rules, labels, strict=True)]
     has_two_classes = len(schema.classes) == 2
@@ -45,6 +45,7 @@ def scorecard_columns(card: Scorecard, schema: Schema) -> Record:
         "labels": labels,
         "weights": packed_tenths(covers),
         "errors": packed_tenths(covers - right),
+        "hidesErrors": not has_two_classes,  # since a rule may mainly count against a class
         "start": awards(card.start.points),
         "points": [awards(rule.points) for rule in rules],
         "decision": list(decision_lines(card, schema)),

@@ -6,7 +6,7 @@ class RulesView {
     const { confidences, errors, exactLifts, lifts, paths, weights } = rules;
     this.measures = [
       { title: "Cases", keys: weights, spell: (rule) => figure(weights[rule]) },
-      { title: "Errors", keys: errors, spell: (rule) => figure(errors[rule]) },
+      !rules.hidesErrors && { title: "Errors", keys: errors, spell: (rule) => figure(errors[rule]) },
       confidences && { title: "Rule confidence", keys: confidences, spell: (rule) => percent(confidences[rule]) },
       lifts && { title: "Lift", keys: exactLifts, spell: (rule) => lifts[rule]?.toFixed(1) ?? "" },
     ].filter(Boolean);
