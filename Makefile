@@ -3,7 +3,7 @@ BIN := .venv/bin
 BUILT := .venv/built
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lint spark-test conformance quality bench fuzz install-check man build clean
+.PHONY: demo test lint spark-test conformance quality bench bench-forests fuzz wheel other-compilers install-check man build clean
 
 demo: build  ## run the main job on the sample data
 	cd sample_data && ../$(BIN)/c45py -f hypothyroid -b 10
@@ -29,6 +29,13 @@ quality: build  ## measure probabilities beside the peers'; ONLY=calibrate picks
 	$(BIN)/python -m pip install --quiet --group peers
 	$(BIN)/python benchmarks/quality.py $(ONLY)
 
+CATBOOST_ENV := build/catboost
+bench-forests: build  ## the forest beside LightGBM, XGBoost and CatBoost; ONLY=adult picks data
+	$(BIN)/python -m pip install --quiet --group peers
+	python3.14 -m venv $(CATBOOST_ENV)  # it has no later build
+	$(CATBOOST_ENV)/bin/python -m pip install --quiet --group catboost
+	$(BIN)/python benchmarks/forests.py $(CATBOOST_ENV)/bin/python $(ONLY)
+
 bench: build  ## time c45py beside C5.0 and scikit-learn; ONLY=python or ONLY="census -b" picks jobs
 	$(BIN)/python -m compileall -q c45py
 	status=0; \
@@ -49,7 +56,17 @@ $(FUZZ_ENV)/installed: pyproject.toml fuzz/.python-version
 	$(FUZZ_ENV)/bin/python -m pip install --quiet --group fuzz
 	touch $@
 
-install-check: build  ## install from the sdist's wheel and from git, and run outside the checkout
+wheel: build  ## build the sdist, and from it a manylinux wheel, in dist/
+	$(BIN)/python -m pip install --quiet --group wheel
+	rm -rf dist
+	$(BIN)/python -m build --quiet
+	$(BIN)/auditwheel repair --wheel-dir dist dist/*-linux_*.whl
+	rm dist/*-linux_*.whl
+
+other-compilers: build  ## test a build by clang, and compile for aarch64
+	PYTHON=$(CURDIR)/$(BIN)/python sh tests/other_compilers.sh
+
+install-check: wheel  ## install the wheel with no compiler, and from git, and run outside the checkout
 	PYTHON=$(BIN)/python sh tests/install_check.sh
 
 man: build  ## regenerate the man page from the option definitions

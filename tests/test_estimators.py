@@ -14,7 +14,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import load_iris, make_classification
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -202,11 +202,12 @@ def test_the_command_line_does_without_scikit_learn(samples):
     assert re.search(r"ImportError: c45py.C50Classifier needs .*c45py\[sklearn\]", done.stderr)
 
 
-def test_a_notebook_shows_the_interactive_classifier():
-    model = C50Classifier()
+@pytest.mark.parametrize("model", [e for e in ESTIMATORS + VARIANTS if is_classifier(e)], ids=repr)
+def test_a_notebook_shows_the_interactive_classifier(model):
+    model = clone(model)
     assert "<iframe" not in model._repr_html_()
     shown = model.fit(*IRIS)._repr_mimebundle_()
-    assert shown["text/html"] == model._repr_html_() and shown["text/plain"] == "C50Classifier()"
+    assert shown["text/html"] == model._repr_html_() and shown["text/plain"] == repr(model)
     assert shown["text/html"].startswith("<iframe") and shown["text/html"].count("<") == 2
 
 

@@ -15,7 +15,7 @@ from sklearn.exceptions import NotFittedError
 from c45py.arrays import Array, Doubles
 from c45py.data.dataset import View
 from c45py.data.relevance import noisy_attributes
-from c45py.errors import InputError, quoted
+from c45py.errors import quoted
 from c45py.estimators.base import Estimator
 from c45py.estimators.datasets import dataset_of
 from c45py.estimators.frames import frame_of
@@ -210,14 +210,11 @@ class Classifier(ClassifierMixin, Estimator):
             file.clean_up()
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
-        """The interactive classifier; or scikit-learn's diagram if there is none to show."""
+        """The interactive classifier, or scikit-learn's diagram until it is fitted."""
         bundle: dict[str, str] = super()._repr_mimebundle_(**options)
         if "text/html" in bundle and "_state" in vars(self):
             model = self._state.model
-            try:
-                page = model_page(self._state.fit.training, model.schema, kind_of(model.classifier))
-            except InputError:
-                return bundle
+            page = model_page(self._state.fit.training, model.schema, kind_of(model.classifier))
             bundle["text/html"] = FRAME.format(
                 title=type(self).__name__, page=html.escape(page.decode())
             )

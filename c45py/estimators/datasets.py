@@ -21,8 +21,10 @@ from c45py.workers import Workers
 
 CASE_WEIGHT = "case weight"
 MOST_REPEATED_CELLS = 200_000_000
-REPEATS = "whole numbers in sample_weight repeat rows, {};"
+REPEATS = (
+    "whole numbers in sample_weight repeat rows, {};"
     " for relative weights, divide them by their mean"
+)
 
 
 def dataset_of(

@@ -168,9 +168,8 @@ class Scorer:
     def _view(self, meanings: Doubles) -> View:
         schema, count = self.model.schema, meanings.shape[1]
         encode: Callable[..., Column] = column_of_one if count == 1 else column_of_meanings
-        by_field = zip(
-            self.fields, meanings[:, 0].tolist() if count == 1 else meanings, strict=True
-        )
+        cells = meanings[:, 0].tolist() if count == 1 else meanings
+        by_field = zip(self.fields, cells, strict=True)
         columns = {field.number: encode(field.attribute, values) for field, values in by_field}
         columns = with_formulas(schema, columns, count, self.reading.needed)
         dataset = Dataset(Cases(schema, columns, count), labelled=False)

@@ -7,11 +7,12 @@ from c45py.evaluate.cross_validation import CrossValidation, Repeats
 from c45py.evaluate.experiment import Experiment
 from c45py.evaluate.holdout import Holdout
 from c45py.evaluate.requirements import Check
-from c45py.models.ensemble import members_of
+from c45py.evaluate.size_ladder import size_ladder
 from c45py.report.html import charts
 from c45py.report.html.cases import case_columns
 from c45py.report.html.confusion import confusion_figures
 from c45py.report.html.headline import headline
+from c45py.report.html.model_page import classifier_section
 from c45py.report.html.plots import plots_of
 from c45py.report.html.rendering import render
 from c45py.report.json_report import selection_record
@@ -20,8 +21,6 @@ from c45py.report.presenter import Presenter, Record
 from c45py.report.selection_text import TITLES
 from c45py.workers import Workers
 
-# They share one scope, and the last starts the others.
-SCRIPTS = ("widgets.js", "filter.js", "cases.js", "tree.js", "rules.js", "bayes.js", "start.js")
 SOURCES = {
     Holdout: "On the test cases.",
     CrossValidation: "On the held-out cases of all the folds together.",
@@ -49,9 +48,10 @@ def experiment_page(
         **_held_out(experiment),
     }
     if isinstance(result, Holdout):
-        values |= _holdout(result, experiment, kind)
-        data = _script_data(experiment, kind, with_cases, workers)
-        return render("holdout.html", SCRIPTS, data=data, **values)
+        values |= _holdout(result, experiment, kind) | _sizes(experiment, workers)
+        cases = case_columns(experiment, workers) if with_cases else None
+        section = classifier_section(result.fit.training, application.schema, kind, cases)
+        return render("holdout.html", **section, **values)
     folded = result if isinstance(result, CrossValidation) else None
     return render(
         "cross_validation.html",
@@ -87,9 +87,6 @@ def _holdout(result: Holdout, experiment: Experiment, kind: Presenter) -> Record
     both = {"training": result.on_training, "test": result.on_test}
     evaluations = {name: each for name, each in both.items() if each and each.n_cases}
     return {
-        "kind": kind.title(training.built[0]),
-        "training": training,
-        "n_trials": len(members_of(training.classifier)),
         "confusions": {
             name: confusion_figures(e.confusion, result.assessment if name == "test" else None)
             for name, e in evaluations.items()
@@ -102,17 +99,10 @@ def _holdout(result: Holdout, experiment: Experiment, kind: Presenter) -> Record
     }
 
 
-def _script_data(
-    experiment: Experiment, kind: Presenter, with_cases: bool, workers: Workers
-) -> Record:
-    schema, training = experiment.application.schema, experiment.fits[0].training
+def _sizes(experiment: Experiment, workers: Workers) -> Record:
+    ladder = size_ladder(experiment, workers)
     return {
-        "classes": schema.classes,
-        "isWeighted": training.boosted or schema.case_weight is not None,
-        "classifiers": [
-            kind.page_columns(classifier, schema)
-            | {"memberships": kind.memberships(classifier) if with_cases else None}
-            for classifier in training.built
-        ],
-        "cases": case_columns(experiment, workers) if with_cases else None,
+        "ladder": ladder,
+        "size_charts": ladder and charts.size_charts(ladder),
+        "has_groups": experiment.cases.dataset.groups is not None,
     }
