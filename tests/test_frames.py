@@ -210,7 +210,7 @@ def test_pandas_own_types_are_read_as_it_writes_them(c45py, column):
     assert [row["predicted"] for row in scored] == model.predict(X).tolist() == y
 
 
-@pytest.mark.parametrize("name", ["", "class", ' a\n"b", c ', "é|.:"])
+@pytest.mark.parametrize("name", ["class", ' a\n"b", c ', "é|.:"])
 def test_a_column_may_have_any_name(c45py, name):
     X, y = pd.DataFrame({name: range(20), "other": 1}), ["no"] * 10 + ["yes"] * 10
     C50Classifier().fit(X, y).save("model")

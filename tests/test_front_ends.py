@@ -83,7 +83,7 @@ def test_a_frame_gives_the_model_that_its_parquet_file_does(c45py, imported, opt
 
 @pytest.mark.parametrize("stem", ["golf", "vote", "hypothyroid"])
 @pytest.mark.parametrize("options", ["", "-r -u 3", "-t 4 -m 5 -c 10"])
-@pytest.mark.filterwarnings("ignore:boosting stopped early")
+@pytest.mark.filterwarnings("ignore:boosting stopped early", "ignore:the tree is a single leaf")
 def test_a_stem_gives_the_same_model(c45py, samples, stem, options):
     assert MODELS[options].fit(*read_stem(stem)).report() in c45py("-f", stem, options).out
 
@@ -180,13 +180,14 @@ def test_exports_and_rules_match_the_command(c45py, imported, options):
             model.export(target, **given)
 
 
-def test_models_of_every_format_version_load():
+def test_models_of_every_format_version_load(samples):
     shutil.copytree(ROOT / "tests" / "models", "models")
     paths = [p for p in Path("models").rglob("*") if p.suffix in (".tree", ".rules", ".json")]
     paths.remove(Path("models/classes.json"))
     assert paths
     for path in paths:
-        model = load(path)
+        stem = "golf" if path.name.startswith("golf") else "models/format-1/toy"
+        model = load(path, stem if path.parent.name == "format-1" else None)
         blank = pd.DataFrame(dict.fromkeys(model.feature_names_in_, (None,)))
         assert model.predict(blank)[0] in model.classes_ and model.report()
 

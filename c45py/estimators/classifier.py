@@ -131,8 +131,8 @@ class Classifier(ClassifierMixin, Estimator):
 
     def predict_proba(self, X: Any) -> Doubles:
         """Each row's probability of each class, in the order of `classes_`."""
-        table: Doubles = self._scored(X, Scorer.probabilities).take(self._class_order, axis=1)
-        return table
+        table: Doubles = self._scored(X, Scorer.probabilities)
+        return table.take(self._class_order, axis=1)
 
     def explain(self, X: Any) -> Array:
         """For each row, what `c45py predict --explain` says: its path, or the rules that fired."""

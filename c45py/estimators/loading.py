@@ -31,10 +31,13 @@ BY_LEARNER: dict[str, type[Classifier]] = {
 CLASS_TYPES = {"i": np.int64, "u": np.uint64, "f": np.float64}
 
 
-def load(path: str | os.PathLike[str]) -> Classifier:
-    """Open any model file, from Python, the command line or C5.0. Nothing in it is ever run."""
+def load(path: str | os.PathLike[str], stem: str | os.PathLike[str] | None = None) -> Classifier:
+    """Open any model file, from Python, the command line or C5.0. Nothing in it is ever run.
+
+    C5.0's files need their .names file: the one beside them, or else that of the `stem`.
+    """
     with value_errors():
-        model = load_model(os.fspath(path), None, warn)
+        model = load_model(os.fspath(path), os.fspath(stem) if stem else None, warn)
     learner = model.provenance.learner if model.provenance else _likely_learner(model)
     classes = _classes(model.schema, learner.get("class_type", ""))
     estimator = BY_LEARNER[learner["name"]]()

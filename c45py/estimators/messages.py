@@ -15,6 +15,7 @@ IN_PYTHON = {
     "(-c 100 ": "(confidence=100 ",
     "(-m ": "(min_cases ",
     "(-s ": "(subsets=True ",
+    "its stem with -f": "its stem as well",
     "--to json": 'export("json")',
     "c45py predict": "predict()",
     "write ? for an unknown value": "give None for an unknown value",
