@@ -131,8 +131,7 @@ class Classifier(ClassifierMixin, Estimator):
 
     def predict_proba(self, X: Any) -> Doubles:
         """Each row's probability of each class, in the order of `classes_`."""
-        table: Doubles = self._scored(X, Scorer.probabilities)
-        return table.take(self._class_order, axis=1)
+        return self._scored(X, Scorer.probabilities).take(self._class_order, axis=1)
 
     def explain(self, X: Any) -> Array:
         """For each row, what `c45py predict --explain` says: its path, or the rules that fired."""
@@ -148,7 +147,8 @@ class Classifier(ClassifierMixin, Estimator):
         if amounts is None:
             raise AttributeError("a model file has no attribute usage; fit the model to get it")
         shares = np.array([amounts.get(number, 0) for number in fitted.features], float)
-        return shares / (shares.sum() or 1)
+        shares /= shares.sum() or 1
+        return shares
 
     def report(self) -> str:
         """See5's text: the classifier and, unless it was loaded, its errors in training."""

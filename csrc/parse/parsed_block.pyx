@@ -40,17 +40,7 @@ cdef class ParsedBlock:
             if digits / powers_of_ten[decimals] == number:
                 cell[0] = cell_of(<int64_t>digits, decimals)
                 return 0
-        if self.n_odd > MOST_DIGITS:  # only in a line of gigabytes
-            checked(NULL)
-        if self.n_odd == self.odd_room:
-            self.cells.odd_numbers = <double*>reallocate(
-                self.cells.odd_numbers, 2 * self.odd_room * sizeof(double)
-            )
-            self.odd_room *= 2
-        self.cells.odd_numbers[self.n_odd] = number
-        cell[0] = cell_of(self.n_odd, ODD)
-        self.n_odd += 1
-        return 0
+        return store_odd(self, number, cell)
 
     cdef inline int store_like(self, double number, int decimals, int32_t* cell) except -1 nogil:
         """Tries the decimals of the column's last number first. Returns those for the next."""
@@ -64,15 +54,34 @@ cdef class ParsedBlock:
         return decimals if cell[0] & ODD == ODD else cell[0] & ODD
 
 
+cdef inline int store_odd(ParsedBlock block, double number, int32_t* cell) except -1 nogil:
+    if block.n_odd > MOST_DIGITS:  # only in a line of gigabytes
+        checked(NULL)
+    if block.n_odd == block.odd_room:
+        block.cells.odd_numbers = <double*>reallocate(
+            block.cells.odd_numbers, 2 * block.odd_room * sizeof(double)
+        )
+        block.odd_room *= 2
+    block.cells.odd_numbers[block.n_odd] = number
+    cell[0] = cell_of(block.n_odd, ODD)
+    block.n_odd += 1
+    return 0
+
+
 def block_of(const double[::1] meanings, bint is_numeric):
     """A block of one column, of numbers or of codes."""
     cdef Py_ssize_t row, count = meanings.shape[0]
     cdef ParsedBlock block = ParsedBlock(is_numeric, not is_numeric, count)
     cdef int decimals = 0
+    cdef bint is_sorted, has_room = count < MOST_DIGITS - FIRST_VALUE
     block.cells.count = count
     with nogil:
         for row in range(count):
-            if is_numeric:
+            # After one odd number the column must be sorted, so the others' digits are of no use.
+            is_sorted = has_room and block.n_odd > FIRST_VALUE
+            if is_sorted and isfinite(meanings[row]) and meanings[row] != 0:
+                store_odd(block, meanings[row], &block.cells.numbers[row])
+            elif is_numeric:
                 decimals = block.store_like(meanings[row], decimals, &block.cells.numbers[row])
             else:
                 block.cells.codes[row] = <uint16_t>meanings[row]
