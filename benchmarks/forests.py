@@ -136,7 +136,8 @@ def times_row(name: str, times: Any) -> str:
     forest, catboost, scoring, extra_trees, tree, scorecard = times
     return (
         f"| {name} | {forest:.2f} | {catboost:.1f} | {catboost / forest:.1f} |"
-        f" {scoring:.3f} | {extra_trees:.3f} | {extra_trees / scoring:.1f} | {tree:.2f} | {scorecard:.2f} |"
+        f" {scoring:.3f} | {extra_trees:.3f} | {extra_trees / scoring:.1f} |"
+        f" {tree:.2f} | {scorecard:.2f} |"
     )
 
 
