@@ -194,7 +194,7 @@ def test_the_shares_of_a_leafs_cases_add_up_to_its_counts(show, arguments, unkno
     ("arguments", "parts"), [("--max-leaves 10", LEAVES), ("--max-rules 8", ".rules tbody tr")]
 )
 def test_a_small_model_lists_as_many_cases_as_it_counts(show, arguments, parts):
-    write_mixed(unknown=0.2)
+    write_mixed(unknown=0.2, n_classes=2)
     page = show(f"-f t --html-cases {arguments}")
     assert all(word in page.text("#view") for word in ("or unknown", "<="))
     assert all(own == listed for own, listed, *_ in open_each(page, parts))
@@ -235,7 +235,7 @@ def test_a_scorecard_is_sorted_filtered_and_printed(show, samples):
 
 def test_a_scorecard_of_many_classes_is_filtered_by_who_gets_points(show):
     write_awkward()
-    page = show("-f t --max-rules 6")
+    page = show("-f t --max-rules 6 --group none")
     awards = page.each(
         ".rules .points", "[...e.querySelectorAll('.class-name')].map(c => c.textContent)"
     )
@@ -246,7 +246,7 @@ def test_a_scorecard_of_many_classes_is_filtered_by_who_gets_points(show):
 
 def test_a_forests_page_keeps_text_as_text_and_fits_a_phone(show):
     write_awkward()
-    page = show("-f t --learner forest", 360)
+    page = show("-f t --learner forest --group none", 360)
     assert page.texts("#importance .bar > :first-child") == ["".join(AWKWARD)]
     assert not any(page.each("html, #importance", "e.scrollWidth > e.clientWidth"))
 
