@@ -84,8 +84,8 @@ def test_wrong_command_lines(c45py, samples, options, message):
 @pytest.mark.parametrize(
     ("names", "training", "options", "message"),
     [
-        ("x: continuous.", "--learner naive-bayes", "--to sql", "only the trees and rules"),
-        ("x: continuous.", "--learner fuzzy-id3", "--to python", "only the trees and rules"),
+        ("x: continuous.", "--learner naive-bayes", "--to sql", "cannot be exported"),
+        ("x: continuous.", "--learner fuzzy-id3", "--to python", "cannot be exported"),
         ("x: continuous.", "--learner naive-bayes", "--to dot", "no rules or leaves"),
         ("x: continuous.", "--learner naive-bayes", "--to csv", "no rules or leaves"),
         ("x: continuous.", "", "--to sql --table _Walk", "--table main._Walk"),

@@ -6,9 +6,15 @@ from collections.abc import Iterable, Iterator
 from c45py.data.schema import Schema
 from c45py.export.exporter import Exporter
 from c45py.export.outline import Branch, Outcome, figure, rules_of
+from c45py.export.small_outline import small_tree_branches
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
 from c45py.models.ruleset import Ruleset
+from c45py.models.scorecard import Scorecard
+from c45py.models.small_tree import SmallTree
+from c45py.report.scorecard_text import decision_lines
+from c45py.report.small_tree_text import counts_text
+from c45py.report.value_sets import values_text
 
 STYLE = """digraph classifier {{
   graph [rankdir={}, ordering=out, nodesep=0.25, ranksep=0.4, fontname=Helvetica, pad=0.2];
@@ -17,7 +23,7 @@ STYLE = """digraph classifier {{
   edge [color="#888888", arrowsize=0.6, fontname=Helvetica, fontsize=10];
 """
 ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})  # Graphviz expands entities
-LINE_WIDTH, RULE_WIDTH, MOST_LINES = 28, 60, 12
+LINE_WIDTH, RULE_WIDTH, NOTE_WIDTH, MOST_LINES = 28, 60, 80, 12
 COLOURS = ("bcd9f5", "fdd9a8", "c4e6c0", "dccbf0", "f7c3cd", "f4efa8", "b5e6e3", "e2cdb8")
 
 
@@ -32,7 +38,7 @@ def dot_graph(model: Model, kind: Exporter) -> str:
             )
         lines += (f"  {statement};\n" for statement in statements)
         lines += ["  }\n"] * (len(members) > 1)
-    direction = "LR" if model.classifier.kind == "rules" else "TB"
+    direction = "LR" if model.classifier.kind in ("rules", "scorecard") else "TB"
     return "".join([STYLE.format(direction), *lines, "}\n"])
 
 
@@ -60,7 +66,30 @@ def ruleset_statements(ruleset: Ruleset, schema: Schema, prefix: str) -> Iterato
     yield f"{prefix}default:e -> {prefix}c{ruleset.default_class} [style=dashed]"
     # With the classes declared last, Graphviz keeps each one's rules in order.
     for label in sorted({ruleset.default_class, *(rule.label for rule in ruleset.rules)}):
-        yield f"{prefix}c{label} [{_label([schema.classes[label]])}, {_class_style(label)}]"
+        yield _class_statement(label, schema, prefix)
+
+
+def small_tree_statements(tree: SmallTree, schema: Schema, prefix: str) -> Iterator[str]:
+    return tree_statements(small_tree_branches(tree, schema), schema, prefix)
+
+
+def scorecard_statements(card: Scorecard, schema: Schema, prefix: str) -> Iterator[str]:
+    """Each rule points to the classes that it gives points to."""
+    scored = set[int]()
+    for number, rule in enumerate([card.start, *card.rules]):
+        counts = counts_text(rule.counts, int(rule.points.argmax()))
+        lines = [f"Rule {number}: {counts}" if number else "Start"]
+        lines += (values_text(each, schema) for each in rule.conditions)
+        yield f"{prefix}r{number} [{_label(lines, RULE_WIDTH, ending='\\l')}]"
+        for label in rule.points.nonzero()[0].tolist():
+            scored.add(label)
+            yield f'{prefix}r{number}:e -> {prefix}c{label} [label="{rule.points[label]:+d}"]'
+    yield from (_class_statement(label, schema, prefix) for label in sorted(scored))
+    yield _label(decision_lines(card, schema), NOTE_WIDTH)
+
+
+def _class_statement(label: int, schema: Schema, prefix: str) -> str:
+    return f"{prefix}c{label} [{_label([schema.classes[label]])}, {_class_style(label)}]"
 
 
 def _figures(outcome: Outcome) -> str:

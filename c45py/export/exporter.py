@@ -1,6 +1,6 @@
 """What the exports need from a kind of classifier."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from c45py import __version__
@@ -9,9 +9,19 @@ from c45py.errors import counted
 from c45py.export.outline import Outcome
 from c45py.export.sql.decisions import Decision
 from c45py.export.sql.pipeline import Pipeline
+from c45py.models.calibration import Calibration
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
 from c45py.report.presenter import Record
+
+NOUNS = {
+    "tree": "decision tree",
+    "rules": "ruleset",
+    "small-tree": "small tree",
+    "scorecard": "scorecard",
+    "forest": "forest",
+}
+ALWAYS_BY_PROBABILITIES = ("small-tree", "scorecard", "forest")
 
 
 class Exporter(Protocol):
@@ -33,7 +43,7 @@ class Exporter(Protocol):
 
 
 class PythonTrials(NamedTuple):
-    runtime: str  # the name of the module that classifies
+    runtime: Sequence[str]  # the names of the modules that classify
     definition: Iterable[str]  # of TRIALS, each of which has `classify(values, classes)`
 
 
@@ -45,9 +55,16 @@ def needed_attributes(model: Model) -> tuple[list[int], list[int]]:
     return [number for number in needed if not attributes[number].formula], formulas
 
 
+def calibration_of(model: Model) -> Calibration:
+    """It `decides` wherever the probabilities give the class, with costs or without."""
+    calibration = model.classifier.calibration
+    decides = calibration.decides or model.classifier.kind in ALWAYS_BY_PROBABILITIES
+    return calibration._replace(decides=decides)
+
+
 def calibration_settings(model: Model) -> Record:
     """As plain data. Its costs are not always the model's, since --balance makes its own."""
-    calibration = model.classifier.calibration
+    calibration = calibration_of(model)
     return {
         "power": calibration.power,
         "class_factors": calibration.class_factors or (1.0,) * len(model.schema.classes),
@@ -58,9 +75,8 @@ def calibration_settings(model: Model) -> Record:
 
 
 def title(model: Model) -> str:
-    classifier = model.classifier
-    noun = "ruleset" if classifier.unit == "rules" else "decision tree"
+    classifier, members = model.classifier, members_of(model.classifier)
     return (
-        f"Scores cases with {counted(len(members_of(classifier)), noun)}"
+        f"Scores cases with {counted(len(members), NOUNS[members[0].kind])}"
         f" ({classifier.unit}: {classifier.size}). Exported by c45py {__version__}."
     )

@@ -22,7 +22,8 @@ def model_json(model: Model, kind: Exporter) -> str:
         "costs": None if costs is None else [list(map(rounded, row)) for row in costs.tolist()],
         "epoch": datetime.date.fromordinal(schema.epoch_day - DAYS_BEFORE_ORDINALS).isoformat(),
         "attributes": [
-            _attribute(attribute, schema) | {"needed": number in needed}
+            _attribute(attribute, schema)
+            | {"needed": number in needed, "not_applicable": schema.knows_not_applicable(number)}
             for number, attribute in enumerate(schema.attributes)
         ],
         "calibration": calibration_settings(model),

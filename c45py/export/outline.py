@@ -1,7 +1,7 @@
 """Any kind of tree or ruleset in words and figures, for the drawing and the table."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
     errors: float
     confidence: float
     lift: float
+    points: Sequence[int] = ()  # of a scorecard's rule, by class
 
 
 class Branch(NamedTuple):
@@ -62,7 +63,7 @@ def tree_branches(tree: Tree, schema: Schema) -> Iterator[Branch]:
             weights = tree.frequencies[node].tolist()
             label, _ = choose_class([single(each / weight) for each in weights], costs)
             shares = [each / covers[node] for each in tree.counts[node].tolist()]
-            outcome = _outcome(*probability(label, estimates[node]), covers[node], shares, priors)
+            outcome = outcome_of(*probability(label, estimates[node]), covers[node], shares, priors)
         elif not n_children:
             continue
         if (condition := conditions.get(node)) is None:
@@ -95,7 +96,7 @@ def fuzzy_branches(tree: FuzzyTree, schema: Schema) -> Iterator[Branch]:
             yield Branch(node, parent, name, relation, None)
         elif covers[node]:
             label, _ = choose_class(shares, costs)
-            outcome = _outcome(*probability(label, shares), covers[node], shares, priors)
+            outcome = outcome_of(*probability(label, shares), covers[node], shares, priors)
             yield Branch(node, parent, name, relation, outcome)
 
 
@@ -114,7 +115,7 @@ def _leaf_probability(
     return probability
 
 
-def _outcome(
+def outcome_of(
     label: int, confidence: float, cover: float, shares: list[float], priors: list[float]
 ) -> Outcome:
     lift = shares[label] / priors[label] if priors[label] else math.nan

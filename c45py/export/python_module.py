@@ -58,7 +58,7 @@ BORROWED = (fields.unquoted, fields.tidied, fields.plain_characters, fields.fold
 
 def python_module(model: Model, kind: Exporter, strict: bool) -> str:
     trials, has_formulas = kind.python_trials(model), bool(needed_attributes(model)[1])
-    parts = ["basics", "numerals", "values", *["formulas"] * has_formulas, trials.runtime]
+    parts = ["basics", "numerals", "values", *["formulas"] * has_formulas, *trials.runtime]
     predict = PREDICT.format(unseen=UNSEEN[strict], strict=strict) + COMPUTE * has_formulas
     if len(members_of(model.classifier)) > 1:
         parts.append("boosting")

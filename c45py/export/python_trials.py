@@ -17,11 +17,11 @@ from c45py.report.classifier_records import shortest
 def tree_trials(model: Model) -> PythonTrials:
     first: Any = members_of(model.classifier)[0]
     costs = f"COSTS = {None if first.costs is None else first.costs.tolist()}\n\n"
-    return PythonTrials("trees", [costs, *trial_table(model, _tree)])
+    return PythonTrials(["trees"], [costs, *trial_table(model, _tree)])
 
 
 def ruleset_trials(model: Model) -> PythonTrials:
-    return PythonTrials("rules", trial_table(model, _ruleset))
+    return PythonTrials(["rules"], trial_table(model, _ruleset))
 
 
 def trial_table(model: Model, trial: Callable[[Any, Schema], Iterator[str]]) -> Iterator[str]:

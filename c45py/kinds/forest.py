@@ -4,11 +4,11 @@ from c45py.kinds import EVERY_MODULE
 
 __lazy_modules__ = EVERY_MODULE
 
+from c45py.export.python_binary import forest_trials as python_trials
+from c45py.export.sql.forest import forest_decision as sql_decision
 from c45py.kinds.lacking import (
-    no_code as python_trials,
-    no_code as sql_decision,
-    no_outline as drawing,
-    no_outline as listed_rules,
+    no_forest_outline as drawing,
+    no_forest_outline as listed_rules,
     no_outline as page_columns,
     nothing as fuzzy_peaks,
     nothing as memberships,

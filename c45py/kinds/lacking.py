@@ -17,8 +17,15 @@ def no_outline(*arguments: object) -> NoReturn:
     raise InputError("this classifier has no rules or leaves to show; use --to json")
 
 
+def no_forest_outline(*arguments: object) -> NoReturn:
+    raise InputError(
+        "a forest has too many trees to draw or list; use --to json, or build a classifier that"
+        " can be read, with --max-leaves or --max-rules"
+    )
+
+
 def no_code(*arguments: object) -> NoReturn:
     raise InputError(
-        "only the trees and rules of c5.0 and c4.5 can be exported to SQL or Python, and this"
-        " classifier is scored in another way; use --to json, or c45py predict"
+        "fuzzy and naive Bayes classifiers cannot be exported to SQL or Python; use --to json, or"
+        " c45py predict"
     )

@@ -4,11 +4,11 @@ from c45py.kinds import EVERY_MODULE
 
 __lazy_modules__ = EVERY_MODULE
 
+from c45py.export.dot import scorecard_statements as drawing
+from c45py.export.python_binary import scorecard_trials as python_trials
+from c45py.export.small_outline import scorecard_rules as listed_rules
+from c45py.export.sql.scorecard import scorecard_decision as sql_decision
 from c45py.kinds.lacking import (
-    no_code as python_trials,
-    no_code as sql_decision,
-    no_outline as drawing,
-    no_outline as listed_rules,
     no_outline as page_columns,
     nothing as fuzzy_peaks,
     nothing as memberships,

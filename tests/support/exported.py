@@ -13,13 +13,13 @@ from c45py.data.schema import Kind
 from c45py.data.values import spell_value
 from c45py.io.application import read_application
 from c45py.io.scoring import Request, Scoring
-from c45py.kinds.table import find_model, load_model
+from c45py.kinds.table import KINDS, find_model, load_model
 from c45py.models.probabilities import probabilities_of
 from c45py.workers import Workers
 from support.databases import Database, Table
 
 UNKNOWN_SHARES = (0, 0, 0.05, 0.2, 0.6)  # a case has one of these
-TOLERANCE = 1e-9
+TOLERANCE, FOREST_TOLERANCE = 1e-9, 1e-5
 
 
 def ignore(message: str) -> None:
@@ -117,15 +117,22 @@ def scores_by(scorer: Database | None, stem: Path, table: Table) -> list[tuple]:
     return [(*prediction, *shares.values()) for prediction, shares in pairs]
 
 
-def differences(results: list[tuple], expected: list[tuple]) -> list[str]:
+def differences(results: list[tuple], expected: list[tuple], tolerance=TOLERANCE) -> list[str]:
     found = []
     for case, (ours, theirs) in enumerate(zip(results, expected, strict=True)):
         gaps = (abs(a - b) for a, b in zip(ours[1:], theirs[1:], strict=True))
-        if ours[0] != theirs[0] or not all(gap <= TOLERANCE for gap in gaps):
+        if ours[0] != theirs[0] or not all(gap <= tolerance for gap in gaps):
             found.append(f"case {case}: {ours}, but predict gives {theirs}")
     return found
 
 
+def tolerance_for(scorer: Database | None, stem: Path) -> float:
+    """SQL does not add up a forest's scores in single precision, as predict does."""
+    is_forest = find_model(str(stem), False, ignore).endswith(KINDS["forest"].suffix)
+    return FOREST_TOLERANCE if scorer and is_forest else TOLERANCE
+
+
 def faults(scorer: Database | None, stem: Path, table: Table) -> list[str]:
     """The cases for which an export's class or probabilities are not predict's."""
-    return differences(scores_by(scorer, stem, table), by_predict(stem, table))
+    results, expected = scores_by(scorer, stem, table), by_predict(stem, table)
+    return differences(results, expected, tolerance_for(scorer, stem))

@@ -23,6 +23,11 @@ class Decision(NamedTuple):
     vote: float = 1.0  # what it counts for in boosting
 
 
+def undecided(estimates: Sequence[float]) -> Decision:
+    """For a classifier whose calibration decides the class."""
+    return Decision(0, estimates)
+
+
 def single(number: float) -> float:
     """Rounded to single precision, in which c45py settles close calls."""
     return array("f", [number])[0]

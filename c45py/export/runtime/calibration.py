@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from c45py.export.runtime.basics import Costs, Decision, expected_costs
+from c45py.export.runtime.basics import Costs, Decision, expected_costs, first_highest
 
 TINY = 1e-300  # so that nothing is divided by zero
 
@@ -13,18 +13,20 @@ class Calibration(NamedTuple):
     class_factors: Sequence[float]
     spread: float  # the share of the whole that is spread evenly over the classes
     costs: Costs | None
-    decides: bool  # whether the class is that of least expected cost by the probabilities
+    decides: bool  # whether the probabilities give the class: the cheapest, or else the likeliest
 
     def apply(self, decision: Decision) -> tuple[int, list[float]]:
         """The class, and every class's probability."""
         label, top = decision.label, max(*decision.estimates, TINY)
         pairs = zip(decision.estimates, self.class_factors, strict=True)
         odds = [(estimate / top) ** self.power * factor + TINY for estimate, factor in pairs]
-        if self.costs is None:  # no class is likelier than the one predicted
+        if self.costs is None and not self.decides:  # no class is likelier than the one predicted
             odds[label] = max(odds)
         scale = (1 - self.spread) / sum(odds)
         shares = [each * scale + self.spread / len(odds) for each in odds]
         if self.decides and self.costs:
             risks = expected_costs(shares, self.costs)
             label = risks.index(min(risks))
+        elif self.decides:
+            label = first_highest(shares)
         return label, shares

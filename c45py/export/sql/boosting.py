@@ -5,7 +5,7 @@ from itertools import batched
 
 from c45py.export.sql.decisions import Decision, first_highest
 from c45py.export.sql.pipeline import Pipeline
-from c45py.export.sql.syntax import Step, aliased, numbered
+from c45py.export.sql.syntax import Step, numbered
 from c45py.models.ensemble import Ensemble
 
 TRIALS_PER_LAYER = 10
@@ -17,7 +17,7 @@ def combined(query: Pipeline, trial: Decision, ensemble: Ensemble) -> Decision:
     sums = {name: f"sum({each})" for name, each in zip(estimates, trial.estimates, strict=True)}
     if ensemble.calibration.decides:  # by the probabilities, so the votes do not matter
         query.compute("_trials", "Each trial's estimates.", trial.estimates)
-        _group(query, sums)
+        query.group("_ensemble", "", sums)
         return Decision("", estimates)
     query.compute("_trials", "Each trial's decision.", [trial.label, trial.vote, *trial.estimates])
     tally = _nested_tally if query.dialect.has_singles else _recursive_tally
@@ -27,11 +27,6 @@ def combined(query: Pipeline, trial: Decision, ensemble: Ensemble) -> Decision:
         for won in votes
     ]
     return Decision(first_highest(query, shares, str(ensemble.default_class))[0], estimates)
-
-
-def _group(query: Pipeline, columns: Mapping[str, str], remark: str = "") -> None:
-    body = f"SELECT id,\n    {aliased(columns, ',\n    ')}\n  FROM {query.source} GROUP BY id"
-    query.follow(Step("_ensemble", remark, body), ["id"], list(columns))
 
 
 def _ballot(label: str, vote: str, n_classes: int) -> list[str]:
@@ -48,7 +43,7 @@ def _nested_tally(
         for number, pair in enumerate(pairs)
         for name, column in zip(pair, (trial.label, trial.vote), strict=True)
     }
-    _group(query, {**sums, **pivoted}, TALLY)
+    query.group("_ensemble", TALLY, {**sums, **pivoted})
     tallies = ["0"] * (1 + len(sums))
     for group in batched(pairs, TRIALS_PER_LAYER, strict=False):
         inputs = [*tallies, *(column for pair in group for column in pair)]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from c45py.export.sql.decisions import LEAST_LOG, Decision, cheapest, highest
+from c45py.export.sql.decisions import LEAST_LOG, Decision, cheapest, first_highest, highest
 from c45py.export.sql.pipeline import Pipeline
 from c45py.export.sql.syntax import real, summed
 from c45py.models.calibration import Calibration
@@ -13,10 +13,12 @@ def calibrated(
     query: Pipeline, decision: Decision, calibration: Calibration
 ) -> tuple[str, list[str]]:
     """The class, and every class's probability."""
+    if decision.is_calibrated:
+        return decision.label, list(decision.estimates)
     label, odds = decision.label, _raised(query, decision.estimates, calibration.power)
     if factors := calibration.class_factors:
         odds = [query.add(f"{x} * {real(f)}", x) for x, f in zip(odds, factors, strict=True)]
-    if calibration.costs is None:  # no class is likelier than the one predicted
+    if calibration.costs is None and not calibration.decides:  # none is likelier than the class
         top = highest(query, odds)
         odds = [
             query.add(f"CASE WHEN {label} = {n} THEN {top} ELSE {each} END", label, top, each)
@@ -31,6 +33,8 @@ def calibrated(
     ]
     if calibration.decides and calibration.costs is not None:
         label, _ = cheapest(query, shares, calibration.costs)
+    elif calibration.decides:
+        label, _ = first_highest(query, shares)
     return label, shares
 
 

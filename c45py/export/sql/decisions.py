@@ -15,9 +15,10 @@ LEAST_LOG = -400  # anything less counts for nothing, and could underflow
 class Decision(NamedTuple):
     """Columns of the pipeline, in a row for each case and any boosting `trial`."""
 
-    label: str  # the class's number
+    label: str  # the class's number, or empty if calibration decides it
     estimates: Sequence[str]  # doubles by class, whose ratios calibration works on
     vote: str = ""  # what a trial counts for in boosting
+    is_calibrated: bool = False  # whether the estimates are already the probabilities
 
 
 def highest(query: Pipeline, columns: Sequence[str]) -> str:

@@ -1,11 +1,11 @@
 """A query as it is built: steps that each read the last, and columns computed between them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from c45py.errors import InputError
 from c45py.export.sql.dialects.dialect import Columns, Dialect
-from c45py.export.sql.syntax import Step
+from c45py.export.sql.syntax import Step, aliased
 
 
 class _Computed(NamedTuple):
@@ -67,6 +67,11 @@ class Pipeline:
         self.steps.append(step)
         self.source, self.keys = step.name, list(keys)
         self._start(columns)
+
+    def group(self, name: str, remark: str, aggregates: Mapping[str, str]) -> None:
+        """Goes on with one row for each case."""
+        body = f"SELECT id,\n    {aliased(aggregates, ',\n    ')}\n  FROM {self.source} GROUP BY id"
+        self.follow(Step(name, remark, body), ["id"], list(aggregates))
 
     def table(self, name: str, remark: str, columns: Columns, rows: Sequence[str]) -> None:
         """Constants for later steps to join. Each row is its numbers, with commas between."""

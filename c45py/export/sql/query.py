@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from c45py.data.schema import Kind, Schema
 from c45py.errors import InputError, quoted
-from c45py.export.exporter import Exporter, needed_attributes, title
+from c45py.export.exporter import Exporter, calibration_of, needed_attributes, title
 from c45py.export.sql.boosting import combined
 from c45py.export.sql.calibration import calibrated
 from c45py.export.sql.dialects.dialect import ROW, Dialect
@@ -75,7 +75,7 @@ def _add_results(
     decision = kind.sql_decision(model, query)
     if isinstance(classifier, Ensemble):
         decision = combined(query, decision, classifier)
-    label, shares = calibrated(query, decision, classifier.calibration)
+    label, shares = calibrated(query, decision, calibration_of(model))
     query.add(choice(label, list(map(query.dialect.string, classes))), label, name="predicted")
     query.add(choice(label, shares), label, *shares, name="confidence")
     results = {"predicted": "predicted", "confidence": "confidence"}

@@ -11,7 +11,7 @@ from c45py.export.sql.conditions import all_hold
 from c45py.export.sql.decisions import Decision, first_highest, softmax
 from c45py.export.sql.pipeline import Pipeline
 from c45py.export.sql.syntax import Step, aliased, choice, commented, numbered, real
-from c45py.export.sql.values import tested_columns
+from c45py.export.sql.values import keep_tested
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
 from c45py.models.ruleset import Rule, Ruleset
@@ -23,9 +23,7 @@ RULE_COLUMNS = dict.fromkeys(["batch", "flag", "trial", "label", "vote", "priori
 
 def ruleset_decision(model: Model, query: Pipeline) -> Decision:
     rulesets: Any = members_of(model.classifier)
-    query.compute(
-        "_inputs", "The attributes that are tested.", tested_columns(model, query.dialect)
-    )
+    keep_tested(query, model)
     _match(query, rulesets, model.schema)
     votes, weights, priorities = _total(query, len(model.schema.classes))
     default = choice("trial", [str(ruleset.default_class) for ruleset in rulesets])

@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from c45py.arrays import Array
+
 # A number is within 3.4e38 of zero, which leaves room for these beyond it.
 NOT_APPLICABLE, LOWEST, HIGHEST, UNREADABLE = "-1e39", "-4e38", "4e38", "1e39"
 DIGITS = "0123456789"
@@ -32,6 +34,11 @@ class Step(NamedTuple):
 
 def numbered(stem: str, count: int) -> list[str]:
     return [f"{stem}{number}" for number in range(count)]
+
+
+def whole_rows(table: Array) -> list[str]:
+    """For a table of constants that are all whole numbers."""
+    return [str(row)[1:-1] for row in table.astype(int).tolist()]
 
 
 def aliased(columns: Mapping[str, str], separator: str = ", ") -> str:

@@ -9,7 +9,7 @@ from c45py.export.sql.decisions import Decision, cheapest, first_highest
 from c45py.export.sql.nested_case import nested_case
 from c45py.export.sql.pipeline import Pipeline
 from c45py.export.sql.syntax import Step, aliased, numbered
-from c45py.export.sql.values import tested_columns, value_column
+from c45py.export.sql.values import keep_tested, value_column
 from c45py.export.sql.walk import Walk
 from c45py.io.fields import Field
 from c45py.models.ensemble import members_of
@@ -22,8 +22,7 @@ def tree_decision(model: Model, query: Pipeline) -> Decision:
     trees: Any = members_of(model.classifier)
     schema, tested = model.schema, model.classifier.tested_attributes
     inputs = [_as_number(query, schema, number) for number in tested]
-    kept = dict.fromkeys([*tested_columns(model, query.dialect), *inputs])
-    query.compute("_inputs", "The attributes that are tested.", list(kept))
+    keep_tested(query, model, *inputs)
     tables = Tables(schema, tested, any(tree.soft_bounds is not None for tree in trees))
     trials = [TreeRows(tree, tables) for tree in trees]
     _add_stops(query, trials, schema, inputs)

@@ -26,13 +26,23 @@ def given_column(number: int) -> str:
 
 
 def value_column(schema: Schema, number: int, dialect: Dialect) -> str:
-    """The name is only for the reader. The number keeps it apart from every other."""
-    name = re.sub(r"(?a)\W+", "_", schema.attributes[number].name)[:LONGEST_NAME]
-    return dialect.identifier(f"{name}#{number}")
+    return readable_column(schema.attributes[number].name, str(number), dialect)
+
+
+def readable_column(name: str, tag: str, dialect: Dialect) -> str:
+    """The name is only for the reader. The tag keeps it apart from every other."""
+    plain = re.sub(r"(?a)\W+", "_", name)[:LONGEST_NAME]
+    return dialect.identifier(f"{plain}#{tag}")
 
 
 def tested_columns(model: Model, dialect: Dialect) -> list[str]:
     return [value_column(model.schema, n, dialect) for n in model.classifier.tested_attributes]
+
+
+def keep_tested(query: Pipeline, model: Model, *others: str) -> None:
+    """Makes the step _inputs."""
+    kept = dict.fromkeys([*tested_columns(model, query.dialect), *others])
+    query.compute("_inputs", "The attributes that are tested.", list(kept))
 
 
 def read_values(query: Pipeline, schema: Schema, columns: list[int], strict: bool) -> None:
