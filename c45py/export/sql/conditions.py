@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable
 
-from c45py.data.schema import NOT_APPLICABLE as NOT_APPLICABLE_CODE, UNKNOWN, Schema
+from c45py.data.schema import UNKNOWN, Schema
+from c45py.export.categories import may_not_apply, passing_texts
 from c45py.export.sql.dialects.dialect import Dialect
 from c45py.export.sql.syntax import LOWEST, NOT_APPLICABLE, conjunction, threshold
 from c45py.export.sql.values import value_column
@@ -42,8 +43,7 @@ def passes(values: ValueSet, schema: Schema, dialect: Dialect) -> str:
     column = value_column(schema, number, dialect)
     if values.has_numbers:
         ways.append(_in_range(values, schema, dialect))
-    absent = (UNKNOWN,) if may_not_apply(schema, number) else (UNKNOWN, NOT_APPLICABLE_CODE)
-    if codes := tuple(code for code in values.codes if code not in absent):
+    if codes := tuple(passing_texts(values, schema).values()):
         ways.append(holds(Condition(number, codes=codes), schema, dialect))
     if UNKNOWN in values.codes:
         ways.append(f"{column} IS NULL")
@@ -63,7 +63,3 @@ def _in_range(values: ValueSet, schema: Schema, dialect: Dialect) -> str:
     if not ends:
         return f"{value_column(schema, values.attribute, dialect)} > {LOWEST}"
     return all_hold(ends, schema, dialect)
-
-
-def may_not_apply(schema: Schema, number: int) -> bool:
-    return bool(schema.attributes[number].formula) or schema.knows_not_applicable(number)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, Schema
+from c45py.data.schema import NOT_APPLICABLE, UNKNOWN, Schema
 from c45py.errors import InputError
+from c45py.export.categories import bins_by_text
 from c45py.export.sql.decisions import Decision, softmax
 from c45py.export.sql.dialects.dialect import Dialect
 from c45py.export.sql.forest_walk import add_walk
@@ -71,15 +72,11 @@ def _check_size(forest: Forest, n_scores: int) -> None:
 def _bin(bins: Bins, schema: Schema, dialect: Dialect) -> str:
     column = value_column(schema, bins.attribute, dialect)
     if bins.edges is None:
-        assert bins.by_code is not None
-        value, numbers = schema.attributes[bins.attribute].value, list(map(str, bins.by_code))
-        known = {value(code): number for code, number in enumerate(numbers) if code != UNKNOWN}
-        return dialect.lookup(column, known, numbers[UNKNOWN])
+        known, unknown = bins_by_text(bins, schema)
+        return dialect.lookup(column, {text: str(n) for text, n in known.items()}, str(unknown))
     ends = [LOWEST, *map(threshold, bins.edges.tolist())]  # N/A is held as a number below all
     cases = "".join(f" WHEN {column} <= {x} THEN {n}" for n, x in enumerate(ends, NOT_APPLICABLE))
-    return (
-        f"CASE WHEN {column} IS NULL THEN {UNKNOWN}{cases} ELSE {FIRST_VALUE + len(ends) - 1} END"
-    )
+    return f"CASE WHEN {column} IS NULL THEN {UNKNOWN}{cases} ELSE {bins.size - 1} END"
 
 
 def _add_leaves(query: Pipeline, forest: Forest, trees: BinnedTrees, scored: range) -> None:

@@ -69,9 +69,9 @@ def _recursion(query: Pipeline, trees: BinnedTrees, bins: Sequence[str], words: 
     word = " ".join(
         ["CASE", *(f"WHEN {number} < {BINS_PER_WORD * n} THEN {x}" for n, x in enumerate(names, 1))]
     )
-    body = f"""SELECT id, {dialect.integer("node")}{first} FROM _bins CROSS JOIN _roots
+    body = f"""SELECT id, node{first} FROM _bins CROSS JOIN _roots
   UNION ALL
-  SELECT w.id, {dialect.integer(_next_node("f.child", f"{word} END", number))}{carried}
+  SELECT w.id, {_next_node("f.child", f"{word} END", number)}{carried}
   FROM _walk AS w CROSS JOIN _forks AS f {cells} f.node = w.node"""
     return Step("_walk", "Each node that a case reaches.", body, f"id, node{carried}", False)
 

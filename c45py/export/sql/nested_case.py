@@ -1,8 +1,9 @@
 """A tree as a nested CASE, which takes a case as far as it goes whole."""
 
 from c45py.data.schema import NOT_APPLICABLE, Schema
+from c45py.export.categories import may_not_apply
 from c45py.export.sql.branches import TreeRows
-from c45py.export.sql.conditions import holds, may_not_apply
+from c45py.export.sql.conditions import holds
 from c45py.export.sql.dialects.dialect import Dialect
 from c45py.export.sql.syntax import commented
 from c45py.models.conditions import Condition

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from c45py.data.schema import Schema
 from c45py.export.sql.conditions import passes
 from c45py.export.sql.decisions import Decision
+from c45py.export.sql.dialects.dialect import Dialect
 from c45py.export.sql.pipeline import Pipeline
 from c45py.export.sql.syntax import Step, commented, numbered, real
 from c45py.export.sql.values import keep_tested
@@ -16,7 +17,7 @@ def small_tree_decision(model: Model, query: Pipeline) -> Decision:
     tree, shares = model.classifier, numbered("p", len(model.schema.classes))
     assert isinstance(tree, SmallTree)
     keep_tested(query, model)
-    lines = "\n    ".join(["id,", *_nested_case(tree, model.schema, query), "AS node"])
+    lines = "\n    ".join(["id,", *_nested_case(tree, model.schema, query.dialect), "AS node"])
     remark = "The tree. It gives a row of _leaves. An unknown value is NULL."
     query.follow(Step("_tree", remark, query.dialect.fenced(lines, query.source)), ["id"])
     labels, table = tree.outcomes()
@@ -36,10 +37,10 @@ def small_tree_decision(model: Model, query: Pipeline) -> Decision:
     return Decision("label", shares, is_calibrated=True)
 
 
-def _nested_case(tree: SmallTree, schema: Schema, query: Pipeline) -> Iterator[str]:
+def _nested_case(tree: SmallTree, schema: Schema, dialect: Dialect) -> Iterator[str]:
     """Of a test's two subtrees, the one that would nest deeper goes on in the same CASE.
 
-    So each level of nesting takes twice the leaves, and a deep tree is within databases' limits.
+    So each level of nesting takes twice the leaves, and 1,000 leaves nest at most 9 deep.
     """
     children, labels, depths = tree.first_children, tree.outcomes()[0], [0] * len(tree.tests)
     ways = {node: values for node, _, values in tree.branches(schema)}
@@ -47,8 +48,6 @@ def _nested_case(tree: SmallTree, schema: Schema, query: Pipeline) -> Iterator[s
         if child := children[node]:
             pair = depths[child : child + 2]
             depths[node] = max(min(pair) + 1, *pair)
-    if depths[0] > query.dialect.deepest_case:
-        raise query.beyond_limit(depths[0], "levels of CASE", query.dialect.deepest_case)
 
     def lines(node: int, start: str, margin: str) -> Iterator[str]:
         if not children[node]:
@@ -57,7 +56,7 @@ def _nested_case(tree: SmallTree, schema: Schema, query: Pipeline) -> Iterator[s
         yield f"{margin}{start}CASE"
         while child := children[node]:
             inner, node = sorted((child, child + 1), key=depths.__getitem__)
-            condition = passes(ways[inner], schema, query.dialect)
+            condition = passes(ways[inner], schema, dialect)
             yield from lines(inner, f"WHEN {condition} THEN ", margin + "  ")
         yield from lines(node, "ELSE ", margin + "  ")
         yield f"{margin}END"
