@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import batched
 
 from c45py.data.schema import UNKNOWN, Schema
+from c45py.export.categories import bins_by_text, passing_texts
 from c45py.export.exporter import PythonTrials
 from c45py.export.python_trials import trial_table
 from c45py.models.binning import Bins
@@ -31,14 +32,10 @@ def forest_trials(model: Model) -> PythonTrials:
     return PythonTrials(["forest"], trial_table(model, _forest))
 
 
-def _value(schema: Schema, number: int, code: int) -> str | None:
-    return None if code == UNKNOWN else schema.attributes[number].value(code)
-
-
 def _test(values: ValueSet, schema: Schema) -> str:
-    number, arguments = values.attribute, [repr(schema.attributes[values.attribute].name)]
-    if values.codes:
-        arguments.append(repr([_value(schema, number, code) for code in values.codes]))
+    arguments = [repr(schema.attributes[values.attribute].name)]
+    if passing := [*passing_texts(values, schema), *[None] * (UNKNOWN in values.codes)]:
+        arguments.append(repr(passing))
     if values.has_numbers:
         ends = (end if math.isfinite(end) else None for end in (values.low, values.high))
         arguments.append(f"between={tuple(ends)}")
@@ -58,9 +55,7 @@ def _small_tree(tree: SmallTree, schema: Schema) -> Iterator[str]:
 def _scorecard(card: Scorecard, schema: Schema) -> Iterator[str]:
     yield f"    Scorecard(points_per_doubling={POINTS_PER_DOUBLING}, rules=[\n"
     for number, rule in enumerate([card.start, *card.rules]):
-        points = {
-            name: n for name, n in zip(schema.classes, rule.points.tolist(), strict=True) if n
-        }
+        points = {schema.classes[label]: n for label, n in enumerate(rule.points.tolist()) if n}
         yield f"        Rule({points!r}, [  # {f'rule {number}' if number else 'start'}\n"
         yield from (f"            {_test(each, schema)},\n" for each in rule.conditions)
         yield "        ]),\n"
@@ -81,9 +76,8 @@ def _forest(forest: Forest, schema: Schema) -> Iterator[str]:
 
 
 def _bins(column: Bins, schema: Schema) -> str:
-    number, name = column.attribute, schema.attributes[column.attribute].name
+    name = schema.attributes[column.attribute].name
     if column.edges is not None:
         return f"NumberBins({name!r}, {column.edges.tolist()})"
-    assert column.by_code is not None
-    bins = {_value(schema, number, code): n for code, n in enumerate(column.by_code.tolist())}
-    return f"CategoryBins({name!r}, {bins!r})"
+    known, unknown = bins_by_text(column, schema)
+    return f"CategoryBins({name!r}, {known!r}, unknown={unknown})"

@@ -27,9 +27,10 @@ class NumberBins(NamedTuple):
 class CategoryBins(NamedTuple):
     attribute: str
     bins: Mapping[Value, int]
+    unknown: int
 
     def of(self, value: Value) -> int:
-        return self.bins[value]
+        return self.bins.get(value, self.unknown)
 
 
 def unpacked(text: str, kind: str) -> "array[Any]":

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from c45py.arrays import Array
+from c45py.export.sql.dialects.dialect import as_arrays
 from c45py.export.sql.pipeline import Pipeline
 from c45py.export.sql.syntax import Step, choice, numbered, whole_rows
 from c45py.models.binned_trees import BinnedTrees
@@ -80,7 +81,7 @@ def _fold(trees: BinnedTrees, bins: Sequence[str], words: Array) -> Step:
     """In Spark's terms. `t` is a node's input, bin set and child, which is 0 at a leaf."""
 
     def constant(table: Array) -> str:
-        return f"from_json('[\n  [{'],\n  ['.join(whole_rows(table))}]]', 'array<array<int>>')"
+        return f"from_json('{as_arrays(whole_rows(table))}', 'array<array<int>>')"
 
     word = f"{constant(words)}[t[1]][int(bins[t[0]] / {BINS_PER_WORD})]"
     body = f"""SELECT id, aggregate(sequence(1, {_depth(trees)}), root, (node, level) ->

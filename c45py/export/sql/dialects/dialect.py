@@ -8,6 +8,7 @@ from c45py.export.sql.syntax import Step, real
 # Its exponent and LONGEST_NUMERAL keep a number finite, since some databases stop at an overflow.
 NUMERAL = "^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE](-[0-9]{1,3}|[+]?0?[0-9]{1,2}))?$"
 LONGEST_NUMERAL = 200
+MANY_ROWS = 1000  # of constants. Beyond this, some databases do badly with a plain VALUES.
 ROW = "t"  # the alias of the user's table
 
 type Columns = Mapping[str, type[int | float]]
@@ -30,6 +31,7 @@ class Dialect(ABC):
     carries_arrays = False  # of a case's values through a recursion, where a join could be slow
     stops_out_of_range = False  # whether arithmetic that overflows or underflows is an error
 
+    first_index = 1  # of an array
     kept_row = ROW  # what `closing` calls a row of the user's table
     double_type = "DOUBLE"
     single_type = "REAL"
@@ -136,7 +138,17 @@ class Dialect(ABC):
 
     def rows(self, columns: Columns, rows: Sequence[str]) -> str:
         """A table of constants. Each row is its numbers, with commas between."""
+        if len(rows) > MANY_ROWS and (source := self.unnested(as_arrays(rows))):
+            cells = (
+                (self.integer if kind is int else self.double)(f"cells[{place}]")
+                for place, kind in enumerate(columns.values(), self.first_index)
+            )
+            return f"SELECT {', '.join(cells)}\n  FROM (SELECT {source} AS cells) AS constants"
         return "VALUES\n  (" + "),\n  (".join(rows) + ")"
+
+    def unnested(self, arrays: str) -> str:
+        """A row for each array of this JSON text, if the database reads that faster than VALUES."""
+        return ""
 
     def crossed(self, *tables: str) -> str:
         """Tables to be joined by WHERE. The later ones are looked up."""
@@ -159,6 +171,11 @@ class Dialect(ABC):
     def last_steps(self) -> list[Step]:
         """Any that `closing` needs after _results."""
         return []
+
+
+def as_arrays(rows: Sequence[str]) -> str:
+    """Rows of numbers as an array of arrays, in JSON."""
+    return "[\n  [" + "],\n  [".join(rows) + "]\n  ]"
 
 
 def results_as(added: Mapping[str, str]) -> str:

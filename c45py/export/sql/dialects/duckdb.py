@@ -17,5 +17,8 @@ class DuckDB(NumberedRows):
     def is_text(self, given: str) -> str:
         return f"(typeof({given}) = 'VARCHAR' OR typeof({given}) LIKE 'ENUM%')"
 
+    def unnested(self, arrays: str) -> str:
+        return f"unnest(CAST('{arrays}' AS DOUBLE[][]))"
+
     def matches(self, text: str, pattern: str) -> str:
         return f"regexp_matches({text}, {self.string(pattern)})"

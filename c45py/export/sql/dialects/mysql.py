@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from c45py.export.sql.dialects.dialect import Columns
+from c45py.export.sql.dialects.dialect import Columns, as_arrays
 from c45py.export.sql.dialects.row_ids import HashedRows
 from c45py.export.sql.syntax import Step
 
@@ -70,10 +70,10 @@ class MySQL(HashedRows):
 
     def rows(self, columns: Columns, rows: Sequence[str]) -> str:
         """The two spell VALUES differently. MySQL reads JSON's fractions exactly only as text."""
-        arrays = re.sub(r"[^\s,\[\]]+e[^,\]]+", r'"\g<0>"', "[" + "],\n  [".join(rows) + "]")
+        arrays = re.sub(r"[^\s,\[\]]+e[^,\]]+", r'"\g<0>"', as_arrays(rows))
         paths = (f"{name} {TYPES[columns[name]]} PATH '$[{n}]'" for n, name in enumerate(columns))
         return (
-            f"SELECT * FROM JSON_TABLE('[\n  {arrays}\n  ]', '$[*]'"
+            f"SELECT * FROM JSON_TABLE('{arrays}', '$[*]'"
             f" COLUMNS ({', '.join(paths)})) AS constants"
         )
 

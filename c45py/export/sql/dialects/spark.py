@@ -16,6 +16,7 @@ class Spark(HashedRows):
 
     most_steps = 55  # its analyzer gives up after 100 rounds, and takes one or two for each
     has_recursion = False  # what it has stops at a million rows
+    first_index = 0
     single_type = "FLOAT"
 
     def identifier(self, name: str) -> str:
@@ -57,6 +58,9 @@ class Spark(HashedRows):
     def fenced(self, columns: str, source: str) -> str:
         """A filter grows at each step that it is pushed through, but a generator stops it."""
         return super().fenced(f"inline(array(struct({columns})))", source)
+
+    def unnested(self, arrays: str) -> str:
+        return f"explode(from_json('{arrays}', 'array<array<double>>'))"
 
     def serialized(self, given: Mapping[str, str]) -> str:
         return f"to_json(struct({aliased(given)}))"

@@ -1,8 +1,9 @@
 """SQLite. The text also runs in DuckDB, so it keeps to what the two read alike."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import batched
 
-from c45py.export.sql.dialects.dialect import ROW, Dialect, results_as
+from c45py.export.sql.dialects.dialect import MANY_ROWS, ROW, Columns, Dialect, results_as
 from c45py.export.sql.syntax import DIGITS, Step, aliased, conjunction
 
 ONCE = Step(
@@ -13,6 +14,7 @@ ONCE = Step(
     is_stored=False,
 )
 MOST_LOOKUPS = 2
+ROWS_PER_VALUES = 10_000
 
 
 class SQLite(Dialect):
@@ -42,6 +44,18 @@ class SQLite(Dialect):
         """By Veltkamp's split, since SQLite has no such type."""
         number = f"({number})" if " " in number else number
         return f"({number}*536870913e0 - ({number}*536870913e0 - {number}))"
+
+    def rows(self, columns: Columns, rows: Sequence[str]) -> str:
+        """SQLite misjudges the size of a VALUES of over 32,767 rows, and then indexes nothing.
+
+        So a long table comes in parts, and the limit says how long it is.
+        """
+        values = super().rows
+        if len(rows) <= MANY_ROWS:
+            return values(columns, rows)
+        parts = (values(columns, part) for part in batched(rows, ROWS_PER_VALUES, strict=False))
+        selects = (f"SELECT * FROM ({part}) AS constants" for part in parts)
+        return "\n  UNION ALL\n  ".join(selects) + f"\n  LIMIT {len(rows)}"
 
     def crossed(self, *tables: str) -> str:
         return super().crossed(ONCE.name, *tables)
