@@ -3,14 +3,12 @@
 import csv
 import io
 import json
-import shutil
-import subprocess
 from pathlib import Path
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from conftest import write
+from support.drawings import drawn_texts, needs_graphviz
 
 from c45py._kernels.format.case_lines import escaped
 
@@ -24,19 +22,11 @@ LEARNERS = [
     "--learner fuzzy-id3",
     "--learner fuzzy-id3 -r",
 ]
-needs_graphviz = pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
 
 
 def rows_of(result):
     assert result.status == 0, result.err
     return list(csv.DictReader(io.StringIO(result.out, newline="")))
-
-
-def drawn_texts(result):
-    done = subprocess.run(["dot", "-Tsvg"], input=result.out.encode(), capture_output=True)
-    assert (done.returncode, done.stderr) == (0, b"")
-    texts = ElementTree.fromstring(done.stdout).iterfind(".//{*}text")
-    return [text.text.strip() for text in texts]
 
 
 @pytest.fixture

@@ -21,6 +21,8 @@ from support.exported import (
     run,
     sample_cases,
     scores_by,
+    texts,
+    train,
 )
 from support.synthetic import write_application
 
@@ -35,16 +37,6 @@ OPTIONS = ["", "-r", "-p", "-s", "-b 4 -p -s", "-b 4 -r", "--learner c4.5", "-b 
 
 def exported(target, *options):
     return run("export", "-f", STEM, "--to", target, *options)
-
-
-def texts(**columns):
-    rows = [list(row) for row in zip(*columns.values(), strict=True)]
-    return Table(list(columns), ["TEXT"] * len(columns), rows)
-
-
-def train(names, rows, *options):
-    write(names=names, data="".join(row + "\n" for row in rows))
-    run("-f", STEM, *options)
 
 
 def write_tree(names, lines):

@@ -34,6 +34,18 @@ def run(*arguments) -> str:
         return Path(file.name).read_bytes().decode()
 
 
+def train(names: str, rows: list[str], *options: str) -> None:
+    """On the stem t, in the current folder."""
+    Path("t.names").write_bytes(names.encode())
+    Path("t.data").write_bytes("".join(row + "\n" for row in rows).encode())
+    run("-f", "t", *options)
+
+
+def texts(**columns: list) -> Table:
+    rows = [list(row) for row in zip(*columns.values(), strict=True)]
+    return Table(list(columns), ["TEXT"] * len(columns), rows)
+
+
 def sample_cases(stem: Path, count: int, seed: int = 0) -> Table:
     """Some of the training cases, with values made unknown, N/A, or those of another case."""
     with Workers(1) as workers:
