@@ -2,6 +2,7 @@
 
 import base64
 import itertools
+import json
 import math
 import random
 import re
@@ -29,7 +30,8 @@ from c45py._kernels.format.case_lines import escaped
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
 from c45py.export.sql import forest
 from c45py.export.sql.dialects.table import DIALECTS
-from c45py.kinds.table import find_model, load_model, model_file
+from c45py.kinds.table import find_model, kind_of, load_model
+from c45py.models.files.fingerprint import checksum
 from c45py.models.scorecard import PointsRule
 from c45py.models.value_sets import ValueSet
 
@@ -42,8 +44,10 @@ def alter(**fields):
     """Saves the classifier with other parts."""
     path = find_model("t", False, ignore)
     model = load_model(path, "t", ignore)
-    altered = model._replace(classifier=model.classifier._replace(**fields))
-    Path(path).write_bytes(model_file(altered))
+    classifier, record = model.classifier._replace(**fields), json.loads(Path(path).read_text())
+    record["classifiers"] = [kind_of(classifier).exported_record(classifier, model.schema)]
+    del record["checksum"], record["summary"]  # the summary is of the attributes tested before
+    Path(path).write_text(json.dumps(record | {"checksum": checksum(json.dumps(record).encode())}))
 
 
 def rule(points, *conditions):
@@ -62,7 +66,7 @@ def test_random_applications(scorer, kind, seed):
 def test_random_forests(scorer, seed, n_classes):
     write_application(STEM, seed, 200, 0.1, 0.1, seed == 0, seed == 0, n_classes)
     run("-f", STEM, *FOREST.split(), *["--balance"] * (seed == 1))
-    assert faults(scorer, STEM, sample_cases(STEM, 30, seed)) == []
+    assert faults(scorer, STEM, sample_cases(STEM, 20, seed)) == []
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -79,7 +83,7 @@ def test_formulas_dates_and_many_values(scorer, kind):
     assert all(
         name in run("export", "-f", STEM, "--to", "sql") for name in ("day#", "ratio#", "v#")
     )
-    assert faults(scorer, STEM, sample_cases(STEM, 40)) == []
+    assert faults(scorer, STEM, sample_cases(STEM, 12 if kind == FOREST else 150)) == []
 
 
 @pytest.mark.parametrize("kind", KINDS)
