@@ -44,8 +44,9 @@ def _tests(trees: BinnedTrees) -> Array:
 
 
 def _next_node(child: str, word: str, number: str) -> str:
-    """`number` is the case's bin."""
-    return f"{child} + 1 - (({word} >> ({number} % {BINS_PER_WORD})) & 1)"
+    """`number` is the case's bin. Spark would take >> for the end of an array's type."""
+    passes = f"({word} & (1 << ({number} % {BINS_PER_WORD}))) > 0"
+    return f"CASE WHEN {passes} THEN {child} ELSE {child} + 1 END"
 
 
 def _recursion(query: Pipeline, trees: BinnedTrees, bins: Sequence[str], words: Array) -> Step:
