@@ -17,11 +17,13 @@ from support.exported import (
     Table,
     by_predict,
     by_sql,
+    differences,
     faults,
     ignore,
     run,
     sample_cases,
     texts,
+    tolerance_for,
     train,
 )
 from support.synthetic import write_application
@@ -178,6 +180,16 @@ def test_a_long_table_of_constants(database):
     if database.dialect == "sqlite":
         join = f"EXPLAIN QUERY PLAN {start} 1 FROM t AS a CROSS JOIN t AS b WHERE b.n = a.n + 1"
         assert "USING AUTOMATIC" in str(database.query(join))
+
+
+@pytest.mark.parametrize("database", ["mysql"], indirect=True)
+@pytest.mark.parametrize(("kind", "count"), [(FOREST, 5), ("-b", 400)])
+def test_a_walk_that_outgrows_mariadbs_memory(database, kind, count):
+    write_application(STEM, 1, 200, 0.1, 0.1)
+    run("-f", STEM, *kind.split())
+    cases, settings = sample_cases(STEM, count), ["SET tmp_table_size = 65536"]
+    results = by_sql(database, STEM, cases, "--probabilities", settings=settings)
+    assert differences(results, by_predict(STEM, cases), tolerance_for(database, STEM)) == []
 
 
 def test_the_sql_has_the_printed_points(c45py, samples):

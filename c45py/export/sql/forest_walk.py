@@ -12,6 +12,7 @@ from c45py.models.binned_trees import BinnedTrees
 from c45py.models.binning import bins_in
 
 BINS_PER_WORD = 30  # their bits fit an INTEGER
+WALK = "Each node that a case reaches."
 TESTS = (
     "A case goes from a node to `child` if its bin in that `input` is in the set, and otherwise to"
     " the node after that."
@@ -59,23 +60,22 @@ def _recursion(query: Pipeline, trees: BinnedTrees, bins: Sequence[str], words: 
     forks = f"""SELECT node, input, child, {", ".join(names)}
   FROM {dialect.crossed("_tests AS t", "_bin_sets AS s")} WHERE s.bin_set = t.bin_set"""
     query.steps.append(Step("_forks", "", forks))
+    first = {"id": "id", "node": "node"}
     if dialect.carries_arrays:
-        first, carried, number = f", ARRAY[{', '.join(bins)}]", ", bins", "bins[f.input + 1]"
-        cells = "WHERE"
+        first["bins"] = f"ARRAY[{', '.join(bins)}]"
+        carried, number, cells = ", bins", "bins[f.input + 1]", "WHERE"
     else:
         query.table("_numbers", "", {"input": int}, numbered("", len(bins)))
         body = f"SELECT id, input, {choice('input', bins)} AS bin\n  FROM _bins CROSS JOIN _numbers"
         query.steps.append(Step("_cells", "A row for each case and input.", body))
-        first, carried, number = "", "", "c.bin"
+        carried, number = "", "c.bin"
         cells = "CROSS JOIN _cells AS c\n  WHERE c.id = w.id AND c.input = f.input AND"
     word = " ".join(
         ["CASE", *(f"WHEN {number} < {BINS_PER_WORD * n} THEN {x}" for n, x in enumerate(names, 1))]
     )
-    body = f"""SELECT id, node{first} FROM _bins CROSS JOIN _roots
-  UNION ALL
-  SELECT w.id, {_next_node("f.child", f"{word} END", number)}{carried}
-  FROM _walk AS w CROSS JOIN _forks AS f {cells} f.node = w.node"""
-    return Step("_walk", "Each node that a case reaches.", body, f"id, node{carried}", False)
+    onward = f"w.id, {_next_node('f.child', f'{word} END', number)}{carried}"
+    joins = f"CROSS JOIN _forks AS f {cells} f.node = w.node"
+    return dialect.recursion(WALK, first, "_bins CROSS JOIN _roots", onward, joins)
 
 
 def _fold(trees: BinnedTrees, bins: Sequence[str], words: Array) -> Step:

@@ -59,13 +59,9 @@ class Walk(NamedTuple):
         else:
             onward = list(self._next(self._input("b.attribute", "i")).values())
             cases = "CROSS JOIN _inputs AS i\n  WHERE i.id = w.id AND"
-        body = f"""SELECT {",\n    ".join(first.values())}
-  FROM {stops}
-  UNION ALL
-  SELECT w.id, w.trial, {",\n    ".join(onward)}
-  FROM _walk AS w CROSS JOIN _branches AS b {cases} b.node = w.node
-    AND {IS_TAKEN}"""
-        return Step("_walk", WALK, body, ", ".join(first), is_stored=False)
+        columns = "w.id, w.trial, " + ",\n    ".join(onward)
+        joins = f"CROSS JOIN _branches AS b {cases} b.node = w.node\n    AND {IS_TAKEN}"
+        return self.query.dialect.recursion(WALK, first, stops, columns, joins)
 
     def _fold(self, stops: str) -> str:
         """In Spark's terms: each case has an array of its fractions, and a level replaces it."""

@@ -29,6 +29,7 @@ class Dialect(ABC):
     has_recursion = True
     has_singles = True  # whether `single` names its argument only once, and so can be nested
     carries_arrays = False  # of a case's values through a recursion, where a join could be slow
+    ballast = ""  # the value of any column that a recursion needs only for the database's sake
     stops_out_of_range = False  # whether arithmetic that overflows or underflows is an error
 
     first_index = 1  # of an array
@@ -131,6 +132,19 @@ class Dialect(ABC):
     def definition(self, step: Step) -> str:
         """What follows the step's name."""
         return f"AS{' MATERIALIZED' * step.is_stored} (\n  {step.body}\n)"
+
+    def recursion(
+        self, remark: str, first: Mapping[str, str], start: str, onward: str, joins: str
+    ) -> Step:
+        """The step _walk: the `first` columns from `start`, and then `onward` from `w` joined."""
+        if self.ballast:
+            first, onward = {**first, "ballast": self.ballast}, f"{onward}, NULL"
+        body = f"""SELECT {",\n    ".join(first.values())}
+  FROM {start}
+  UNION ALL
+  SELECT {onward}
+  FROM _walk AS w {joins}"""
+        return Step("_walk", remark, body, ", ".join(first), is_stored=False)
 
     def fenced(self, columns: str, source: str) -> str:
         """Computed columns, whose expressions must not be copied into a later filter or join."""

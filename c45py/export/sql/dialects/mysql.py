@@ -20,6 +20,8 @@ class MySQL(HashedRows):
 
     most_steps = 60  # MariaDB allows 64, and each nests in the next
     most_levels = 990  # both stop a recursion after 1,000 rounds, MariaDB with only a warning
+    # MariaDB loses a row when a recursion outgrows memory. A long text puts it on disk at once.
+    ballast = "CAST(NULL AS CHAR(70000))"
     stops_out_of_range = True
     single_type = "FLOAT"
     integer_type = "SIGNED"
