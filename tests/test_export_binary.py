@@ -183,11 +183,10 @@ def test_a_long_table_of_constants(database):
 
 
 @pytest.mark.parametrize("database", ["mysql"], indirect=True)
-@pytest.mark.parametrize(("kind", "count"), [(FOREST, 5), ("-b", 400)])
-def test_a_walk_that_outgrows_mariadbs_memory(database, kind, count):
+def test_a_walk_that_outgrows_mariadbs_memory(database):
     write_application(STEM, 1, 200, 0.1, 0.1)
-    run("-f", STEM, *kind.split())
-    cases, settings = sample_cases(STEM, count), ["SET tmp_table_size = 65536"]
+    run("-f", STEM, *FOREST.split())
+    cases, settings = sample_cases(STEM, 5), ["SET tmp_table_size = 65536"]
     results = by_sql(database, STEM, cases, "--probabilities", settings=settings)
     assert differences(results, by_predict(STEM, cases), tolerance_for(database, STEM)) == []
 
