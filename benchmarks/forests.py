@@ -31,7 +31,7 @@ from c45py.workers import Workers
 
 HERE = Path(__file__).parent
 REAL = ("adult", "letter", "shuttle")
-SHAPES = ("numeric", "cover", "census", "classes", "unknown", "values", "rare", "sorted", "deep")
+SHAPES = ("numeric", "cover", "census", "unknown", "values", "rare", "sorted", "deep", "classes")
 CASES = dict.fromkeys(SHAPES, 200_000) | {"wide": 2500}
 THREADS = available_cpus()
 

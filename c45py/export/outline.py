@@ -1,7 +1,7 @@
 """Any kind of tree or ruleset in words and figures, for the drawing and the table."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from c45py._kernels.core.tree_walks import depth_first
@@ -22,6 +22,7 @@ class Outcome(NamedTuple):
     errors: float
     confidence: float
     lift: float
+    points: Sequence[int] = ()  # of a scorecard's rule, by class
 
 
 class Branch(NamedTuple):
@@ -55,7 +56,7 @@ def tree_branches(tree: Tree, schema: Schema) -> Iterator[Branch]:
         outcome = None
         if occupied[node]:
             shares = [each / covers[node] for each in tree.counts[node].tolist()]
-            outcome = _outcome(labels[node], confidences[node], covers[node], shares, priors)
+            outcome = outcome_of(labels[node], confidences[node], covers[node], shares, priors)
         elif not n_children:
             continue
         if (condition := conditions.get(node)) is None:
@@ -86,11 +87,11 @@ def fuzzy_branches(tree: FuzzyTree, schema: Schema) -> Iterator[Branch]:
         if n_children:
             yield Branch(node, parent, name, relation, None)
         elif covers[node]:
-            outcome = _outcome(labels[node], confidences[node], covers[node], shares, priors)
+            outcome = outcome_of(labels[node], confidences[node], covers[node], shares, priors)
             yield Branch(node, parent, name, relation, outcome)
 
 
-def _outcome(
+def outcome_of(
     label: int, confidence: float, cover: float, shares: list[float], priors: list[float]
 ) -> Outcome:
     lift = shares[label] / priors[label] if priors[label] else math.nan

@@ -8,6 +8,7 @@ from c45py.export.sql.syntax import Step, real
 # Its exponent and LONGEST_NUMERAL keep a number finite, since some databases stop at an overflow.
 NUMERAL = "^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE](-[0-9]{1,3}|[+]?0?[0-9]{1,2}))?$"
 LONGEST_NUMERAL = 200
+MANY_ROWS = 1000  # of constants. Beyond this, some databases do badly with a plain VALUES.
 ROW = "t"  # the alias of the user's table
 
 type Columns = Mapping[str, type[int | float]]
@@ -28,8 +29,10 @@ class Dialect(ABC):
     has_recursion = True
     has_singles = True  # whether `single` names its argument only once, and so can be nested
     carries_arrays = False  # of a case's values through a recursion, where a join could be slow
+    ballast = ""  # the value of any column that a recursion needs only for the database's sake
     stops_out_of_range = False  # whether arithmetic that overflows or underflows is an error
 
+    first_index = 1  # of an array
     kept_row = ROW  # what `closing` calls a row of the user's table
     double_type = "DOUBLE"
     single_type = "REAL"
@@ -130,13 +133,36 @@ class Dialect(ABC):
         """What follows the step's name."""
         return f"AS{' MATERIALIZED' * step.is_stored} (\n  {step.body}\n)"
 
+    def recursion(
+        self, remark: str, first: Mapping[str, str], start: str, onward: str, joins: str
+    ) -> Step:
+        """The step _walk: the `first` columns from `start`, and then `onward` from `w` joined."""
+        if self.ballast:
+            first, onward = {**first, "ballast": self.ballast}, f"{onward}, NULL"
+        body = f"""SELECT {",\n    ".join(first.values())}
+  FROM {start}
+  UNION ALL
+  SELECT {onward}
+  FROM _walk AS w {joins}"""
+        return Step("_walk", remark, body, ", ".join(first), is_stored=False)
+
     def fenced(self, columns: str, source: str) -> str:
         """Computed columns, whose expressions must not be copied into a later filter or join."""
         return f"SELECT {columns}\n  FROM {source}"
 
     def rows(self, columns: Columns, rows: Sequence[str]) -> str:
         """A table of constants. Each row is its numbers, with commas between."""
+        if len(rows) > MANY_ROWS and (source := self.unnested(as_arrays(rows))):
+            cells = (
+                (self.integer if kind is int else self.double)(f"cells[{place}]")
+                for place, kind in enumerate(columns.values(), self.first_index)
+            )
+            return f"SELECT {', '.join(cells)}\n  FROM (SELECT {source} AS cells) AS constants"
         return "VALUES\n  (" + "),\n  (".join(rows) + ")"
+
+    def unnested(self, arrays: str) -> str:
+        """A row for each array of this JSON text, if the database reads that faster than VALUES."""
+        return ""
 
     def crossed(self, *tables: str) -> str:
         """Tables to be joined by WHERE. The later ones are looked up."""
@@ -159,6 +185,11 @@ class Dialect(ABC):
     def last_steps(self) -> list[Step]:
         """Any that `closing` needs after _results."""
         return []
+
+
+def as_arrays(rows: Sequence[str]) -> str:
+    """Rows of numbers as an array of arrays, in JSON."""
+    return "[\n  [" + "],\n  [".join(rows) + "]\n  ]"
 
 
 def results_as(added: Mapping[str, str]) -> str:
