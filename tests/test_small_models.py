@@ -21,6 +21,9 @@ from c45py.learn.distilling import Examples
 from c45py.learn.growth import BinnedView, Growth, class_statistics
 from c45py.learn.tree_search import Draft, best_tree, pruned
 from c45py.models.binning import Bins
+from c45py.models.calibration import Calibration
+from c45py.models.scorecard import shares_of
+from c45py.models.scores import settled
 
 SIZES = ["--max-leaves", "--max-rules"]
 
@@ -143,6 +146,13 @@ def test_the_printed_model_is_the_whole_model(c45py, size, seed):
     model = load_model(str(next(Path().glob("t.*.json"))), "t", print).classifier
     assert model.size <= 1 + seed
     assert all(1 <= len(rule.conditions) <= 3 for rule in getattr(model, "rules", ()))
+
+
+def test_the_first_class_wins_a_tie_in_expected_cost():
+    costs = 1 - np.eye(6, dtype=np.float32)
+    totals = np.random.default_rng(0).integers(-9, 9, (2000, 6))
+    labels = settled(shares_of(totals), Calibration(spread=1e-5, costs=costs))
+    assert (labels == totals.argmax(axis=1)).all()
 
 
 def write_numbers(count, rule, seed=0):

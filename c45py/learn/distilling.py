@@ -14,7 +14,7 @@ from c45py.learn.growth import BinnedView
 from c45py.models.scores import settled
 from c45py.workers import Workers
 
-MOST_SYNTHETIC, MOST_PER_CASE = 6000, 60
+MOST_PER_CASE = 60  # synthetic cases
 EXCHANGED = 0.5  # the share of a synthetic case's values that come from another case
 OWN_CLASS = 0.8  # how often that is of its own class; otherwise it may be of any
 LEAST_CASES = 2  # real ones, in a leaf or under a rule
@@ -31,20 +31,20 @@ class Examples(NamedTuple):
         return self.n_real < len(self.targets)
 
 
-def examples_for(cases: BinnedView, seed: int, workers: Workers) -> Examples:
+def examples_for(cases: BinnedView, n_synthetic: int, seed: int, workers: Workers) -> Examples:
     """The cases must be in no particular order."""
     count, most = len(cases.labels), min(MOST_CASES, MOST_CELLS // cases.n_classes)
     if count <= min(FEW_CASES, most // 2) and cases.columns:
-        return _distilled(cases, seed, workers)
+        return _distilled(cases, n_synthetic, seed, workers)
     rows, weights = cases.sample(np.arange(count), most)
     targets = np.zeros((len(rows), cases.n_classes), np.float32)
     targets[np.arange(len(rows)), cases.labels[rows]] = weights
     return Examples(cases._replace(bins=cases.bins.take(rows, axis=1)), targets, len(rows))
 
 
-def _distilled(cases: BinnedView, seed: int, workers: Workers) -> Examples:
+def _distilled(cases: BinnedView, n_synthetic: int, seed: int, workers: Workers) -> Examples:
     forest = grow_forest(cases, seed, workers, with_importances=False)
-    copies = min(MOST_SYNTHETIC // len(cases.labels), MOST_PER_CASE)
+    copies = min(max(1, n_synthetic // len(cases.labels)), MOST_PER_CASE)
     bins = np.hstack([cases.bins, _mixtures(cases, copies, seed)])
     shares = forest.blend(bins, cases.n_classes, workers)
     settled(shares, forest.calibration)

@@ -19,7 +19,7 @@ from c45py.workers import Stopped, Workers
 
 STAGE = "Searching for rules"
 MOST_CONDITIONS = 3
-BEAM, SWEEPS, LAST_SWEEPS = 4, 2, 10
+BEAM, SWEEPS, LAST_SWEEPS = 3, 2, 10
 RIDGE = 0.1  # on the scores
 SEARCH_RIDGE = 1.0
 CONDITION_COST, CATEGORY_COST = 0.5, 0.2  # as shares of the cost of a rule

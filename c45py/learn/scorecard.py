@@ -19,6 +19,8 @@ DISTILLED_RULE_COST = 0.3  # the chi-squared that a rule must gain, where labels
 
 
 class ScorecardLearner(SmallModelLearner):
+    n_synthetic = 2000  # a rule covers many more cases than a leaf does
+
     def of_size(self, size: int) -> Scorecard:
         view, real = self.view, self.real
         cost = DISTILLED_RULE_COST if self.examples.is_distilled else BEAM_LUCK * self.chance_gain()

@@ -1,6 +1,7 @@
 """What the learners of small trees and of scorecards share."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 
@@ -18,11 +19,13 @@ MOST_FACTOR_RATIO = 1000
 class SmallModelLearner:
     """The slow part is done once, so that models of several sizes cost little more than one."""
 
+    n_synthetic: ClassVar[int]  # about so many cases are made up, where there are few
+
     def __init__(self, view: View, seed: int, workers: Workers) -> None:
         self.view, self.seed, self.workers = in_content_order(view), seed, workers
         columns = choose_bins(self.view, most_bins(len(view.rows)), workers)
         self.real = binned_view(self.view, columns, workers)
-        self.examples = examples_for(self.real, seed, workers)
+        self.examples = examples_for(self.real, self.n_synthetic, seed, workers)
         factors = weighting_costs(view).class_factors
         factors = np.ones(self.real.n_classes, np.float32) if factors is None else factors
         # The search goes by these, so that it spends its size where errors are dear.

@@ -21,6 +21,8 @@ FOREST_CASES = 20  # the forest's opinion of a leaf counts for so many cases
 
 
 class SmallTreeLearner(SmallModelLearner):
+    n_synthetic = 6000
+
     def of_size(self, size: int) -> SmallTree:
         self.workers.progress("Searching for the tree", 0, 1)
         view, draft = self.view, self._search(size)

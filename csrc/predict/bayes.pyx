@@ -56,6 +56,6 @@ def decide(
             if costs is not None:
                 for label in range(n_classes):
                     odds[label] = exp(own[label] + sign * added[label] - top)
-                best = cheapest_class(&odds[0], costs)
+                best = cheapest_class(&odds[0], costs, 0)
             labels[case] = best
     return np.asarray(labels)

@@ -10,6 +10,9 @@ from libc.stdint cimport uint16_t
 from .costs cimport cheapest_class
 
 
+cdef double TIE = 1e-12  # or the order of a sum would choose between equal expected costs
+
+
 @cython.final
 cdef class Calibrator:
     cdef double power, spread
@@ -61,7 +64,7 @@ cdef class Calibrator:
         with nogil:
             for case in range(estimates.shape[0]):
                 self.convert(&estimates[case, 0], -1, &shares[0])
-                best = cheapest_class(&shares[0], self.costs) if has_costs else 0
+                best = cheapest_class(&shares[0], self.costs, TIE) if has_costs else 0
                 for label in range(0 if has_costs else shares.shape[0]):
                     best = label if shares[label] > shares[best] else best
                 labels[case], confidences[case] = best, shares[best]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from c45py.export.runtime.basics import Costs, Decision, expected_costs, first_highest
 
 TINY = 1e-300  # so that nothing is divided by zero
+TIE = 1e-12  # expected costs within this share of each other are equal
 
 
 class Calibration(NamedTuple):
@@ -26,7 +27,8 @@ class Calibration(NamedTuple):
         shares = [each * scale + self.spread / len(odds) for each in odds]
         if self.decides and self.costs:
             risks = expected_costs(shares, self.costs)
-            label = risks.index(min(risks))
+            least = min(risks) * (1 + TIE)
+            label = next(place for place, risk in enumerate(risks) if risk <= least)
         elif self.decides:
             label = first_highest(shares)
         return label, shares

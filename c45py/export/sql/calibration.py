@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from c45py.export.runtime.calibration import TIE
 from c45py.export.sql.decisions import LEAST_LOG, Decision, cheapest, first_highest, highest
 from c45py.export.sql.pipeline import Pipeline
 from c45py.export.sql.syntax import real, summed
@@ -32,7 +33,7 @@ def calibrated(
         for n, each in enumerate(odds)
     ]
     if calibration.decides and calibration.costs is not None:
-        label, _ = cheapest(query, shares, calibration.costs)
+        label, _ = cheapest(query, shares, calibration.costs, TIE)
     elif calibration.decides:
         label, _ = first_highest(query, shares)
     return label, shares

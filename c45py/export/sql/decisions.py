@@ -46,13 +46,25 @@ def first_highest(query: Pipeline, scores: Sequence[str], preferred: str = "") -
     return query.add(f"CASE {top}{cases} END", top, preferred, *scores), top
 
 
-def cheapest(query: Pipeline, shares: Sequence[str], costs: Singles) -> tuple[str, str]:
-    """The first class of least expected cost, and C5.0's confidence in it."""
+def cheapest(
+    query: Pipeline, shares: Sequence[str], costs: Singles, tie: float = 0
+) -> tuple[str, str]:
+    """The first class of least expected cost, and C5.0's confidence in it.
+
+    Expected costs within the share `tie` of each other are equal.
+    """
     gains = []
     for row in costs.tolist():
         terms = [f"{share} * {real(cost)}" for share, cost in zip(shares, row, strict=True) if cost]
         gains.append(query.add(f"-({summed(terms or [f'0 * {shares[0]}'])})", *shares))
-    label, top = first_highest(query, gains)
+    if tie:
+        top = highest(query, gains)
+        cases = (
+            f" WHEN {gain} >= {top} * {real(1 + tie)} THEN {n}" for n, gain in enumerate(gains)
+        )
+        label = query.add(f"CASE{''.join(cases)} END", top, *gains)
+    else:
+        label, top = first_highest(query, gains)
     return label, query.add(f"coalesce(1 - {top} / nullif({summed(gains)}, 0), 1)", top, *gains)
 
 
