@@ -34,6 +34,7 @@ REAL = ("adult", "letter", "shuttle")
 SHAPES = ("numeric", "cover", "census", "unknown", "values", "rare", "sorted", "deep", "classes")
 CASES = dict.fromkeys(SHAPES, 200_000) | {"wide": 2500}
 THREADS = available_cpus()
+MOST_SECONDS = 240  # CatBoost is then stopped, and counted as taking that long
 
 
 class Outcome(NamedTuple):
@@ -91,8 +92,12 @@ def by_peers(training: View, test: View, python: str | None, scratch: Path) -> d
     found["XGBoost"] = widened(extreme.predict_proba(unseen), seconds)
     if python:
         np.savez(path := scratch / "arrays.npz", training=known, labels=labels, test=unseen)
-        subprocess.run([python, HERE / "catboost_peer.py", path, str(THREADS)], check=True)
-        found["CatBoost"] = widened(**np.load(path))
+        command = [python, HERE / "catboost_peer.py", path, str(THREADS)]
+        try:
+            subprocess.run(command, check=True, timeout=MOST_SECONDS + 10)
+            found["CatBoost"] = widened(**np.load(path))
+        except subprocess.TimeoutExpired:
+            found["CatBoost"] = Outcome(np.array([np.nan]), np.array([np.nan]), MOST_SECONDS)
     return found
 
 
@@ -129,7 +134,7 @@ def measure(name: str, python: str, scratch: Path, workers: Workers) -> tuple[st
         cells.append(
             f"{100 * errors.mean():.2f} | {losses.mean():.{5 if losses.mean() < 0.01 else 4}f}"
         )
-    return f"| {name} | {' | '.join(cells)} |", times
+    return f"| {name} | {' | '.join(cells).replace('nan', '-')} |", times
 
 
 def times_row(name: str, times: Any) -> str:

@@ -12,12 +12,15 @@ from c45py.models.binning import MOST_VALUE_BINS, Bins
 from c45py.workers import Workers
 
 MANY_CUTS = 64
+MOST_BINS_IN_ALL = 50_000
 PER_COLUMN, MOST_COLUMNS = MOST_VALUE_BINS - 1, 8
 LEAST_CASES = 15  # of a category, for it to be worth another column
 
 
-def most_bins(n_cases: int) -> int:
-    return min(max(64, n_cases // 20), MOST_VALUE_BINS)
+def most_bins(view: View) -> int:
+    """Every node scans every bin, so few cases or very many attributes get fewer."""
+    affordable = min(len(view.rows) // 20, MOST_BINS_IN_ALL // max(1, len(view.attributes)))
+    return min(max(64, affordable), MOST_VALUE_BINS)
 
 
 def choose_bins(view: View, most: int, workers: Workers) -> list[Bins]:

@@ -27,7 +27,7 @@ STAGE = "Growing the forest"
 
 def learn_forest(view: View, seed: int, workers: Workers) -> Forest:
     view = in_content_order(view)
-    columns = choose_bins(view, most_bins(len(view.rows)), workers)
+    columns = choose_bins(view, most_bins(view), workers)
     forest = _without_unused_columns(
         grow_forest(binned_view(view, columns, workers), seed, workers)
     )

@@ -17,11 +17,12 @@ from c45py.models.forest import TreeEnsemble
 from c45py.workers import Stopped, Workers
 
 ROUNDS_PER_CHECK = 10
-MOST_ROUNDS, MOST_SCORES = 700, 8000  # there are fewer rounds where each has many scores
-LEAST_GAIN, LEAST_RELATIVE_GAIN = 1e-5, 5e-4  # in log loss, for a check to count as better
+MOST_ROUNDS, MOST_SCORES = 600, 8000  # there are fewer rounds where each has many scores
+LEAST_GAIN, LEAST_RELATIVE_GAIN = 1e-5, 2.5e-4  # in log loss, for a check to count as better
 MOST_OUTPUTS = 7  # with more classes, tests are chosen on a sketch of the gradients
 LARGEST_CHANCE = 0.8  # that a case is in a tree's sample
-MOST_SAMPLED = 60_000
+MOST_SAMPLED, MANY_CASES = 60_000, 200_000
+MOST_LEAVES = 96
 LEAST_NEED = 0.003
 LAST_ROUNDS = 0.2  # a lone holdout joins in for so many more, as a share of the rounds
 
@@ -40,9 +41,13 @@ def _settings(cases: BinnedView, is_random: bool, is_bagged: bool) -> _Settings:
     columns = min(0.3 * n_columns, 6 * math.sqrt(n_columns))
     if is_bagged:  # averaging the folds' trees undoes some overfitting
         rounds, rate = (400, 0.1) if count < 1000 else (250, 0.15)
-        sample, patience, ridge, category_cost = 2.0 * count, 0.4, 1.0, 0.3
+        sample, patience, ridge, category_cost, least_share = 2.0 * count, 0.4, 1.0, 0.3, 0.0
     else:
-        leaves *= math.sqrt(math.log2(max(cases.n_classes, 2)))
+        scale = min(count / MANY_CASES, 1)  # many cases can fill larger trees, and larger leaves
+        leaves *= (1 + (1.3 if is_random else 0.7) * scale) * math.log2(
+            max(cases.n_classes, 2)
+        ) ** 0.5
+        least_share = 0.001 * scale
         columns = max(columns, 5) * (1 if is_random else 2)
         rounds = min(MOST_ROUNDS, max(100, MOST_SCORES // cases.n_classes))
         rate = 0.055 if cases.n_classes == 2 else min(max(0.15, 45 / rounds), 0.3)
@@ -50,11 +55,12 @@ def _settings(cases: BinnedView, is_random: bool, is_bagged: bool) -> _Settings:
         inflation = LARGEST_CHANCE * count / sample  # of the weights in a sample
         ridge, category_cost = 0.3 * inflation, 0.5 * inflation
     growth = Growth(
-        round(leaves),
+        min(round(leaves), MOST_LEAVES),
         math.ceil(columns),
         is_random,
         ridge=ridge,
         least_weight=0.02,
+        least_share=least_share,
         least_gain=1e-9,
         category_cost=category_cost,
     )

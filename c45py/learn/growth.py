@@ -24,7 +24,8 @@ class Growth(NamedTuple):
     columns: int  # drawn for each tree or, with random tests, for each node
     is_random: bool = False  # whether a column offers one random test, and not its best
     ridge: float = 0.0
-    least_weight: float = 1e-6
+    least_weight: float = 1e-6  # of a leaf
+    least_share: float = 0.0  # of the whole weight, in a leaf
     least_gain: float = 0.0
     category_cost: float = 0.0
 

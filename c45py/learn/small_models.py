@@ -23,7 +23,7 @@ class SmallModelLearner:
 
     def __init__(self, view: View, seed: int, workers: Workers) -> None:
         self.view, self.seed, self.workers = in_content_order(view), seed, workers
-        columns = choose_bins(self.view, most_bins(len(view.rows)), workers)
+        columns = choose_bins(self.view, most_bins(view), workers)
         self.real = binned_view(self.view, columns, workers)
         self.examples = examples_for(self.real, self.n_synthetic, seed, workers)
         factors = weighting_costs(view).class_factors

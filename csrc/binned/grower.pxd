@@ -19,7 +19,7 @@ cdef class Grower:
     cdef Criterion criterion
     cdef int most_leaves, n_columns
     cdef bint is_random
-    cdef float least_gain
+    cdef float least_gain, least_weight, least_share
     cdef uint64_t state
     cdef const uint16_t* labels  # by row. If given, a node of one class is a leaf.
     cdef Cases cases  # which the caller fills in, and growing sorts by leaf

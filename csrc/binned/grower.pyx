@@ -33,6 +33,7 @@ cdef class Grower:
         self.criterion = Criterion(growth.ridge, growth.least_weight, growth.category_cost, False)
         self.most_leaves = min(growth.leaves, max(capacity, 1))
         self.is_random, self.least_gain = growth.is_random, growth.least_gain
+        self.least_weight, self.least_share = growth.least_weight, growth.least_share
         self.columns = np.arange(table.n_bins.shape[0], dtype=np.int32)
         self.n_columns = min(growth.columns, self.columns.shape[0])
         self.breadth_first = np.empty(2 * self.most_leaves, np.int32)
@@ -156,6 +157,9 @@ cdef class Grower:
         clear(nothing, cases.width)
         node.first_child, node.weight = 0, weight_of(whole)
         node.split.gain, node.split.column = self.least_gain, -1
+        if number == 0:
+            self.criterion.least_weight = max(self.least_weight, self.least_share * node.weight)
+        search.criterion = self.criterion
         if node.weight < 2 * self.criterion.least_weight or not self.may_split(node):
             return
         for place in range(total):
