@@ -225,3 +225,10 @@ def test_codes_are_counted_as_numpy_counts_them(kind, n_codes, count):
     codes = np.random.default_rng(count).integers(n_codes, size=count).astype(kind)
     codes[:500] = n_codes - 1
     assert np.array_equal(count_codes(codes, n_codes), np.bincount(codes, minlength=n_codes))
+
+
+def test_a_date_that_arrives_as_not_applicable_is_noticed(c45py):
+    rows = [f"2024-01-{day % 28 + 1:02},{'ab'[day % 28 > 13]}\n" for day in range(300)]
+    write(names="a, b.\nday: date.", data="".join(rows) + "N/A,a\n" * 10, cases="N/A,?\n" * 100)
+    c45py("-f t")
+    assert "column 'day'" in c45py("predict -f t").err

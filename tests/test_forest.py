@@ -82,6 +82,14 @@ def test_repeated_customers_do_not_make_noise_important(c45py):
     assert "No attribute is clearly important" in c45py("-f t --learner forest").out
 
 
+def test_a_group_with_nearly_all_the_cases_is_never_held_out(c45py):
+    values = np.random.default_rng(0).normal(size=1000).round(3)
+    write_table([np.arange(1000) < 10, values], values > 0, ["label", "continuous"])
+    write(cases="new,2,?\n")
+    c45py("-f t --learner forest")
+    assert float(c45py("predict -f t").out.split(",")[-1]) > 0.97
+
+
 def test_a_class_that_changes_more_often_than_there_are_bins(c45py):
     values = np.random.default_rng(0).random(30_000).round(6)
     write_table([values], (values * 300).astype(int) % 2)

@@ -179,3 +179,13 @@ def test_under_costs_the_verdict_is_by_cost():
     _, (_, difference) = assess_together([accurate, cautious])
     assert (difference.judged_by, difference.verdict) == ("mean_cost", 1)
     assert difference.estimates["error_rate"].low > 0
+
+
+def test_a_difference_stays_within_what_is_possible():
+    rng = np.random.default_rng(0)
+    truth = rng.integers(3, size=300).astype(np.uint16)
+    table, groups = rng.dirichlet(np.ones(3), 300), np.arange(300) // 6
+    given = table.argmax(axis=1).astype(np.uint16)
+    both = [Answers(truth, each, table, None, groups) for each in (given, given.clip(max=1))]
+    difference = list(assess_together(both))[1][1].estimates["precision"]
+    assert -1 <= difference.low < difference.high <= 1

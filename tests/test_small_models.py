@@ -185,6 +185,33 @@ def test_noise_gives_next_to_nothing(c45py, size):
     assert "has no tests" in c45py("-f t", size, 16).err
 
 
+@pytest.mark.parametrize("size", SIZES)
+def test_a_useless_attribute_of_many_values_is_not_tested(c45py, size):
+    rng = np.random.default_rng(0)
+    rows = zip(rng.normal(size=1000).round(3), rng.integers(200, size=1000), strict=True)
+    data = "".join(f"{x},k{code},{'ab'[int(x + rng.normal() > 0)]}\n" for x, code in rows)
+    write(names="a, b.\nx: continuous.\nzip: discrete 200.", data=data)
+    assert "zip" not in c45py("-f t", size, 16).body
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_rounding_leaves_every_leaf_and_rule_two_cases(c45py, seed):
+    noise = np.random.default_rng(seed + 100).normal(0, 20, 120)
+    write_numbers(120, lambda x, y, z: x + y + noise > 100, seed)
+    (tree,), (card,) = (c45py("-f t --json", size, 16).json["classifiers"] for size in SIZES)
+    assert min(sum(each["class_weights"]) for each in tree["nodes"] + card["rules"]) >= 2
+
+
+def test_values_and_times_are_printed_so_that_they_read_one_way(c45py):
+    names = "a, b.\nk: p, p or unknown, q\\, r, s.\n"
+    write(names=names, data="p,a\np or unknown,b\nq\\, r,b\ns,a\n" * 30)
+    assert 'k in {"p or unknown", "q, r"}' in c45py("-f t --max-leaves 2").body
+    write(names="a, b.\nk: [ordered] 1-4, 5-9, 10-19.", data="1-4,a\n5-9,a\n10-19,b\n" * 30)
+    assert "k in {1-4, 5-9}" in c45py("-f t --max-leaves 2").body
+    write(names="a, b.\nk: time.", data="09:45:43,a\n10:51:07,b\n" * 30)
+    assert "k <= 10:00:00" in c45py("-f t --max-leaves 2").body
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_no_shorter_threshold_parts_the_same_cases(c45py, seed):
     write_numbers(150, lambda x, y, z: x + y * seed > z + 40, seed)

@@ -86,7 +86,12 @@ def _difference(
     first: dict[str, Statistic | None], second: dict[str, Statistic | None], sampling: Sampling
 ) -> Difference:
     pairs = {name: (first[name], second[name]) for name in MEASURES}
-    estimates = {n: sampling.difference(a, b) if a and b else None for n, (a, b) in pairs.items()}
+    estimates = {
+        name: sampling.difference(a, b, MEASURES[name].most - MEASURES[name].least)
+        if a and b
+        else None
+        for name, (a, b) in pairs.items()
+    }
     judged_by = "mean_cost" if estimates["mean_cost"] else "error_rate"
     loss = estimates[judged_by]
     assert loss

@@ -15,7 +15,7 @@ import numpy as np
 from c45py._kernels.core.counting import count_codes
 from c45py.arrays import Array, Labels
 from c45py.data.dataset import View
-from c45py.data.schema import FIRST_VALUE, UNKNOWN, Kind, Schema
+from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, Kind, Schema
 from c45py.models.model import Model
 from c45py.models.summary import REST, Histogram, Numbers, as_codes, category_cells, code_counts
 
@@ -91,7 +91,8 @@ class Drift:
         for number, tally in self._tallies.items():
             name = self.schema.attributes[number].name
             departure = tally.departure(number, name, GROSS_DISTANCE, least_surprise)
-            if departure.fault and self._is_expected(number, departure.fault):
+            is_blank = departure.fault is Fault.UNKNOWNS or tally.shifts_to_not_applicable()
+            if departure.fault and self._is_expected(number, is_blank):
                 departure, is_explained = departure._replace(fault=None), True
             found.append(departure)
         classes = self._classes.departure(None, CLASSES, GROSS_CLASS_DISTANCE, least_surprise)
@@ -100,11 +101,10 @@ class Drift:
         is_expected = is_explained or CLASSES in self.allowed or usual < now < NEARLY_ALL
         return [*found, classes._replace(fault=None) if is_expected else classes]
 
-    def _is_expected(self, number: int, fault: Fault) -> bool:
+    def _is_expected(self, number: int, is_blank: bool) -> bool:
         """Dates and times move on, and so does whatever is computed from them."""
         return any(
-            attribute.name in self.allowed
-            or (attribute.kind in MOVING_KINDS and fault is not Fault.UNKNOWNS)
+            attribute.name in self.allowed or (attribute.kind in MOVING_KINDS and not is_blank)
             for attribute in (self.schema.attributes[n] for n in self.schema.with_inputs([number]))
         )
 
@@ -168,6 +168,10 @@ class _Tally:
             self._most_changed(known) if parts and self.codes else None,
             fault,
         )
+
+    def shifts_to_not_applicable(self) -> bool:
+        shares = _first_shares(_split(self._table(), [NOT_APPLICABLE]))
+        return shares.batch - shares.training > 2 * GROSS_DISTANCE
 
     def commonest(self) -> Change[float]:
         """The shares of the category that was commonest in training."""

@@ -60,8 +60,8 @@ class Sampling:
         _, low, high = self._wilson(share, variance, statistic.n_cases)
         return Estimate(statistic.value, least + span * low, least + span * high)
 
-    def difference(self, first: Statistic, second: Statistic) -> Estimate:
-        """The second less the first, on the same cases.
+    def difference(self, first: Statistic, second: Statistic, span: float) -> Estimate:
+        """The second less the first, on the same cases. They cannot differ by more than the span.
 
         The variance is that if there were no difference, as in McNemar's test, and allows for one
         disagreement that the cases did not happen to show.
@@ -70,7 +70,7 @@ class Sampling:
         variance = self.variance(second.effects() - first.effects())
         variance += change**2 / self.n_units + max(first.step, second.step) ** 2
         margin = self._limit(min(first.n_cases, second.n_cases)) * math.sqrt(variance)
-        return Estimate(change, change - margin, change + margin)
+        return Estimate(change, max(change - margin, -span), min(change + margin, span))
 
     def ratios(
         self, keys: Array, parts: Array, wholes: Array, n_keys: int, cases: Array | None = None

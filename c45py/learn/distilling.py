@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from c45py.arrays import Array, Singles
+from c45py.data.schema import FIRST_VALUE, UNKNOWN
 from c45py.learn.forest import FEW_CASES, grow_forest
 from c45py.learn.growth import BinnedView
 from c45py.models.scores import settled
@@ -17,6 +18,7 @@ from c45py.workers import Workers
 MOST_PER_CASE = 60  # synthetic cases
 EXCHANGED = 0.5  # the share of a synthetic case's values that come from another case
 OWN_CLASS = 0.8  # how often that is of its own class; otherwise it may be of any
+MANY_VALUES = 12
 LEAST_CASES = 2  # real ones, in a leaf or under a rule
 MOST_CASES, MOST_CELLS = 60_000, 8_000_000  # of a sample
 
@@ -43,12 +45,19 @@ def examples_for(cases: BinnedView, n_synthetic: int, seed: int, workers: Worker
 
 
 def _distilled(cases: BinnedView, n_synthetic: int, seed: int, workers: Workers) -> Examples:
-    forest = grow_forest(cases, seed, workers, with_importances=False)
+    many_valued = [
+        place
+        for place, column in enumerate(cases.columns)
+        if not column.is_ordered and column.size > FIRST_VALUE + MANY_VALUES
+    ]
+    forest = grow_forest(cases, seed, workers, with_importances=bool(many_valued))
     copies = min(max(1, n_synthetic // len(cases.labels)), MOST_PER_CASE)
     bins = np.hstack([cases.bins, _mixtures(cases, copies, seed)])
     shares = forest.blend(bins, cases.n_classes, workers)
     settled(shares, forest.calibration)
     shares *= np.tile(cases.weights / (1 + copies), 1 + copies)[:, None]
+    # A subset of many values can fit any labels, so such an attribute must first prove its worth.
+    bins[[p for p in many_valued if cases.columns[p].attribute not in forest.importances]] = UNKNOWN
     return Examples(cases._replace(bins=bins), shares.astype(np.float32), len(cases.labels))
 
 

@@ -21,6 +21,7 @@ from c45py.workers import Workers
 
 FEW_CASES, N_FOLDS = 5000, 5  # so few are each held out once
 HELD_OUT_SHARE, MOST_HELD_OUT = 0.1, 20_000
+MOST_HELD_OUT_SHARE = 0.6
 MOST_BOOSTED_CLASSES = 256  # a boosted leaf has a score for each
 STAGE = "Growing the forest"
 
@@ -65,7 +66,13 @@ def _holdouts(cases: BinnedView, seed: int) -> list[Mask]:
     n_folds = N_FOLDS if is_few else math.ceil(max(1 / HELD_OUT_SHARE, count / MOST_HELD_OUT))
     n_folds = min(n_folds, n_groups)
     folds = stratified_folds(cases.labels, n_folds, seed, 1, cases.groups)[0]
-    return [folds == fold for fold in (range(n_folds) if is_few else [n_folds - 1])]
+    sizes: list[int] = np.bincount(folds).tolist()
+    # One large group can make a fold that would leave too little to learn from.
+    most = max(count * MOST_HELD_OUT_SHARE, min(sizes))
+    usable = [fold for fold, size in enumerate(sizes) if size <= most]
+    if not is_few:
+        usable = [min(reversed(usable), key=lambda fold: abs(sizes[fold] - count // n_folds))]
+    return [folds == fold for fold in usable]
 
 
 def _train(

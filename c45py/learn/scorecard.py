@@ -6,13 +6,14 @@ import numpy as np
 
 from c45py.arrays import Array, Doubles
 from c45py.data.dataset import View
+from c45py.learn.distilling import LEAST_CASES
 from c45py.learn.rule_search import RuleSearch
 from c45py.learn.small_models import SmallModelLearner
 from c45py.learn.thresholds import rounded, values_of
 from c45py.models.binning import bins_in
 from c45py.models.calibration import LEAST_PROBABILITY, Calibration
 from c45py.models.scorecard import LOG_ODDS_PER_POINT, PointsRule, Scorecard, shares_of
-from c45py.models.value_sets import merged
+from c45py.models.value_sets import ValueSet, merged
 
 BEAM_LUCK = 1.3  # a beam search finds more in noise than one test does
 DISTILLED_RULE_COST = 0.3  # the chi-squared that a rule must gain, where labels have no noise
@@ -47,9 +48,10 @@ class ScorecardLearner(SmallModelLearner):
             for place, (column, _) in enumerate(term.conditions):
                 others = rule._replace(conditions=own[:place] + own[place + 1 :])
                 cases, gains_of = view.take(others.covers(view)), partial(self._gains, card, rule)
-                own[place] = rounded(own[place], real.columns[column], cases, gains_of)
+                own[place] = rounded(
+                    own[place], real.columns[column], cases, gains_of, partial(_is_supported, cases)
+                )
         finished = [self._counted(rule) for rule in rules if rule.points.any()]
-        finished = [rule for rule in finished if rule.counts.any()]
         finished.sort(key=lambda rule: -_influence(rule, by_class))
         spread = real.n_classes * LEAST_PROBABILITY  # too little to show beside the points
         return Scorecard(opening, finished, Calibration(spread=spread, costs=view.costs))
@@ -70,6 +72,10 @@ class ScorecardLearner(SmallModelLearner):
         passing, failing = (shares_of(totals)[truth] for totals in (without + rule.points, without))
         gains: Doubles = self.weights[cases.rows] * np.log((passing + 1e-6) / (failing + 1e-6))
         return gains
+
+
+def _is_supported(cases: View, condition: ValueSet) -> bool:
+    return bool(np.count_nonzero(condition.holds(cases)) >= LEAST_CASES)
 
 
 def _points(scores: Doubles) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 
 from c45py.arrays import Doubles
 from c45py.data.dataset import View
+from c45py.learn.distilling import LEAST_CASES
 from c45py.learn.small_models import SmallModelLearner
 from c45py.learn.thresholds import rounded, values_of
 from c45py.learn.tree_search import Draft, best_tree
@@ -38,8 +39,12 @@ class SmallTreeLearner(SmallModelLearner):
         tree = self._counted(tests, opinions)
         for node, places in tree.reached(view):  # which applies each test after it is rounded
             if (column := columns[node]) and (test := tests[node]):
-                gains_of = partial(self._gains, tree, int(draft.children[node]))
-                tests[node] = rounded(test, column, view.take(places), gains_of)
+                cases, gains_of = (
+                    view.take(places),
+                    partial(self._gains, tree, draft.children[node]),
+                )
+                is_allowed = partial(_is_supported, tree, node, cases)
+                tests[node] = rounded(test, column, cases, gains_of, is_allowed)
         return self._counted(tests, opinions)
 
     def _search(self, size: int) -> Draft:
@@ -85,3 +90,11 @@ class SmallTreeLearner(SmallModelLearner):
         )
         gains: Doubles = self.weights[cases.rows] * np.log((left + 1e-6) / (right + 1e-6))
         return gains
+
+
+def _is_supported(tree: SmallTree, node: int, cases: View, test: ValueSet) -> bool:
+    """Whether every leaf below the node keeps enough cases if this is its test."""
+    tests = [*tree.tests[:node], test, *tree.tests[node + 1 :]]
+    sizes = {each: len(places) for each, places in tree._replace(tests=tests).reached(cases, node)}
+    n_tests = sum(tests[each] is not None for each in sizes)
+    return len(sizes) == 2 * n_tests + 1 and min(sizes.values()) >= LEAST_CASES

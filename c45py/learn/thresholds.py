@@ -13,6 +13,8 @@ from c45py.models.binning import Bins
 from c45py.models.value_sets import ValueSet
 
 TOLERANCE = 1.0  # of log-likelihood: thresholds that differ by less cannot be told apart
+# The steps in which people give days, seconds and minutes, the largest first.
+UNITS = {Kind.DATE: (1,), Kind.TIME: (3600, 600, 60, 1), Kind.TIMESTAMP: (1440, 60, 10, 1)}
 
 
 def values_of(column: Bins, chosen: Mask, view: View) -> ValueSet:
@@ -24,9 +26,13 @@ def values_of(column: Bins, chosen: Mask, view: View) -> ValueSet:
 
 
 def rounded(
-    values: ValueSet, column: Bins, view: View, gains_of: Callable[[View], Doubles]
+    values: ValueSet,
+    column: Bins,
+    view: View,
+    gains_of: Callable[[View], Doubles],
+    is_allowed: Callable[[ValueSet], bool],
 ) -> ValueSet:
-    """The threshold may move through the bins on either side of it.
+    """The threshold may move through the bins on either side of it, if the result is allowed.
 
     The view has the cases that the test decides. `gains_of` says what some of them gain in
     log-likelihood by passing.
@@ -56,9 +62,19 @@ def rounded(
         first -= 1
     while last + 1 < len(merits) and is_good[last + 1]:
         last += 1
-    low, high = bounds[[first, last + 1]].tolist()
-    if view.schema.attributes[column.attribute].kind is Kind.CONTINUOUS:
-        threshold = shortest_between(low, high, threshold)
-    else:  # dates and times are whole, and their digits mean nothing
-        threshold = float(math.floor(min(max(low, threshold), high - 1)))
-    return values._replace(low=threshold) if is_floor else values._replace(high=threshold)
+    kind = view.schema.attributes[column.attribute].kind
+
+    def placed(first: int, last: int) -> ValueSet:
+        number = _roundest(float(bounds[first]), float(bounds[last + 1]), threshold, kind)
+        return values._replace(low=number) if is_floor else values._replace(high=number)
+
+    moved = placed(first, last)
+    return moved if first == last == present or is_allowed(moved) else placed(present, present)
+
+
+def _roundest(low: float, high: float, near: float, kind: Kind) -> float:
+    if kind is Kind.CONTINUOUS:
+        return shortest_between(low, high, near)
+    near = min(max(low, near), high - 1)
+    multiples = (unit * end(near / unit) for unit in UNITS[kind] for end in (math.floor, math.ceil))
+    return float(next((each for each in multiples if low <= each < high), low))

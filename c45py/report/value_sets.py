@@ -1,15 +1,16 @@
 """The tests of small trees and scorecards, in words."""
 
+import json
 import math
+import re
 from collections.abc import Iterable
 
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, Schema
 from c45py.data.values import spell_value
-from c45py.models.conditions import Condition
 from c45py.models.value_sets import ValueSet, merged
-from c45py.report.conditions import condition_text
 
 FEW_VALUES = 4  # more are given by those that they leave out, if that is shorter
+AMBIGUOUS = re.compile(r'[,{}"]|(^| )(or|and)( |$)')  # a value that could be read as several
 
 
 def values_text(values: ValueSet, schema: Schema) -> str:
@@ -45,10 +46,20 @@ def _numbers_text(values: ValueSet, name: str, schema: Schema) -> str:
 
 def _categories_text(values: ValueSet, name: str, schema: Schema) -> str:
     attribute = schema.attributes[values.attribute]
-    codes = tuple(code for code in values.codes if code >= FIRST_VALUE)
-    rest = [code for code in values.complement(schema).codes if code >= FIRST_VALUE]
-    if not (codes and rest):
-        return f"{name} has a value" if codes else ""
-    if not attribute.ordered and len(codes) > max(FEW_VALUES, len(rest)):
-        return f"{name} not in {{{', '.join(map(attribute.value, rest))}}}"
-    return condition_text(Condition(values.attribute, codes=codes), schema)
+    own, rest = (
+        [_category(attribute.value(code)) for code in each.codes if code >= FIRST_VALUE]
+        for each in (values, values.complement(schema))
+    )
+    if not (own and rest):
+        return f"{name} has a value" if own else ""
+    if len(own) == 1:
+        return f"{name} = {own[0]}"
+    if attribute.ordered and "-" not in own[0] + own[-1]:
+        return f"{name} in [{own[0]}-{own[-1]}]"
+    if len(own) > max(FEW_VALUES, len(rest)):
+        return f"{name} not in {{{', '.join(rest)}}}"
+    return f"{name} in {{{', '.join(own)}}}"
+
+
+def _category(value: str) -> str:
+    return json.dumps(value, ensure_ascii=False) if AMBIGUOUS.search(value) else value
