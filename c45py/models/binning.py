@@ -14,6 +14,8 @@ from c45py.workers import Workers
 
 MOST_BINS = 256
 MOST_VALUE_BINS = MOST_BINS - FIRST_VALUE
+FEW_CASES = 5000  # their columns take more time in Python than threads could share
+_EVERY_BIN, _SPECIAL_ENDS = np.arange(MOST_BINS, dtype=np.uint8), np.arange(-FIRST_VALUE, 1)
 
 
 class Bins(NamedTuple):
@@ -36,9 +38,10 @@ class Bins(NamedTuple):
         table, values = self.by_code, view.dataset.columns[self.attribute].values
         if self.edges is not None:
             assert values is not None
-            ends = np.searchsorted(values, self.edges, "right")
-            sizes = np.diff(ends, prepend=[-2, -1, 0], append=len(values))
-            table = np.arange(self.size, dtype=np.uint8).repeat(sizes)
+            ends = np.empty(self.size + 1, np.intp)  # of each bin's run of codes
+            ends[: FIRST_VALUE + 1], ends[-1] = _SPECIAL_ENDS, len(values)
+            ends[FIRST_VALUE + 1 : -1] = values.searchsorted(self.edges, "right")
+            table = _EVERY_BIN[: self.size].repeat(ends[1:] - ends[:-1])
         assert table is not None
         return table.take(view.codes(self.attribute))
 
@@ -67,5 +70,6 @@ def binned(columns: Sequence[Bins], view: View, workers: Workers) -> Array:
     def fill(place: int) -> None:
         table[place] = columns[place].of(view)
 
-    workers.for_cells(table.size).map(fill, range(len(columns)))
+    threads = workers.for_cells(table.size) if len(view.rows) > FEW_CASES else workers.alone()
+    threads.map(fill, range(len(columns)))
     return table
