@@ -162,7 +162,7 @@ def test_notes_are_warnings_in_pythons_terms_at_the_callers_line():
 
 
 def test_an_interrupt_stops_a_fit():
-    X, y = make_classification(20_000, random_state=0, flip_y=0.2)
+    X, y = make_classification(400_000, random_state=0, flip_y=0.2)  # boosting may stop early
     model, before = C50Classifier(trials=10_000), threading.active_count()
     timer = threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT))
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has none
@@ -171,8 +171,9 @@ def test_an_interrupt_stops_a_fit():
             timer.start()
             model.fit(X, y)
     finally:
+        timer.cancel()
+        timer.join()
         signal.signal(signal.SIGINT, usual)
-    timer.join()
     assert threading.active_count() <= before and not hasattr(model, "classes_")
     assert model.set_params(trials=1).fit(*IRIS).score(*IRIS) > 0.9
 
