@@ -5,10 +5,11 @@ from typing import Any
 
 import click
 
-from c45py.cli import options
+from c45py.cli import option_tools, options
 from c45py.cli.console import tell
 from c45py.cli.line_up import check_against, line_up_entries
 from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
+from c45py.cli.option_tools import echoed_options
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.parameters import check_options, chosen_learners, make_pipeline
 from c45py.errors import InputError, quoted
@@ -34,7 +35,7 @@ Examples:
 
 
 @click.command(epilog=EPILOG, no_args_is_help=True)
-@options.option(
+@option_tools.option(
     "-f",
     "--filestem",
     "stems",
@@ -43,14 +44,14 @@ Examples:
     metavar="STEM",
     help="An application; STEM.test is pooled with STEM.data. May be repeated.",
 )
-@options.option(
+@option_tools.option(
     "--train",
     multiple=True,
     metavar="SIZE",
     help="Training cases in each split, as a count or a percentage such as 50%; by default two"
     " thirds. Give it once, or once for each stem.",
 )
-@options.option(
+@option_tools.option(
     "--runs",
     type=click.IntRange(2, 10_000),
     metavar="N",
@@ -58,7 +59,7 @@ Examples:
     show_default=True,
     help="Random splits.",
 )
-@options.option(
+@option_tools.option(
     "--try",
     "tries",
     multiple=True,
@@ -66,11 +67,11 @@ Examples:
     help="The options that build one model, as one quoted argument; if empty, the default tree."
     " May be repeated.",
 )
-@options.flag(
+@option_tools.flag(
     "--all",
     help="Try a baseline, small trees, a scorecard, the tree, rules, boosting and the forest.",
 )
-@options.option(
+@option_tools.option(
     "--learner",
     type=click.Choice(LEARNERS),
     multiple=True,
@@ -78,7 +79,7 @@ Examples:
     show_default=True,
     help="A learner. May be repeated.",
 )
-@options.option(
+@option_tools.option(
     "--select",
     type=click.Choice(SELECTORS),
     multiple=True,
@@ -89,7 +90,7 @@ Examples:
 @options.growth_options
 @options.ensemble_options
 @options.seed_option("Seed for the splits and the inner cross-validations; by default 0.")
-@options.flag("--csv", help="Write a row for each stem and model as CSV.")
+@option_tools.flag("--csv", help="Write a row for each stem and model as CSV.")
 @options.html_option
 @options.common_options
 @click.pass_context
@@ -135,7 +136,10 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
         report = "".join(text(outcomes, runs, seed))
     files = {}
     if given["html"]:
-        lines = [f"{runs} random splits, seed {seed}", *options.echoed_options(context, "seed")]
+        lines = [
+            f"{runs} random splits, seed {seed}",
+            *echoed_options(context, "seed"),
+        ]
         files[given["html"]] = (line_up_page if is_line_up else comparison_page)(outcomes, lines)
     write_outputs(files, report, given["output"])
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from c45py.cli import options
+from c45py.cli import option_tools, options
 from c45py.cli.console import warn
 from c45py.cli.gates import check_requirements, exiting_if_unmet
 from c45py.cli.loading import input_paths, working
@@ -30,15 +30,15 @@ Examples:
 
 @click.command(epilog=EPILOG, no_args_is_help=True)
 @click.argument("cases", required=False)
-@options.option(
+@option_tools.option(
     "-f",
     "--filestem",
     "stem",
     metavar="STEM",
     help="Judge the classifier last built for STEM, by default on STEM.test.",
 )
-@options.flag("-r", "--rules", help="Judge the saved rules, even if a tree is newer.")
-@options.option(
+@option_tools.flag("-r", "--rules", help="Judge the saved rules, even if a tree is newer.")
+@option_tools.option(
     "--model",
     multiple=True,
     metavar="FILE",
@@ -46,13 +46,13 @@ Examples:
 )
 @options.positive_option
 @options.require_option("for every classifier")
-@options.option(
+@option_tools.option(
     "--group",
     metavar="ATTR",
     help="Allow, in the intervals, for cases that share a value; by default, those that share a"
     " label. `none` turns that off.",
 )
-@options.flag(
+@option_tools.flag(
     "--lenient", help="Read bad values as unknown, and leave out cases of an undeclared class."
 )
 @options.table_options

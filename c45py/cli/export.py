@@ -4,9 +4,10 @@ from typing import Any
 
 import click
 
-from c45py.cli import options
+from c45py.cli import option_tools, options
 from c45py.cli.console import warn
 from c45py.cli.loading import input_paths
+from c45py.cli.option_tools import is_given
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.saved_model import load_chosen, model_options
 from c45py.export.targets import (
@@ -29,7 +30,7 @@ def _name_parts(context: click.Context, parameter: click.Parameter, name: str) -
 
 @click.command(no_args_is_help=True)
 @model_options
-@options.option(
+@option_tools.option(
     "--to",
     "target",
     required=True,
@@ -37,14 +38,14 @@ def _name_parts(context: click.Context, parameter: click.Parameter, name: str) -
     help="A query or a module that scores cases, a Graphviz drawing, the whole model as data,"
     " or a row for each rule or leaf.",
 )
-@options.option(
+@option_tools.option(
     "--dialect",
     default=DEFAULT_DIALECT,
     show_default=True,
     type=click.Choice(["sqlite", "duckdb", "postgres", "mysql", "spark"]),
     help="The database that the SQL is for. SQLite's also runs in DuckDB, and MySQL's in MariaDB.",
 )
-@options.option(
+@option_tools.option(
     "--table",
     default=DEFAULT_TABLE,
     show_default=True,
@@ -52,8 +53,8 @@ def _name_parts(context: click.Context, parameter: click.Parameter, name: str) -
     metavar="NAME",
     help="The table or view that the SQL reads.",
 )
-@options.flag("--probabilities", help="Make the SQL add each class's probability.")
-@options.flag(
+@option_tools.flag("--probabilities", help="Make the SQL add each class's probability.")
+@option_tools.flag(
     "--strict",
     help="Make the SQL give NULL, and the Python fail, on a category not seen before.",
 )
@@ -66,7 +67,7 @@ def export(context: click.Context, /, stem: str | None, target: str, **given: An
     The SQL and the Python predict what `c45py predict` does, and need nothing of c45py.
     """
     for name, targets in TARGETS_OF_OPTIONS.items():
-        if options.is_given(context, name) and target not in targets:
+        if is_given(context, name) and target not in targets:
             raise click.UsageError(f"--{name} is only for --to {' or '.join(targets)}.")
     model, model_path = load_chosen(stem, given)
     check_outputs([given["output"]], [*input_paths(stem), model_path])

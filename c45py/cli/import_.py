@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from c45py.cli import options
+from c45py.cli import option_tools, options
 from c45py.cli.console import warn
 from c45py.cli.loading import working
 from c45py.cli.outputs import check_outputs, check_replaceable, write_outputs
@@ -27,44 +27,44 @@ MARKS = {"point": ".", "comma": ","}
 
 @click.command(no_args_is_help=True)
 @click.argument("table")
-@options.option(
+@option_tools.option(
     "--target",
     required=True,
     metavar="COLUMN",
     help="The column to be predicted, by its name or its position from 1.",
 )
-@options.option(
+@option_tools.option(
     "-f", "--filestem", "stem", metavar="STEM", help="By default, TABLE without its extension."
 )
-@options.option(
+@option_tools.option(
     "--test",
-    type=options.Number(0.1, 99.9),
+    type=option_tools.Number(0.1, 99.9),
     metavar="PERCENT",
     help="Put this share of each class in STEM.test.",
 )
-@options.option(
+@option_tools.option(
     "--test-after",
     metavar="COLUMN=VALUE",
     help="Put the rows that are later than this in STEM.test.",
 )
 @options.group_option
-@options.option(
+@option_tools.option(
     "--type",
     "types",
     multiple=True,
     metavar="COLUMN=TYPE",
     help=f"Make a column {', '.join(TYPES[:-1])} or {TYPES[-1]}. May be repeated.",
 )
-@options.option("--cuts", metavar="X,Y,...", help="Cut a numeric target into classes here.")
-@options.flag("--no-header", help="The first row is a case; columns are named by position.")
-@options.option(
+@option_tools.option("--cuts", metavar="X,Y,...", help="Cut a numeric target into classes here.")
+@option_tools.flag("--no-header", help="The first row is a case; columns are named by position.")
+@option_tools.option(
     "--unknown",
     "markers",
     multiple=True,
     metavar="TEXT",
     help="One more marker for unknown; COLUMN=TEXT is for one column. May be repeated.",
 )
-@options.option(
+@option_tools.option(
     "--keep-value",
     "kept",
     multiple=True,
@@ -72,13 +72,13 @@ MARKS = {"point": ".", "comma": ","}
     help="A marker, such as NA, that is a real value here. Likewise.",
 )
 @options.table_options
-@options.option(
+@option_tools.option(
     "--decimal",
     type=click.Choice(list(MARKS)),
     help="How to read 1,200 and 1.200, if the table does not show it.",
 )
 @options.seed_option("Seed for --test; by default 0.")
-@options.flag("--force", help="Replace existing files.")
+@option_tools.flag("--force", help="Replace existing files.")
 @options.threads_option
 @options.help_options
 def import_(table: str, stem: str | None, **given: Any) -> None:
@@ -92,7 +92,7 @@ def import_(table: str, stem: str | None, **given: Any) -> None:
             f"--type takes COLUMN=TYPE, where TYPE is one of {', '.join(TYPES)}."
         )
     cuts = (
-        [options.Number(-1e38, 1e38)(cut) for cut in given["cuts"].split(",")]
+        [option_tools.Number(-1e38, 1e38)(cut) for cut in given["cuts"].split(",")]
         if given["cuts"]
         else []
     )

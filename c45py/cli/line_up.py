@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import click
 
 from c45py.cli import options
+from c45py.cli.option_tools import is_given
 from c45py.cli.parameters import checked_choices, make_pipeline
 from c45py.errors import InputError
 lazy from c45py.evaluate.entries import BASELINE, Entry
@@ -35,7 +36,7 @@ def line_up_entries(context: click.Context) -> list[Entry]:
     """Options that are spelt alike make one entry."""
     given = context.params
     for option in _one_model.params:
-        if option.name and options.is_given(context, option.name):
+        if option.name and is_given(context, option.name):
             raise click.UsageError(
                 f"{option.opts[0]} shapes a model, so with --try or --all it goes inside the"
                 " quotes of a --try."

@@ -6,7 +6,8 @@ lazy from fractions import Fraction
 
 import click
 
-from c45py.cli import options
+from c45py.cli import option_tools
+from c45py.cli.option_tools import is_given, spelling
 
 NAMES = ("keep_columns", "rank_by", "top", "threshold", "reasons")
 MOST_REASONS = 100
@@ -35,29 +36,29 @@ def _threshold(text: str) -> tuple[str, float]:
     name, _, number = text.rpartition("=")  # a class may be called <=50K
     if not name:
         raise click.BadParameter("it takes a class and a probability, such as yes=0.3.")
-    return name.strip(), options.Number(0, 1).convert(number, None, None)
+    return name.strip(), option_tools.Number(0, 1).convert(number, None, None)
 
 
-list_options = options.together(
-    options.option(
+list_options = option_tools.together(
+    option_tools.option(
         "--keep-columns",
         type=names,
         metavar="A,B",
         help="Copy these columns of the input, whether or not the model knows them.",
     ),
-    options.option(
+    option_tools.option(
         "--rank-by", metavar="CLASS", help="Put the cases likeliest to be of this class first."
     ),
-    options.option(
+    option_tools.option(
         "--top", type=_top, metavar="N|N%", help="With --rank-by, keep only so many of the cases."
     ),
-    options.option(
+    option_tools.option(
         "--threshold",
         type=_threshold,
         metavar="CLASS=P",
         help="Predict this class exactly when its probability is at least P.",
     ),
-    options.option(
+    option_tools.option(
         "--reasons",
         type=click.IntRange(1, MOST_REASONS),
         metavar="N",
@@ -71,8 +72,8 @@ def check_list_options(context: click.Context) -> None:
     if given["top"] and given["rank_by"] is None:
         raise click.UsageError("--top keeps the start of a ranking; give --rank-by CLASS too.")
     for name in NAMES:
-        if given["layout"] == "sample" and options.is_given(context, name):
+        if given["layout"] == "sample" and is_given(context, name):
             raise click.UsageError(
-                f"{options.spelling(context, name)} does not apply to --format sample, which gives"
+                f"{spelling(context, name)} does not apply to --format sample, which gives"
                 " C5.0's figures; use csv or jsonl."
             )

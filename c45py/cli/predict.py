@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
-from c45py.cli import lists, options
+from c45py.cli import lists, option_tools, options
 from c45py.cli.console import warn
 from c45py.cli.loading import input_paths, working
+from c45py.cli.option_tools import is_given
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.saved_model import load_chosen, model_options
 from c45py.data.readings import TableSettings
@@ -39,7 +40,7 @@ FOR_FILES = (
 @click.command(no_args_is_help=True)
 @click.argument("cases", required=False)
 @model_options
-@options.option(
+@option_tools.option(
     "--format",
     "layout",
     type=click.Choice(["csv", "jsonl", "sample"]),
@@ -47,21 +48,21 @@ FOR_FILES = (
     show_default=True,
     help="CSV, JSON Lines, or the layout of C5.0's sample program.",
 )
-@options.flag("--probabilities", help="Add each class's probability.")
-@options.flag("--explain", help="Add the path taken, or the rules that fired.")
+@option_tools.flag("--probabilities", help="Add each class's probability.")
+@option_tools.flag("--explain", help="Add the path taken, or the rules that fired.")
 @lists.list_options
-@options.flag(
+@option_tools.flag(
     "--strict",
     help="Fail on a value not seen before, or on cases grossly unlike those of training.",
 )
-@options.option(
+@option_tools.option(
     "--allow-drift",
     type=lists.names,
     metavar="A,B",
     help="Let these attributes differ from training; also `predicted` for the classes, or `all`.",
 )
 @options.table_options
-@options.flag("--interactive", help="Ask for one case's values, and offer what-if retries.")
+@option_tools.flag("--interactive", help="Ask for one case's values, and offer what-if retries.")
 @options.output_options
 @click.pass_context
 def predict(context: click.Context, /, stem: str | None, cases: str | None, **given: Any) -> None:
@@ -70,7 +71,7 @@ def predict(context: click.Context, /, stem: str | None, cases: str | None, **gi
     They may be laid out as in STEM.data, or be any table that import reads, with or without the
     class.
     """
-    if given["interactive"] and any(options.is_given(context, name) for name in FOR_FILES):
+    if given["interactive"] and any(is_given(context, name) for name in FOR_FILES):
         raise click.UsageError("--interactive takes no cases, and no options about them.")
     lists.check_list_options(context)
     if given["model"] and not (stem or cases or given["interactive"]):

@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
-from c45py.cli import options
+from c45py.cli import option_tools, options
 from c45py.cli.loading import input_paths, read_stem, working
+from c45py.cli.option_tools import is_given, spelling
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.parameters import make_record
 from c45py.select.parameters import RankParameters
@@ -25,7 +26,7 @@ METHODS_OF = {"separate_unknowns": TABULATED, "seed": SEEDED, "sets": ("fuzzy-ro
 @options.lenient_option
 @options.division_option
 @options.group_option
-@options.parameter_option(RankParameters, "--method", help="The score.")
+@option_tools.parameter_option(RankParameters, "--method", help="The score.")
 @options.separate_unknowns_option
 @options.sets_option
 @options.seed_option("Seed for OneR's folds and ReliefF's sample; by default 0.")
@@ -34,8 +35,8 @@ METHODS_OF = {"separate_unknowns": TABULATED, "seed": SEEDED, "sets": ("fuzzy-ro
 def rank(context: click.Context, /, stem: str, method: str, **given: Any) -> None:
     """Rank the attributes by what each tells about the class, using the cases of STEM.data."""
     for name, methods in METHODS_OF.items():
-        if options.is_given(context, name) and method not in methods:
-            raise click.UsageError(f"{options.spelling(context, name)} does not apply to {method}.")
+        if is_given(context, name) and method not in methods:
+            raise click.UsageError(f"{spelling(context, name)} does not apply to {method}.")
 
     check_outputs([given["output"]], input_paths(stem))
     with working(given["threads"]) as workers:

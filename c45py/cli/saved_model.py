@@ -4,21 +4,21 @@ from typing import Any
 
 import click
 
-from c45py.cli import options
+from c45py.cli import option_tools
 from c45py.cli.console import tell, warn
 lazy from c45py.kinds.table import find_model, load_model
 lazy from c45py.models.model import Model
 
-model_options = options.together(
-    options.option(
+model_options = option_tools.together(
+    option_tools.option(
         "-f",
         "--filestem",
         "stem",
         metavar="STEM",
         help="Use the classifier last built for STEM, which must still fit STEM.names.",
     ),
-    options.flag("-r", "--rules", help="Use the saved rules, even if a tree is newer."),
-    options.option(
+    option_tools.flag("-r", "--rules", help="Use the saved rules, even if a tree is newer."),
+    option_tools.option(
         "--model", metavar="FILE", help="Use the classifier in FILE, which needs no other file."
     ),
 )

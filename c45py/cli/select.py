@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from c45py.cli import options
+from c45py.cli import option_tools, options
 from c45py.cli.loading import input_paths, read_stem, working
 from c45py.cli.outputs import check_outputs, check_replaceable, write_outputs
 from c45py.cli.parameters import check_options, chosen_learners, make_pipeline
@@ -24,7 +24,7 @@ lazy from c45py.select.selection import select as choose
 @click.command(no_args_is_help=True)
 @options.stem_option
 @options.input_options
-@options.option(
+@option_tools.option(
     "--method",
     "select",
     type=click.Choice(SELECTORS),
@@ -37,12 +37,12 @@ lazy from c45py.select.selection import select as choose
 @options.growth_options
 @options.sample_option
 @options.seed_option("Seed for -S and the inner cross-validations; by default 0.")
-@options.option(
+@option_tools.option(
     "--write",
     metavar="NEWSTEM",
     help="Copy the application to NEWSTEM, with only the chosen attributes included.",
 )
-@options.flag("--force", help="Let --write replace existing files.")
+@option_tools.flag("--force", help="Let --write replace existing files.")
 @options.common_options
 @click.pass_context
 def select(context: click.Context, /, stem: str, write: str | None, **given: Any) -> None:

@@ -8,10 +8,11 @@ from typing import Any
 
 import click
 
-from c45py.cli import options
+from c45py.cli import option_tools, options
 from c45py.cli.console import tell, warn
 from c45py.cli.gates import check_requirements, exiting_if_unmet
 from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
+from c45py.cli.option_tools import echoed_options, given_options
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.parameters import checked_choices, make_pipeline
 from c45py.errors import InputError, quoted
@@ -58,7 +59,9 @@ success, 1 for bad input or a failed write, 2 for a wrong command line, and 3 fo
 @options.evaluation_options
 @options.require_option("on held-out cases, and save the classifier only if it does")
 @options.positive_option
-@options.option("--model", metavar="FILE", help="Save the classifier as FILE, not beside the data.")
+@option_tools.option(
+    "--model", metavar="FILE", help="Save the classifier as FILE, not beside the data."
+)
 @options.html_option
 @options.html_cases_option
 @options.common_options
@@ -197,12 +200,12 @@ def _report(
     started: float,
 ) -> str | list[str]:
     if context.params["json"]:
-        return json_report(experiment, kind, options.given_options(context), checks, started)
+        return json_report(experiment, kind, given_options(context), checks, started)
     return text_report(experiment, kind, _option_lines(context, experiment.plan), started)
 
 
 def _option_lines(context: click.Context, plan: Plan, omit: str = "") -> list[str]:
-    lines = options.echoed_options(context, omit)
+    lines = echoed_options(context, omit)
     if plan.seed is not None and context.params["seed"] is None:
         lines.append(f"Random seed {plan.seed}")
     return lines
