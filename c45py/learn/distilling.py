@@ -12,6 +12,7 @@ from c45py.arrays import Array, Singles
 from c45py.data.schema import FIRST_VALUE, UNKNOWN
 from c45py.learn.forest import FEW_CASES, grow_forest
 from c45py.learn.growth import BinnedView
+from c45py.models.binning import attributes_of
 from c45py.models.scores import settled
 from c45py.workers import Workers
 
@@ -71,6 +72,6 @@ def _mixtures(cases: BinnedView, copies: int, seed: int) -> Array:
     others = cases.bins.take(
         np.where(rng.random(len(labels)) < OWN_CLASS, of_own_class, of_any), axis=1
     )
-    places = np.unique([column.attribute for column in cases.columns], return_inverse=True)[1]
+    places = attributes_of(cases.columns)[1]
     draws = rng.integers(256, size=(places.max() + 1, copies * count), dtype=np.uint8)
     return np.where(draws[places] < 256 * EXCHANGED, others, np.tile(cases.bins, copies))

@@ -25,12 +25,12 @@ def grow_extra_trees(
     statistics, table = class_statistics(cases.n_classes), cases.native()
     growth = Growth(MOST_LEAVES, math.ceil(math.sqrt(len(cases.columns))), True, least_gain=-1)
 
-    def grow(chosen: Mask, n_trees: int, number: int) -> BinnedTrees:
+    def grow(chosen: Mask, number: int) -> BinnedTrees:
         rows = np.flatnonzero(chosen).astype(np.uint32)
         size, trees = min(len(rows), MOST_CASES), TreeList()
         grower = Grower(table, growth, size, statistics.shape[1] // QUAD, seed + number)
-        for tree in range(n_trees):  # the cases are shuffled, so any run of them is a sample
-            start = (len(rows) - size) * tree // n_trees
+        for tree in range(BATCH):  # the cases are shuffled, so any run of them is a sample
+            start = (len(rows) - size) * tree // BATCH
             sample = rows[start : start + size]
             add_extra_tree(
                 trees, grower, sample, cases.labels, cases.weights, statistics, workers.stop
@@ -39,9 +39,9 @@ def grow_extra_trees(
 
     def finish(threads: Workers) -> TreeEnsemble:
         every, numbers = np.ones(len(cases.labels), bool), range(len(blind), len(blind) + N_BATCHES)
-        return _averaged([*blind, *threads.map(lambda n: grow(every, BATCH, n), numbers)])
+        return _averaged([*blind, *threads.map(lambda n: grow(every, n), numbers)])
 
-    blind = workers.map(lambda n: grow(~holdouts[n], BATCH, n), range(len(holdouts)))
+    blind = workers.map(lambda n: grow(~holdouts[n], n), range(len(holdouts)))
     return Trained([_averaged([part]) for part in blind], finish)
 
 

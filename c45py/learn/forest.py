@@ -9,7 +9,6 @@ from c45py.arrays import Mask
 from c45py.data.dataset import View
 from c45py.data.duplicates import in_content_order
 from c45py.data.splits import stratified_folds
-from c45py.learn.binning import choose_bins, most_bins
 from c45py.learn.blending import fit_blend
 from c45py.learn.extra_trees import grow_extra_trees
 from c45py.learn.gradient_boosting import boost_gradients
@@ -27,11 +26,8 @@ STAGE = "Growing the forest"
 
 
 def learn_forest(view: View, seed: int, workers: Workers) -> Forest:
-    view = in_content_order(view)
-    columns = choose_bins(view, most_bins(view), workers)
-    forest = _without_unused_columns(
-        grow_forest(binned_view(view, columns, workers), seed, workers)
-    )
+    cases = binned_view(in_content_order(view), workers)
+    forest = _without_unused_columns(grow_forest(cases, seed, workers))
     return recalibrated(forest, costs=view.costs)
 
 

@@ -9,6 +9,7 @@ from c45py._kernels.binned.histograms import BinnedCases
 from c45py._kernels.binned.tree_list import TreeList
 from c45py.arrays import Array, Labels, Singles
 from c45py.data.dataset import View
+from c45py.learn.binning import choose_bins, most_bins
 from c45py.learn.weights import Costs, initial_weights
 from c45py.models.binned_trees import TEST, BinnedTrees, trees_of
 from c45py.models.binning import Bins, binned
@@ -70,7 +71,8 @@ class Trained(NamedTuple):
     finish: Callable[[Workers], TreeEnsemble]  # with all the cases, if the blend wants it
 
 
-def binned_view(view: View, columns: Sequence[Bins], workers: Workers) -> BinnedView:
+def binned_view(view: View, workers: Workers) -> BinnedView:
+    columns = choose_bins(view, most_bins(view), workers)
     bins, weights = binned(columns, view, workers), initial_weights(view, Costs())
     return BinnedView(columns, bins, view.labels, weights, len(view.schema.classes), view.groups)
 

@@ -8,6 +8,7 @@ import numpy as np
 from c45py._kernels.binned.scoring import Scorer
 from c45py.arrays import Array, Doubles
 from c45py.learn.growth import BinnedView
+from c45py.models.binning import attributes_of
 from c45py.models.calibration import Calibration, significant
 from c45py.models.forest import TreeEnsemble
 from c45py.models.scores import settled
@@ -28,9 +29,7 @@ def importances(
 
     A rise that chance could explain is left out.
     """
-    attributes, places = np.unique([c.attribute for c in cases.columns], return_inverse=True)
-    if not len(attributes):
-        return {}
+    attributes, places = attributes_of(cases.columns)
     cells = (len(attributes) + 1) * cases.n_classes
     most = max(2, min(MOST_CASES, MOST_CELLS // cells) // len(blind))
     step = min(max(1, CELLS_AT_ONCE // cells), CASES_AT_ONCE)
@@ -42,7 +41,7 @@ def importances(
         jobs += [(rows[part], others[part], ensembles) for part in parts]
 
     def rises(job: tuple[Array, Array, Sequence[TreeEnsemble]]) -> Doubles:
-        return _rises(cases, *job, places.astype(np.int32), calibration, workers)
+        return _rises(cases, *job, places, calibration, workers)
 
     table = np.concatenate(workers.map(rises, jobs))
     rows, weights = map(np.concatenate, zip(*samples, strict=True))

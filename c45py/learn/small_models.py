@@ -7,7 +7,6 @@ import numpy as np
 
 from c45py.data.dataset import View
 from c45py.data.duplicates import in_content_order
-from c45py.learn.binning import choose_bins, most_bins
 from c45py.learn.distilling import examples_for
 from c45py.learn.growth import binned_view
 from c45py.learn.weights import Costs, initial_weights, weighting_costs
@@ -23,8 +22,7 @@ class SmallModelLearner:
 
     def __init__(self, view: View, seed: int, workers: Workers) -> None:
         self.view, self.seed, self.workers = in_content_order(view), seed, workers
-        columns = choose_bins(self.view, most_bins(view), workers)
-        self.real = binned_view(self.view, columns, workers)
+        self.real = binned_view(self.view, workers)
         self.examples = examples_for(self.real, self.n_synthetic, seed, workers)
         factors = weighting_costs(view).class_factors
         factors = np.ones(self.real.n_classes, np.float32) if factors is None else factors

@@ -7,7 +7,7 @@ import numpy as np
 from c45py._kernels.binned.scoring import Scorer
 from c45py.arrays import Array, Doubles, Labels
 from c45py.data.dataset import View
-from c45py.models.binning import binned
+from c45py.models.binning import attributes_of, binned
 from c45py.models.forest import Forest, TreeEnsemble
 from c45py.models.influences import Influence, Influences, slopes
 from c45py.models.scorecard import LOG_ODDS_PER_POINT, Scorecard
@@ -69,10 +69,10 @@ def forest_influences(forest: Forest) -> Influences:
 def _changes(
     forest: Forest, ensemble: TreeEnsemble, bins: Array, label: int, view: View, workers: Workers
 ) -> Doubles:
-    n_classes, attributes = len(view.schema.classes), forest.tested_attributes
-    places = np.searchsorted(attributes, [column.attribute for column in forest.columns])
+    n_classes = len(view.schema.classes)
+    attributes, places = attributes_of(forest.columns)
     changes, scored = np.zeros((bins.shape[1], len(attributes))), 1 if n_classes == 2 else label
-    Scorer(ensemble.trees).add_paths(bins.T.copy(), scored, places.astype(np.int32), changes)
+    Scorer(ensemble.trees).add_paths(bins.T.copy(), scored, places, changes)
     changes *= 1 if scored == label else -1
     if ensemble.biases is not None:  # from log-odds, by the mean slope on the way to the outcome
         totals = ensemble.trees.totals(bins, n_classes, workers.stop)

@@ -57,6 +57,12 @@ class Bins(NamedTuple):
         return values._replace(low=bounds[places[0]], high=bounds[places[-1] + 1])
 
 
+def attributes_of(columns: Sequence[Bins]) -> tuple[Array, Array]:
+    """The columns' attributes, ascending, and the place of each column's among them."""
+    attributes, places = np.unique([column.attribute for column in columns], return_inverse=True)
+    return attributes, places.astype(np.int32)
+
+
 def bins_in(bin_set: Array) -> Mask:
     """From four words of bits."""
     return np.unpackbits(bin_set.astype("<u8").view(np.uint8), bitorder="little").view(bool)
