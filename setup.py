@@ -15,6 +15,7 @@ SHARED = "c45py._kernels._shared"  # Cython's own support code, compiled once in
 # every build must give the same classifier.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 FLAGS += ["-Werror=implicit-function-declaration"]  # or it would fail only when imported
+FLAGS += ["-Wno-psabi"]  # functions that take vectors are always inlined
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,

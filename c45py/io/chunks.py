@@ -45,18 +45,17 @@ def chunks_of(
         if on_read:
             on_read(piece)
         is_last = len(piece) < wanted
-        content = rest + decoder.decode(piece, is_last, line)
-        # A last CR may be half of a line end.
-        cut = (
-            len(content) if is_last else 1 + max(content.rfind(b"\n"), content.rfind(b"\r", 0, -1))
-        )
-        text, rest = Text(decoder.name, content[:cut], line), content[cut:]
-        if (position := content.find(b"\0")) >= 0:
+        piece = decoder.decode(piece, is_last, line)
+        if (position := piece.find(b"\0")) >= 0:
             raise InputError(
-                f"{text._replace(content=content).place(position)}: found a NUL byte, so this is"
-                " not plain text; save it as CSV or text, in UTF-8"
+                f"{Text(decoder.name, rest + piece, line).place(len(rest) + position)}: found a NUL"
+                " byte, so this is not plain text; save it as CSV or text, in UTF-8"
             )
-        if cut or is_last:
+        cut = len(piece) if is_last else 1 + piece.rfind(b"\n")
+        cut = max(cut, 1 + piece.rfind(b"\r", cut, -1))  # a last CR may be half of a line end
+        content = rest + memoryview(piece)[:cut] if cut or is_last else b""
+        text, rest = Text(decoder.name, content, line), piece[cut:] if content else rest + piece
+        if content or is_last:
             yield text
         elif len(rest) > LONGEST_LINE:
             raise InputError(

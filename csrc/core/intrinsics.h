@@ -31,14 +31,30 @@
 typedef uint64_t Lanes __attribute__((vector_size(32), aligned(8), may_alias));
 #define any_bit(lanes) (((lanes)[0] | (lanes)[1] | (lanes)[2] | (lanes)[3]) != 0)
 
+#define make_lanes(a, b, c, d) ((Lanes){a, b, c, d})
+#define spread_word(word) make_lanes(word, word, word, word)
+#define spread_bytes(word) ((spread_word(word) >> (Lanes){0, 8, 16, 24}) & 255)
+
+/* Sixteen bytes as one. A comparison gives -1 in each byte where it holds. */
+typedef int8_t Bytes __attribute__((vector_size(16), aligned(1), may_alias));
+#define spread_byte(byte) ((Bytes){0} + (int8_t)(byte))
+#define equal_bytes(a, b) ((Bytes)((a) == (b)))
+
 /* Four floats that the arithmetic operators treat as one. */
 typedef float Quad __attribute__((vector_size(16), aligned(4), may_alias));
 #define make_quad(a, b, c, d) ((Quad){a, b, c, d})
 #define lane(quad, place) ((quad)[place])
 
+/* Likewise four doubles. */
+typedef double Doubles __attribute__((vector_size(32), aligned(8), may_alias));
+#define make_doubles(a, b, c, d) ((Doubles){a, b, c, d})
+#define as_doubles(lanes) ((Doubles)(lanes))
+#define as_lanes(doubles) ((Lanes)(doubles))
+#define to_singles(doubles) __builtin_convertvector(__builtin_convertvector(doubles, Quad), Doubles)
+
 /* The return type of a function that is also compiled for AVX2, to be chosen at load time. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-#define dispatched_void __attribute__((target_clones("avx2", "default"))) void
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
+#define dispatched_void __attribute__((target_clones("arch=x86-64-v3", "default"), flatten)) void
 #else
 #define dispatched_void void
 #endif

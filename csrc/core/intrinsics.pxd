@@ -16,6 +16,19 @@ cdef extern from "intrinsics.h" nogil:
 
     ctypedef uint64_t Lanes
     bint any_bit(Lanes lanes)
+    Lanes make_lanes(uint64_t a, uint64_t b, uint64_t c, uint64_t d)
+    Lanes spread_word(uint64_t word)
+    Lanes spread_bytes(uint64_t word)
+    uint64_t lane_of_words "lane" (Lanes lanes, int place)
+    ctypedef signed char Bytes
+    Bytes spread_byte(int byte)
+    Bytes equal_bytes(Bytes a, Bytes b)
+    ctypedef double Doubles
+    Doubles make_doubles(double a, double b, double c, double d)
+    Doubles as_doubles(Lanes lanes)
+    Lanes as_lanes(Doubles doubles)
+    Doubles to_singles(Doubles doubles)
+    double lane_of_doubles "lane" (Doubles doubles, int place)
     ctypedef float Quad
     Quad make_quad(float a, float b, float c, float d)
     float lane(Quad quad, int place)

@@ -1,6 +1,12 @@
 """Allocation that raises MemoryError, and an arena for short-lived scratch space."""
 
 from libc.stdlib cimport calloc, free, malloc, realloc
+from libc.string cimport memset
+
+
+cdef enum:
+    ALIGNMENT = 16
+    SMALL_BLOCK = 1024
 
 
 cdef inline void* checked(void* block) except NULL nogil:
@@ -15,15 +21,13 @@ cdef inline void* allocate(size_t size) except NULL nogil:
 
 
 cdef inline void* allocate_zeros(size_t size) except NULL nogil:
+    if size < SMALL_BLOCK:  # calloc passes over the thread's own cache of blocks
+        return memset(allocate(size), 0, size)
     return checked(calloc(size + 1, 1))
 
 
 cdef inline void* reallocate(void* block, size_t size) except NULL nogil:
     return checked(realloc(block, size + 1))
-
-
-cdef enum:
-    ALIGNMENT = 16
 
 
 # Each block starts with a pointer to the block it replaced, whose loans stay valid.

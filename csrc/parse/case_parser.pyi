@@ -5,11 +5,6 @@ from c45py._kernels.parse.parsed_block import ParsedBlock
 from c45py._kernels.parse.vocabulary import Vocabulary
 from c45py.arrays import Array
 
-CATEGORY: int
-SKIPPED: int
-LOCATED: int
-HASHED: int
-
 class CaseParser:
     faults: list[tuple[int, int]]
     block: ParsedBlock

@@ -14,22 +14,15 @@ from ..core.intrinsics cimport load_atomically
 from ..core.memory cimport allocate
 from .breaks cimport Breaks, breaks_from, next_break
 from .forms cimport Span
-from .numerals cimport (
-    NUMBER,
-    Decimal,
-    Format,
-    NumeralFormat,
-    decimal_value,
-    read_decimal,
-    read_numeral,
-)
-from .parsed_block cimport MOST_DECIMALS, MOST_DIGITS, UNKNOWN_CELL, ParsedBlock, cell_of
+from .numerals cimport NUMBER, Format, NumeralFormat, read_numeral
+from .parsed_block cimport CATEGORY, HASHED, LOCATED, SKIPPED, ParsedBlock
+from .plain_fields cimport Field, is_one_word, read_known_word, read_plain_number
+from .plain_lines cimport LineReader, close_lines, open_lines, read_plain_lines
 from .quantities cimport read_c_number
 from .tokens cimport (
     CASES,
     LINE_END,
     LONGEST_TOKEN,
-    ORDINARY,
     SEPARATOR,
     Cursor,
     Ending,
@@ -41,21 +34,8 @@ from .tokens cimport (
 from .vocabulary cimport Vocabulary, Word, Words, close_words, find_slot, intern, open_words
 
 
-# What a field holds, besides the Notations.
-cpdef enum:
-    CATEGORY = -1
-    SKIPPED = -2
-    LOCATED = 100  # its position in the text is stored, as a number
-    HASHED = 101  # likewise, a hash of its token
-
 cdef enum:
     FAULTS_KEPT = 20
-
-cdef struct Field:
-    int holds
-    uint8_t plain_mark  # the decimal mark of numbers that need no tokenizing, or 0 if all do
-    void* column
-    const Format* format
 
 cdef struct NewToken:
     Py_ssize_t field
@@ -86,6 +66,7 @@ cdef class CaseParser:
     cdef Field* fields
     cdef Py_ssize_t n_fields
     cdef readonly ParsedBlock block
+    cdef LineReader lines
     cdef NewToken* pending  # of the case in hand; they count only if it is well formed
     cdef Py_ssize_t n_pending
     cdef Words seen
@@ -127,18 +108,21 @@ cdef class CaseParser:
             elif holds[i] != SKIPPED:
                 n_numeric -= 1
                 self.fields[i].column = self.block.cells.numbers + n_numeric * room
+        self.lines.fields, self.lines.n_fields = self.fields, self.n_fields
+        self.lines.known, self.lines.roles = &vocabulary.table, self.cursor.roles
+        self.lines.text_end, self.lines.separator = self.start + len(text), vocabulary.separator
+        open_lines(&self.lines)
 
     def __dealloc__(self):
         close_words(&self.seen)
+        close_lines(&self.lines)
         free(self.pending)
         free(self.fields)
 
     def parse(self, Py_ssize_t start, const uint8_t[::1] stop):
         """Read the cases from `start` on, and say whether there was room for them all."""
         cdef Cursor* cursor = &self.cursor
-        cdef const uint8_t* end = self.start + len(self.text)
         cdef const uint8_t* case
-        cdef Py_ssize_t length
         open_cursor(cursor, self.start + start, self.vocabulary.separator, CASES)
         with nogil:
             self.find_case()
@@ -146,19 +130,25 @@ cdef class CaseParser:
                 if load_atomically(&stop[0]):
                     with gil:
                         return True
-                case, self.n_pending = cursor.at, 0
-                length = self.read_case(self.block.cells.count, end)
-                if length == self.n_fields:
-                    self.block.cells.count += 1
-                    if self.n_pending:
-                        self.record_new_tokens()
-                else:
-                    self.n_faults += 1
-                    if self.n_faults <= FAULTS_KEPT:
-                        with gil:
-                            self.faults.append((case - self.start, length))
+                case = cursor.at
+                cursor.at = read_plain_lines(&self.lines, self.block, case)
+                if cursor.at == case:
+                    self.add_case()
                 self.find_case()
         return cursor.at[0] == 0
+
+    cdef int add_case(self) except -1 nogil:
+        cdef const uint8_t* case = self.cursor.at
+        self.n_pending = 0
+        cdef Py_ssize_t length = self.read_case(self.block.cells.count, self.lines.text_end)
+        if length == self.n_fields:
+            self.block.cells.count += 1
+            return self.record_new_tokens() if self.n_pending else 0
+        self.n_faults += 1
+        if self.n_faults <= FAULTS_KEPT:
+            with gil:
+                self.faults.append((case - self.start, length))
+        return 0
 
     def last_start(self, Py_ssize_t start, Py_ssize_t limit):
         """Where the last case begins, of those from `start` to `limit`; or else `start`."""
@@ -214,7 +204,6 @@ cdef class CaseParser:
         cdef uint8_t separator = self.vocabulary.separator
         cdef Breaks breaks = breaks_from(at, text_end, separator)
         cdef Py_ssize_t i, n_separators, n_fields = self.n_fields
-        cdef int32_t number
         cdef int32_t* cell
         cdef bint plain
         for i in range(n_fields):
@@ -223,15 +212,14 @@ cdef class CaseParser:
             while at[0] == ord(" "):
                 at += 1
             if fields[i].holds == CATEGORY:
-                number = find_slot(&known, i, at, end - at)[0] if text_end - at >= 8 else -1
-                plain = number >= 0 and known.words[number].plain
-                if plain:
-                    (<uint16_t*>fields[i].column)[row] = <uint16_t>known.words[number].meaning
+                plain = text_end - at >= 8 and read_known_word(
+                    &known, i, at, end, <uint16_t*>fields[i].column + row
+                )
             elif fields[i].plain_mark:
                 cell = <int32_t*>fields[i].column + row
-                plain = self.read_plain_number(at, end, fields[i].plain_mark, cell)
+                plain = read_plain_number(self.block, at, end, fields[i].plain_mark, cell)
             else:
-                plain = fields[i].holds == SKIPPED and self.is_one_word(at, end)
+                plain = fields[i].holds == SKIPPED and is_one_word(self.cursor.roles, at, end)
             if plain and end[0] == separator:
                 at = end + 1
             elif plain and (end[0] == ord("\n") or end[0] == ord("\r")):
@@ -245,26 +233,6 @@ cdef class CaseParser:
                 breaks = breaks_from(at, text_end, separator)
         self.cursor.at = at
         return self.n_fields + self.count_fields(&n_separators)
-
-    cdef inline int read_plain_number(
-        self, const uint8_t* at, const uint8_t* end, uint8_t mark, int32_t* cell
-    ) except -1 nogil:
-        cdef Decimal number = Decimal(0, 0)
-        if read_decimal(at, mark, &number) != end:
-            cell[0] = UNKNOWN_CELL
-            return at[0] == ord("?") and at + 1 == end
-        if -MOST_DIGITS <= number.digits <= MOST_DIGITS and number.decimals <= MOST_DECIMALS:
-            cell[0] = cell_of(number.digits, number.decimals)
-        else:
-            self.block.store(decimal_value(number), cell)
-        return True
-
-    cdef inline bint is_one_word(self, const uint8_t* start, const uint8_t* end) noexcept nogil:
-        cdef const uint8_t* roles = self.cursor.roles
-        cdef const uint8_t* at = start
-        while roles[at[0]] == ORDINARY or (at[0] == ord(".") and roles[at[1]] == ORDINARY):
-            at += 1
-        return start < at == end and start[0] != ord('"')
 
     cdef Py_ssize_t count_fields(self, Py_ssize_t* n_separators) noexcept nogil:
         """Pass over the fields up to a line end or closing period. Empty last ones do not count."""

@@ -17,6 +17,10 @@ from .value_ranks cimport rank_numbers, rank_places
 CODE_TYPES = {1: np.uint8, 2: np.uint16, 4: np.uint32}
 ENCODED = np.dtype("i8, i8, i4, u1, u1")
 
+ctypedef fused WideCode:
+    uint16_t
+    uint32_t
+
 cdef packed struct Encoded:
     int64_t words_end
     int64_t values_end
@@ -32,29 +36,34 @@ cdef struct Line:
     int64_t factors[ODD + 1]  # by the decimals of a cell
 
 
-cdef inline void copy_codes(const uint32_t* codes, Py_ssize_t count, Code* narrow) noexcept nogil:
+cdef inline Encoded blank_column(Py_ssize_t n_values) noexcept nogil:
+    cdef Py_ssize_t n_codes = FIRST_VALUE + n_values
+    return Encoded(0, 0, 1 if n_codes < 256 else 2 if n_codes < 65536 else 4, False, False)
+
+
+cdef inline void copy_codes(
+    const WideCode* codes, Py_ssize_t count, Code* narrow, Encoded* column
+) noexcept nogil:
+    cdef Code code, unknown = 0, not_applicable = 0
     cdef Py_ssize_t i
     for i in range(count):
-        narrow[i] = <Code>codes[i]
+        narrow[i] = code = <Code>codes[i]
+        unknown |= code == <Code>UNKNOWN
+        not_applicable |= code == <Code>NOT_APPLICABLE
+    column.has_unknown |= unknown
+    column.has_not_applicable |= not_applicable
 
 
-cdef Encoded narrow_codes(
-    const uint32_t* codes, Py_ssize_t count, Py_ssize_t n_values, uint32_t* narrow
+cdef void narrow_codes(
+    const WideCode* codes, Py_ssize_t count, Encoded* column, uint32_t* words, Py_ssize_t row
 ) noexcept nogil:
-    cdef Py_ssize_t n_codes = FIRST_VALUE + n_values
-    cdef int width = 1 if n_codes < 256 else 2 if n_codes < 65536 else 4
-    cdef Encoded encoded = Encoded(0, 0, width, False, False)
-    cdef uint32_t code
-    for code in codes[:count]:
-        encoded.has_unknown |= code == UNKNOWN
-        encoded.has_not_applicable |= code == NOT_APPLICABLE
-    if encoded.width == 1:
-        copy_codes(codes, count, <uint8_t*>narrow)
-    elif encoded.width == 2:
-        copy_codes(codes, count, <uint16_t*>narrow)
+    """Write a column's codes from this row on."""
+    if column.width == 1:
+        copy_codes(codes, count, <uint8_t*>words + row, column)
+    elif column.width == 2:
+        copy_codes(codes, count, <uint16_t*>words + row, column)
     else:
-        copy_codes(codes, count, narrow)
-    return encoded
+        copy_codes(codes, count, words + row, column)
 
 
 @cython.final
@@ -116,9 +125,11 @@ cdef class Encoder:
                 if n_values < 0:
                     n_values = self.rank(columns[i, 0], codes, values + values_end, &scratch)
                     values_end += n_values
+                    encoded[i] = blank_column(n_values)
+                    narrow_codes(codes, self.count, &encoded[i], words + words_end, 0)
                 else:
-                    self.list_categories(columns[i, 0], codes)
-                encoded[i] = narrow_codes(codes, self.count, n_values, words + words_end)
+                    encoded[i] = blank_column(n_values)
+                    self.join_categories(columns[i, 0], &encoded[i], words + words_end)
                 words_end += (self.count * encoded[i].width + 3) // 4
                 encoded[i].words_end, encoded[i].values_end = words_end, values_end
                 rewind(&scratch, mark)
@@ -126,13 +137,14 @@ cdef class Encoder:
             empty_arena(&scratch, 0)
         return 0
 
-    cdef void list_categories(self, Py_ssize_t column, uint32_t* codes) noexcept nogil:
+    cdef void join_categories(
+        self, Py_ssize_t column, Encoded* encoded, uint32_t* words
+    ) noexcept nogil:
         cdef Cells block
-        cdef Py_ssize_t i
+        cdef Py_ssize_t row = 0
         for block in self.blocks[:self.n_blocks]:
-            for i in range(block.count):
-                codes[i] = block.codes[column * block.room + i]
-            codes += block.count
+            narrow_codes(block.codes + column * block.room, block.count, encoded, words, row)
+            row += block.count
 
     cdef void list_numbers(self, Py_ssize_t column, double* numbers) noexcept nogil:
         cdef Cells block

@@ -8,6 +8,13 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint16_t
 
 
+# What a field holds, besides the Notations.
+cpdef enum:
+    CATEGORY = -1
+    SKIPPED = -2
+    LOCATED = 100  # its position in the text is stored, as a number
+    HASHED = 101  # likewise, a hash of its token
+
 cdef enum:
     MOST_DIGITS = (1 << 27) - 1
     MOST_DECIMALS = 9

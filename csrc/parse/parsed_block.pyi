@@ -1,5 +1,10 @@
 from c45py.arrays import Doubles
 
+CATEGORY: int
+SKIPPED: int
+LOCATED: int
+HASHED: int
+
 class ParsedBlock:
     def __len__(self) -> int: ...
 

@@ -5,8 +5,9 @@ from itertools import islice
 
 import numpy as np
 
-from c45py._kernels.parse.case_parser import SKIPPED, CaseParser
+from c45py._kernels.parse.case_parser import CaseParser
 from c45py._kernels.parse.lines import has_open_quote
+from c45py._kernels.parse.parsed_block import SKIPPED
 from c45py._kernels.parse.tokens import LONGEST_TOKEN, Scanner
 from c45py._kernels.parse.vocabulary import Vocabulary
 from c45py.io.cases.dialect import Dialect

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.parse.case_parser import CATEGORY, HASHED, LOCATED, SKIPPED, CaseParser
+from c45py._kernels.parse.case_parser import CaseParser
 from c45py._kernels.parse.column_codes import Encoder
 from c45py._kernels.parse.lines import count_line_ends
-from c45py._kernels.parse.parsed_block import ParsedBlock
+from c45py._kernels.parse.parsed_block import CATEGORY, HASHED, LOCATED, SKIPPED, ParsedBlock
 from c45py._kernels.parse.tokens import Scanner
 from c45py._kernels.parse.vocabulary import Vocabulary
 from c45py.data.columns import NUMERIC, Column, encode
