@@ -16,6 +16,7 @@ SHARED = "c45py._kernels._shared"  # Cython's own support code, compiled once in
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 FLAGS += ["-Werror=implicit-function-declaration"]  # or it would fail only when imported
 FLAGS += ["-Wno-psabi"]  # functions that take vectors are always inlined
+FLAGS += ["-fomit-frame-pointer"]  # some builds of Python keep it, at the cost of a register
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,

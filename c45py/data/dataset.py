@@ -69,7 +69,8 @@ class Dataset:
 
     def without(self, attribute: int) -> Dataset:
         """The same cases, with every value of one attribute unknown."""
-        blank = self.columns[attribute]._replace(codes=np.zeros(len(self), np.uint8))
+        codes = np.zeros(len(self), np.uint8)
+        blank = self.columns[attribute]._replace(codes=codes, has_unknown=True)
         return self.altered(self.columns | {attribute: blank}, self.labels)
 
     def view(self) -> View:

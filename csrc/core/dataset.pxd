@@ -24,6 +24,7 @@ cdef struct NativeColumn:
     int width  # bytes per code
     Py_ssize_t stride  # bytes from one row's code to the next
     Scale scale
+    bint has_unknown
     bint has_not_applicable
 
 

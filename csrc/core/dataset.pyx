@@ -29,6 +29,7 @@ cdef class NativeDataset:
             column = &self.columns[<int>number]
             column.codes = address(self.owners, source.codes)
             column.width = column.stride = source.codes.itemsize
+            column.has_unknown = source.has_unknown
             column.has_not_applicable = source.has_not_applicable
             attribute = schema.attributes[number]
             if source.values is None:

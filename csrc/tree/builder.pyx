@@ -13,6 +13,7 @@ from ..core.flat_tree cimport GROUPS, LEAF, MULTIWAY, THRESHOLD
 from ..core.memory cimport allocate, reallocate
 from ..core.thread_pool cimport run_tasks
 from .growth cimport growth_task
+from .histograms cimport in_runs
 from .local_pruning cimport pruning_task
 from .nodes cimport branch_of, lone_node, make_leaf, no_cases, weigh
 from .problem cimport Policy, mass_reaching, weight_of
@@ -67,6 +68,8 @@ cdef class TreeBuilder:
     ) except NULL nogil:
         make_leaf(self.root)
         cdef Case* cases = self.load(rows, weights, &count)
+        if self.problem.positions.n_compared:
+            cases = in_runs(cases, count)
         return growth_task(&self.problem, self.root, cases, count)
 
     cdef Task* pruning(

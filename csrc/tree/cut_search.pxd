@@ -1,6 +1,6 @@
 from ..core.memory cimport Arena
-from ..core.sorting cimport Entry
-from .problem cimport Case, Mass, NodeStats
+from .cut_blocks cimport Blocks, SortedCases
+from .problem cimport Mass, NodeStats
 
 
 # Cut i lies between entries i and i + 1, and is real only where their keys differ.
@@ -12,9 +12,8 @@ cdef struct Cut:
 # The real cut in first..last with the fewest bits, the lowest of equals. One must exist.
 cdef int best_cut(
     const NodeStats* stats,
-    const Entry* entries,
-    const Case* cases,
-    Py_ssize_t count,
+    const SortedCases* cases,
+    const Blocks* blocks,
     const Mass* totals,
     Py_ssize_t first,
     Py_ssize_t last,

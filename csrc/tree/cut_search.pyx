@@ -4,24 +4,26 @@ With t the total weight, l the weight below a cut and f(l, t) = l lg l + (t - l)
 a cut leaves f(l, t) - sum over classes of f(l_c, t_c) bits. As f is convex in l, replacing the
 first term by a tangent and the others by chords gives a lower bound. That is used twice:
 
-1. A long list is cut into blocks, each bounded from the class weights at its two ends.
+1. A long list is cut into blocks, each bounded from the class weights at its two ends
+   (cut_blocks.pyx).
 2. In a block that could hold the best cut, each cut is bounded from tabulated lines.
 3. Only cuts whose bound could beat the best so far are evaluated as C5.0 evaluates them.
 
 A small node of whole cases needs the bounds only where cut_table.pyx finds a near tie.
 """
 
-from libc.math cimport INFINITY, log2, sqrt
+from libc.math cimport INFINITY, fabs, log2
 
-from ..core.entropy cimport lg, quick_lg, x_lg_x
+from ..core.entropy cimport WHOLE_NUMBERS, lg, quick_lg, x_lg_x
 from ..core.memory cimport borrow
+from ..core.sorting cimport Entry
+from .cut_blocks cimport bound_blocks, gather
 from .cut_table cimport CutRanking, rank_cuts
-from .problem cimport weight_of
+from .problem cimport Case, weight_of
 
 
 cdef enum:
     SEGMENTS = 512
-    ONE_BLOCK = 192  # shorter lists are not worth step 1
 
 cdef struct Line:
     double intercept
@@ -40,12 +42,13 @@ cdef struct Tally:
 
 cdef struct Search:
     const NodeStats* stats
-    const Entry* entries
-    const Case* cases
+    const SortedCases* listed
     const Mass* totals
-    Tally* tallies  # by class, as are `below` and `above`
+    Tally* tallies  # by class, as are the masses
+    Mass* start  # before the cuts in hand
     Mass* below
     Mass* above
+    Mass* below_best
     double* bounds
     double total
     double uncut_bits
@@ -82,45 +85,64 @@ cdef double exact_bits(const NodeStats* stats, const Mass* masses) noexcept nogi
     return total * lg(total) - terms
 
 
-cdef inline void gather(
-    const Search* search, Mass* masses, Py_ssize_t start, Py_ssize_t stop
-) noexcept nogil:
-    cdef const Entry* entries = search.entries
-    cdef const Case* cases = search.cases
-    cdef const Case* case
-    cdef Py_ssize_t i
-    for i in range(start, stop):
-        case = &cases[entries[i].index]
-        masses[case.label] += case.mass
+cdef inline double near_lg(double x) noexcept nogil:
+    return lg(x) if x < WHOLE_NUMBERS and <int>x == x else quick_lg(x)
 
 
-cdef inline void restore(Search* search, const Mass* snapshot) noexcept nogil:
-    cdef int j
-    for j in range(search.stats.n_present):
-        search.below[search.stats.classes[j]] = snapshot[j]
+cdef inline double near_bits(const NodeStats* stats, const Mass* masses) noexcept nogil:
+    """As `exact_bits` for a few whole cases, and otherwise within a few last bits of it."""
+    cdef double total = 0, terms = 0
+    cdef float part
+    cdef int label
+    for label in stats.classes[:stats.n_present]:
+        part = weight_of(stats.problem, masses[label])
+        total += part
+        terms += part * near_lg(part)
+    return total * near_lg(total) - terms
+
+
+cdef inline void copy_masses(const NodeStats* stats, const Mass* masses, Mass* copy) noexcept nogil:
+    cdef int label
+    for label in stats.classes[:stats.n_present]:
+        copy[label] = masses[label]
+
+
+cdef inline Mass fill_above(Search* search, const Mass* below) noexcept nogil:
+    """Return the mass below."""
+    cdef Mass total = 0
+    cdef int label
+    for label in search.stats.classes[:search.stats.n_present]:
+        search.above[label] = search.totals[label] - below[label]
+        total += below[label]
+    return total
+
+
+cdef double exact_bits_of_cut(Search* search, const Mass* below) noexcept nogil:
+    fill_above(search, below)
+    return exact_bits(search.stats, below) + exact_bits(search.stats, search.above)
 
 
 cdef void evaluate(Search* search, Py_ssize_t position) noexcept nogil:
     cdef const NodeStats* stats = search.stats
-    cdef Mass below = 0
-    cdef int j, label
-    for j in range(stats.n_present):
-        label = stats.classes[j]
-        search.above[label] = search.totals[label] - search.below[label]
-        below += search.below[label]
-    cdef double bits = exact_bits(stats, search.below) + exact_bits(stats, search.above)
+    cdef Mass below = fill_above(search, search.below)
+    cdef double bits = near_bits(stats, search.below) + near_bits(stats, search.above)
+    if fabs(bits - search.best.bits) <= 1e-11 * search.total * stats.problem.unit:
+        bits = exact_bits_of_cut(search, search.below)
+        search.best.bits = exact_bits_of_cut(search, search.below_best)
     if bits < search.best.bits or (bits == search.best.bits and position < search.best.position):
         search.best = Cut(position, below, bits)
+        copy_masses(stats, search.below, search.below_best)
 
 
-cdef void evaluate_afresh(Search* search, Py_ssize_t position, Py_ssize_t count) noexcept nogil:
+cdef void evaluate_afresh(Search* search, Py_ssize_t position) noexcept nogil:
     """Gather the shorter side of the cut."""
     cdef const NodeStats* stats = search.stats
+    cdef Py_ssize_t count = search.listed.count
     cdef bint low = 2 * position < count
     cdef int label
     for label in stats.classes[:stats.n_present]:
         search.below[label] = 0
-    gather(search, search.below, 0 if low else position + 1, position + 1 if low else count)
+    gather(search.listed, 0 if low else position + 1, position + 1 if low else count, search.below)
     for label in stats.classes[:0 if low else stats.n_present]:
         search.below[label] = search.totals[label] - search.below[label]
     evaluate(search, position)
@@ -133,12 +155,10 @@ cdef inline double on_line(
     return total * line.intercept + below * line.slope
 
 
-cdef Py_ssize_t bound_cuts(
-    Search* search, Py_ssize_t start, Py_ssize_t stop, const Mass* snapshot
-) noexcept nogil:
+cdef Py_ssize_t bound_cuts(Search* search, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
     """Bound, in units of mass, how each cut changes the bits. Return the most promising cut."""
-    cdef const Entry* entries = search.entries
-    cdef const Case* cases = search.cases
+    cdef const Entry* entries = search.listed.entries
+    cdef const Case* cases = search.listed.cases
     cdef Tally* tallies = search.tallies
     cdef double* bounds = search.bounds
     cdef const Case* case
@@ -149,7 +169,7 @@ cdef Py_ssize_t bound_cuts(
     cdef Mass below = 0, class_below
     for i in range(search.stats.n_present):
         tally = &tallies[search.stats.classes[i]]
-        tally.below = snapshot[i]
+        tally.below = search.start[search.stats.classes[i]]
         tally.term = on_line(chords, tally.below, tally.total, tally.to_segment)
         terms += tally.term
         below += tally.below
@@ -174,124 +194,94 @@ cdef inline double bound_to_beat(const Search* search) noexcept nogil:
     return (bits - search.uncut_bits) * search.stats.problem.per_weight
 
 
-cdef void search_block(
-    Search* search, Py_ssize_t start, Py_ssize_t stop, const Mass* snapshot
-) noexcept nogil:
-    cdef Py_ssize_t promising = bound_cuts(search, start, stop, snapshot)
+cdef void search_cuts(Search* search, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+    cdef Py_ssize_t promising = bound_cuts(search, start, stop)
     if search.bounds[promising - start] > bound_to_beat(search):
         return
-    restore(search, snapshot)
-    gather(search, search.below, start, promising + 1)
+    copy_masses(search.stats, search.start, search.below)
+    gather(search.listed, start, promising + 1, search.below)
     evaluate(search, promising)
     search.bounds[promising - start] = INFINITY
 
     cdef double limit = bound_to_beat(search)
     cdef Py_ssize_t i, gathered = start
-    restore(search, snapshot)
+    copy_masses(search.stats, search.start, search.below)
     for i in range(start, stop):
         if search.bounds[i - start] <= limit:
-            gather(search, search.below, gathered, i + 1)
+            gather(search.listed, gathered, i + 1, search.below)
             gathered = i + 1
             evaluate(search, i)
             limit = bound_to_beat(search)
 
 
-cdef void bound_blocks(
-    const Search* search, const Mass* snapshots, Py_ssize_t n_blocks, double* terms, double* bounds
+cdef void search_block(
+    Search* search, const Blocks* blocks, Py_ssize_t block, Py_ssize_t first, Py_ssize_t last
 ) noexcept nogil:
-    """A lower bound on the bits of the cuts between each snapshot and the next."""
+    cdef Py_ssize_t j, label, start = block * blocks.size
+    for j in range(search.stats.n_present):
+        label = search.stats.classes[j]
+        search.start[label] = blocks.sums[j * blocks.stride + block] if block else 0
+    gather(search.listed, start, first, search.start)
+    search_cuts(search, max(start, first), min(start + blocks.size, last + 1))
+
+
+cdef int begin_search(Search* search, Py_ssize_t block_size, Arena* scratch) except -1 nogil:
     cdef const NodeStats* stats = search.stats
-    cdef double unit = stats.problem.unit, total = search.total * unit
-    cdef double middle, lg_above, slope, bound, term
-    cdef const Mass* start
-    cdef const Mass* stop
-    cdef Mass ends
-    cdef Py_ssize_t block, j
-    for j in range(stats.n_present):
-        terms[j] = both_sides(snapshots[j] * unit, search.totals[stats.classes[j]] * unit)
-    for block in range(n_blocks):
-        start = snapshots + block * stats.n_present
-        stop = start + stats.n_present
-        ends = 0
-        for j in range(stats.n_present):
-            ends += start[j] + stop[j]
-        middle = 0.5 * ends * unit
-        lg_above = quick_lg(total - middle)
-        slope = (quick_lg(middle) - lg_above) * unit
-        bound = total * lg_above
-        for j in range(stats.n_present):
-            term = both_sides(stop[j] * unit, search.totals[stats.classes[j]] * unit)
-            bound -= max(terms[j] - slope * start[j], term - slope * stop[j])
-            terms[j] = term
-        bounds[block] = bound
+    cdef Py_ssize_t label, n_classes = stats.problem.n_classes
+    cdef double class_terms = 0, total
+    search.tallies = <Tally*>borrow(scratch, n_classes * sizeof(Tally))
+    search.bounds = <double*>borrow(scratch, block_size * sizeof(double))
+    for label in stats.classes[:stats.n_present]:
+        total = search.totals[label]
+        search.tallies[label] = Tally(0, total, SEGMENTS / max(total, 1), 0)
+        class_terms += x_lg_x(total * stats.problem.unit)
+    total = search.total * stats.problem.unit
+    search.uncut_bits = x_lg_x(total) - class_terms
+    search.slack = 2e-7 * search.uncut_bits + 1e-10 * total
+    return 0
 
 
 cdef int best_cut(
     const NodeStats* stats,
-    const Entry* entries,
-    const Case* cases,
-    Py_ssize_t count,
+    const SortedCases* cases,
+    const Blocks* blocks,
     const Mass* totals,
     Py_ssize_t first,
     Py_ssize_t last,
     Arena* scratch,
     Cut* best,
 ) except -1 nogil:
-    cdef Py_ssize_t n_cuts = last + 1 - first, size = n_cuts, n_blocks = 1
-    cdef Py_ssize_t k = stats.n_present, n_classes = stats.problem.n_classes
-    if n_cuts > ONE_BLOCK * k // 2:
-        size = max(12 * k, <Py_ssize_t>(0.5 * sqrt(n_cuts)))
-        n_blocks = (n_cuts + size - 1) // size
-
+    cdef Py_ssize_t block, label, n_classes = stats.problem.n_classes
     cdef Search search
-    search.stats, search.entries, search.cases, search.totals = stats, entries, cases, totals
-    search.tallies = <Tally*>borrow(scratch, n_classes * sizeof(Tally))
-    search.below = <Mass*>borrow(scratch, (2 * n_classes + (n_blocks + 1) * k) * sizeof(Mass))
-    search.above = search.below + n_classes
-    search.bounds = <double*>borrow(scratch, (size + n_blocks + k) * sizeof(double))
-    search.best = Cut(first, 0, INFINITY)
-    search.total = 0
-    cdef Mass* snapshots = search.above + n_classes
-    cdef double* block_bounds = search.bounds + size
-    cdef double class_terms = 0, total
-    cdef Py_ssize_t j, block, start, promising = 0
-    for j in range(k):
-        total = totals[stats.classes[j]]
-        search.tallies[stats.classes[j]] = Tally(0, total, SEGMENTS / max(total, 1), 0)
-        search.total += total
-        class_terms += x_lg_x(total * stats.problem.unit)
-    total = search.total * stats.problem.unit
-    search.uncut_bits = x_lg_x(total) - class_terms
-    search.slack = 2e-7 * search.uncut_bits + 1e-10 * total
+    search.stats, search.listed, search.totals = stats, cases, totals
+    search.start = <Mass*>borrow(scratch, 4 * n_classes * sizeof(Mass))
+    search.below, search.above = search.start + n_classes, search.start + 2 * n_classes
+    search.below_best = search.start + 3 * n_classes
+    search.best, search.total = Cut(first, 0, INFINITY), 0
+    for label in stats.classes[:stats.n_present]:
+        search.total += totals[label]
 
     cdef CutRanking ranking
-    if stats.cut_table != NULL and count == stats.weight:
-        rank_cuts(stats, entries, cases, first, last, scratch, &ranking)
-        evaluate_afresh(&search, ranking.position, count)
-        if search.uncut_bits + ranking.runner_up > search.best.bits + search.slack:
+    if stats.cut_table != NULL and cases.ranks != NULL and cases.count == stats.weight:
+        rank_cuts(stats, cases, first, last, &ranking)
+        evaluate_afresh(&search, ranking.position)
+        if ranking.is_clear:
             best[0] = search.best
             return 0
 
-    for j in range(k):
-        search.below[stats.classes[j]] = 0
-    start = 0
-    for block in range(n_blocks + (n_blocks > 1)):
-        gather(&search, search.below, start, min(first + block * size, last + 1))
-        start = first + block * size
-        for j in range(k):
-            snapshots[block * k + j] = search.below[stats.classes[j]]
-    if n_blocks > 1:
-        bound_blocks(&search, snapshots, n_blocks, block_bounds + n_blocks, block_bounds)
-        for block in range(n_blocks):
-            if block_bounds[block] < block_bounds[promising]:
-                promising = block
-
-    start = first + promising * size
-    search_block(&search, start, min(start + size, last + 1), snapshots + promising * k)
-    for block in range(n_blocks):
-        if block != promising and block_bounds[block] <= search.best.bits + search.slack:
-            start = first + block * size
-            search_block(&search, start, min(start + size, last + 1), snapshots + block * k)
+    begin_search(&search, blocks.size, scratch)
+    cdef Py_ssize_t promising = 0, first_block = 0, last_block = -1
+    cdef const double* bounds = NULL
+    if blocks.count > 1:
+        bounds = bound_blocks(stats, blocks, scratch)
+        promising = first_block = first // blocks.size
+        last_block = last // blocks.size
+        for block in range(first_block, last_block + 1):
+            promising = block if bounds[block] < bounds[promising] else promising
+    search_block(&search, blocks, promising, first, last)
+    for block in range(first_block, last_block + 1):
+        if block != promising and bounds[block] <= search.best.bits + search.slack:
+            search_block(&search, blocks, block, first, last)
     best[0] = search.best
     return 0
 

@@ -5,10 +5,12 @@ one more of its cases changes f(l_c, t_c). One table serves all the node's attri
 """
 
 from libc.math cimport rint
-from libc.stdint cimport INT64_MAX
+from libc.stdint cimport INT64_MAX, uint16_t, uint32_t, uint64_t, uint8_t
 
 from ..core.entropy cimport x_lg_x
 from ..core.memory cimport borrow
+from ..core.sorting cimport Entry
+from .node_buffers cimport MOST_RANKED
 from .problem cimport weight_of
 
 
@@ -16,7 +18,7 @@ cdef enum:
     MOST_CASES = 2048  # a power of two: the low bits of a sum hold its cut's position
 
 cdef double ONE_BIT = 2.0 ** 30 * MOST_CASES
-cdef int64_t NOT_A_CUT = 1LL << 61
+cdef int64_t CLEAR_LEAD = <int64_t>(1e-5 * ONE_BIT)
 cdef int64_t terms[MOST_CASES + 1]  # n lg n
 
 
@@ -48,38 +50,55 @@ cdef int tabulate_cuts(NodeStats* stats, Py_ssize_t count, Arena* scratch) excep
     return 0
 
 
-cdef int rank_cuts(
+cdef inline void rank_each(
     const NodeStats* stats,
-    const Entry* entries,
-    const Case* cases,
+    const SortedCases* cases,
     Py_ssize_t first,
     Py_ssize_t last,
-    Arena* scratch,
+    bint has_few_classes,
     CutRanking* ranking,
-) except -1 nogil:
-    cdef const int64_t** next_terms = <const int64_t**>borrow(
-        scratch, stats.problem.n_classes * sizeof(int64_t*)
-    )
-    cdef const int64_t* by_cut = stats.cut_table
-    cdef const int64_t* term = by_cut + <Py_ssize_t>stats.weight
+) noexcept nogil:
+    """Each class has a place in the table. Four fit in one register, which is quicker."""
+    cdef uint32_t places[MOST_RANKED]
+    cdef uint64_t few_places = 0
+    cdef const int64_t* table = stats.cut_table
+    cdef const Entry* entries = cases.entries
+    cdef const uint8_t* ranks = cases.ranks
     cdef int64_t of_classes = 0, bits, lowest = INT64_MAX, runner_up = INT64_MAX
-    cdef int64_t not_a_cut = NOT_A_CUT
-    cdef Py_ssize_t i, label
-    for label in stats.classes[:stats.n_present]:
-        next_terms[label] = term
-        term += class_size(stats, label)
+    cdef Py_ssize_t i, place = cases.count
+    cdef size_t rank
+    for i in range(stats.n_present):
+        places[i] = place
+        few_places |= <uint64_t>place << 16 * (i & 3)
+        place += class_size(stats, stats.classes[i])
     for i in range(last + 1):
-        label = cases[entries[i].index].label
-        term = next_terms[label]
-        next_terms[label] = term + 1
-        of_classes += term[0]
+        rank = ranks[entries[i].index]
+        if has_few_classes:
+            place = <uint16_t>(few_places >> 16 * rank)
+            few_places += 1ULL << 16 * rank
+        else:
+            place = places[rank]
+            places[rank] = place + 1
+        of_classes += table[place]
         if i >= first:
-            bits = by_cut[i] - of_classes
-            bits += not_a_cut & -<int64_t>(entries[i].key == entries[i + 1].key)
+            bits = table[i] - of_classes
+            bits += <int64_t>(entries[i].key == entries[i + 1].key) << 61
             runner_up = min(runner_up, max(bits, lowest))
             lowest = min(lowest, bits)
-    ranking[0] = CutRanking(lowest & (MOST_CASES - 1), runner_up / ONE_BIT)
-    return 0
+    ranking[0] = CutRanking(lowest & (MOST_CASES - 1), runner_up > lowest + CLEAR_LEAD)
+
+
+cdef dispatched_void rank_cuts(
+    const NodeStats* stats,
+    const SortedCases* cases,
+    Py_ssize_t first,
+    Py_ssize_t last,
+    CutRanking* ranking,
+) noexcept nogil:
+    if stats.n_present <= 4:
+        rank_each(stats, cases, first, last, True, ranking)
+    else:
+        rank_each(stats, cases, first, last, False, ranking)
 
 
 tabulate_terms()

@@ -38,3 +38,21 @@ cdef void multiway_split(const ValueCounts* histogram, SplitCandidate* candidate
 cdef int ordered_split(
     const ValueCounts* histogram, Arena* scratch, SplitCandidate* candidate
 ) except -1 nogil
+
+
+cdef inline Baseline baseline_given(
+    const NodeStats* stats, double unknown, double known_bits
+) noexcept nogil:
+    if unknown == 0:
+        return Baseline(0, stats.entropy, stats.weight, 1)
+    cdef float known = stats.weight - unknown, unknown_share = unknown / stats.weight
+    return Baseline(unknown, known_bits / known, known, <float>1 - unknown_share)
+
+
+cdef inline double raw_gain(Baseline baseline, double bits) noexcept nogil:
+    cdef double gain = baseline.known_share * (baseline.entropy - bits / baseline.known)
+    return gain if gain > 0 and baseline.known > 0 else 0
+
+
+cdef inline int multiway_width(const NativeColumn* column) noexcept nogil:
+    return max(3, <int>column.n_codes - 1)

@@ -66,10 +66,9 @@ cdef int count_values(
 
 cdef Baseline baseline_of(const ValueCounts* histogram) noexcept nogil:
     cdef const NodeStats* stats = histogram.stats
-    if histogram.totals[UNKNOWN] == 0:
-        return Baseline(0, stats.entropy, stats.weight, 1)
     cdef double unknown = weight_of(stats.problem, histogram.totals[UNKNOWN])
-    cdef float known = stats.weight - unknown, unknown_share = unknown / stats.weight
+    if unknown == 0:
+        return baseline_given(stats, 0, 0)
     cdef Information information = Information(0, 0)
     cdef const Mass* bins
     cdef float total
@@ -80,12 +79,7 @@ cdef Baseline baseline_of(const ValueCounts* histogram) noexcept nogil:
         for i in range(histogram.n_occupied):
             total = total + weight_of(stats.problem, bins[histogram.occupied[i]])
         add_part(&information, total)
-    return Baseline(unknown, bits_in(information) / known, known, <float>1 - unknown_share)
-
-
-cdef inline double raw_gain(Baseline baseline, double bits) noexcept nogil:
-    cdef double gain = baseline.known_share * (baseline.entropy - bits / baseline.known)
-    return gain if gain > 0 and baseline.known > 0 else 0
+    return baseline_given(stats, unknown, bits_in(information))
 
 
 cdef double multiway_gain(
@@ -128,7 +122,7 @@ cdef void multiway_split(const ValueCounts* histogram, SplitCandidate* candidate
             return
     candidate.gain = multiway_gain(histogram, baseline_of(histogram), &split)
     candidate.split = split
-    candidate.width = max(3, <int>histogram.column.n_codes - 1)
+    candidate.width = multiway_width(histogram.column)
 
 
 cdef int ordered_split(

@@ -10,31 +10,18 @@ Near the root, the work on attributes in the first two steps is shared among idl
 
 from libc.limits cimport INT_MAX
 from libc.math cimport rintf
-from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
 from ..core.entropy cimport Information, add_part, bits_in
 from ..core.memory cimport Arena, allocate, allocate_zeros, borrow
 from ..core.thread_pool cimport Worker, new_task, spawn, workers_for
-from .node_buffers cimport (
-    Move,
-    NodeBuffers,
-    free_buffers,
-    prepare_buffers,
-    share_lists,
-    split_lists,
-)
+from .case_moves cimport Heirs, hand_down
+from .node_buffers cimport NodeBuffers, free_buffers, prepare_buffers
 from .nodes cimport EVERY_BRANCH, NO_BRANCH, leaf_errors, make_leaf, no_cases, weigh
-from .partition cimport (
-    Partition,
-    complete_masses,
-    copy_fractions,
-    divide,
-    share_out,
-    weigh_branches,
-)
-from .problem cimport Mass, NodeStats, SplitCandidate, fraction_of, mass_reaching, weight_of
+from .partition cimport Partition, complete_masses, divide, share_out, weigh_branches
+from .problem cimport Mass, NodeStats, SplitCandidate, mass_reaching, weight_of
+from .sorted_lists cimport Moves, split_lists
 from .split_choice cimport choose_attribute
 from .split_search cimport find_candidates, make_test, part_start
 
@@ -48,7 +35,7 @@ cdef struct NodeTask:
     NodeBuffers buffers
     NodeStats stats
     SplitCandidate* candidates  # the classes of `stats` follow them
-    Move* moves
+    Moves moves
     NodeTask** subtasks  # the children to be searched; the first inherits the buffers
     int n_subtasks
 
@@ -91,9 +78,9 @@ cdef void free_scratch(NodeTask* job) noexcept nogil:
             release_job(&job.subtasks[i].task)
     free_buffers(&job.buffers)
     free(job.candidates)
-    free(job.moves)
+    free(job.moves.words)
     free(job.subtasks)
-    job.candidates, job.moves, job.subtasks, job.n_subtasks = NULL, NULL, NULL, 0
+    job.candidates, job.moves.words, job.subtasks, job.n_subtasks = NULL, NULL, NULL, 0
 
 
 cdef void release_job(Task* task) noexcept nogil:
@@ -245,85 +232,6 @@ cdef int make_children(NodeTask* job, Partition* partition, const Case* unknown)
     return 0
 
 
-cdef struct Destination:
-    Case* cases
-    Py_ssize_t place  # of the last one filled
-    int step
-    int32_t target
-
-
-cdef int move_cases(
-    NodeTask* job, const Partition* partition, const Case* unknown, Arena* scratch
-) except -1 nogil:
-    """Fill the subtasks with their cases, the unknown ones first, and record each case's move.
-    Going backwards lets the first subtask close up at the end of the parent's own cases."""
-    cdef Py_ssize_t i, n_unknown = partition.counts[EVERY_BRANCH]
-    cdef int branch, n_subtasks = job.n_subtasks
-    cdef bint bitwise = n_subtasks <= 2
-    cdef Case discarded
-    cdef Case* cases = job.buffers.cases
-    cdef NodeBuffers* buffers
-    cdef Destination* destination
-    cdef Destination* destinations = <Destination*>borrow(
-        scratch, (partition.n_branches + 2) * sizeof(Destination)
-    ) + 2
-    for branch in range(NO_BRANCH, partition.n_branches):
-        destinations[branch] = Destination(&discarded, 0, 0, 0 if bitwise else n_subtasks)
-    destinations[EVERY_BRANCH] = Destination(
-        <Case*>borrow(scratch, n_unknown * sizeof(Case)),
-        n_unknown,
-        1,
-        (1 << n_subtasks) - 1 if bitwise else <int>EVERY_BRANCH,
-    )
-    for i in range(n_subtasks):
-        buffers = &job.subtasks[i].buffers
-        if i == 0:
-            buffers.case_block, job.buffers.case_block = job.buffers.case_block, NULL
-            buffers.cases = cases + job.buffers.count - buffers.count
-        else:
-            buffers.cases = buffers.case_block = <Case*>allocate(buffers.count * sizeof(Case))
-        destinations[job.subtasks[i].branch] = Destination(
-            buffers.cases, buffers.count, 1, 1 << i if bitwise else i
-        )
-    if job.buffers.n_counted < job.problem.positions.count:  # or there are no lists to split
-        job.moves = <Move*>allocate(job.buffers.count * sizeof(Move))
-    cdef Move* moves = job.moves
-    for i in reversed(range(job.buffers.count)):
-        destination = &destinations[partition.branches[i]]
-        destination.place -= destination.step
-        if moves != NULL:
-            moves[i] = Move(destination.place, destination.target)
-        destination.cases[destination.place] = cases[i]
-    for i in range(n_subtasks):
-        branch = job.subtasks[i].branch
-        copy_fractions(
-            job.problem, unknown, n_unknown, partition.shares[branch], destinations[branch].cases
-        )
-    return 0
-
-
-cdef int pass_on_bins(NodeTask* job, const Partition* partition) except -1 nogil:
-    """Pass the histogram to the largest subtask, if correcting it is quicker than counting."""
-    cdef NodeBuffers* buffers = &job.buffers
-    cdef NodeBuffers* largest = &job.subtasks[0].buffers
-    cdef int32_t branch = job.subtasks[0].branch
-    cdef Py_ssize_t i, n = 0, n_departed = buffers.count - partition.counts[branch]
-    if buffers.bins == NULL or buffers.n_counted == 0 or n_departed >= largest.count:
-        return 0
-    cdef Case* departed = <Case*>allocate((n_departed + 1) * sizeof(Case))
-    for i in range(buffers.count):
-        departed[n] = Case(-buffers.cases[i].mass, buffers.cases[i].row, buffers.cases[i].label)
-        if partition.branches[i] == EVERY_BRANCH:
-            departed[n].mass += fraction_of(
-                job.problem, buffers.cases[i].mass, partition.shares[branch]
-            )
-        n += partition.branches[i] != branch
-    largest.departed, largest.n_departed = departed, n_departed
-    largest.bins, largest.bin_stride = buffers.bins, buffers.bin_stride
-    buffers.bins = NULL
-    return 0
-
-
 cdef int split(Task* task, Worker* worker) except -1 nogil:
     cdef NodeTask* job = <NodeTask*>task
     cdef const Problem* problem = job.problem
@@ -345,34 +253,36 @@ cdef int split(Task* task, Worker* worker) except -1 nogil:
     task.step = descend
     if job.n_subtasks == 0:
         return 0
-    pass_on_bins(job, &partition)
-    move_cases(job, &partition, unknown, &worker.scratch)
-    if job.moves == NULL:
+    cdef Heirs heirs
+    list_heirs(job, &worker.scratch, &heirs)
+    hand_down(problem, buffers, &partition, unknown, heirs, &worker.scratch, &job.moves)
+    if job.moves.words == NULL:
         return 0
-    share_lists(problem, buffers, child_buffers(job, &worker.scratch), job.n_subtasks)
     return share_attributes(
         job, split_lists_part, problem.positions.count - buffers.n_counted, worker
     )
 
 
-cdef NodeBuffers** child_buffers(const NodeTask* job, Arena* scratch) except NULL nogil:
-    cdef NodeBuffers** buffers = <NodeBuffers**>borrow(
-        scratch, job.n_subtasks * sizeof(NodeBuffers*)
-    )
+cdef int list_heirs(const NodeTask* job, Arena* scratch, Heirs* heirs) except -1 nogil:
     cdef int i
-    for i in range(job.n_subtasks):
-        buffers[i] = &job.subtasks[i].buffers
-    return buffers
+    heirs.count = job.n_subtasks
+    heirs.buffers = <NodeBuffers**>borrow(scratch, heirs.count * sizeof(NodeBuffers*))
+    heirs.branches = <int*>borrow(scratch, heirs.count * sizeof(int))
+    for i in range(heirs.count):
+        heirs.buffers[i], heirs.branches[i] = &job.subtasks[i].buffers, job.subtasks[i].branch
+    return 0
 
 
 cdef int split_lists_part(NodeTask* job, int part, int n_parts, Worker* worker) except -1 nogil:
     cdef int start = job.buffers.n_counted, stop = job.problem.positions.count
+    cdef Heirs heirs
+    list_heirs(job, &worker.scratch, &heirs)
     return split_lists(
         job.problem,
         &job.buffers,
         job.moves,
-        child_buffers(job, &worker.scratch),
-        job.n_subtasks,
+        heirs.buffers,
+        heirs.count,
         part_start(start, stop, part, n_parts),
         part_start(start, stop, part + 1, n_parts),
         &worker.scratch,

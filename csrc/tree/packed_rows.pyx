@@ -5,17 +5,63 @@ import numpy as np
 from libc.stdint cimport uint16_t
 from libc.stdlib cimport free
 
-from ..core.dataset cimport CONTINUOUS, code_address, code_at
+from ..core.dataset cimport (
+    CONTINUOUS,
+    FIRST_VALUE,
+    NOT_APPLICABLE,
+    UNKNOWN,
+    UNORDERED,
+    Code,
+    code_address,
+)
 from ..core.memory cimport allocate_zeros
 
+
+ctypedef fused PackedCode:
+    uint8_t
+    uint16_t
 
 cdef enum:
     TILE = 256  # rows transposed at a time, so that writes stay in the cache
     FEW_CODES = 128
+    SLACK = 16  # bytes that a vector may read past the last row
 
 
-cdef inline bint is_always_counted(const NativeColumn* column) noexcept:
-    return column.scale != CONTINUOUS and column.n_codes <= FEW_CODES
+cdef enum Kind:
+    GROUPED
+    ALWAYS_COUNTED
+    OTHER
+
+
+cdef inline Kind kind_of(const NativeColumn* column) noexcept:
+    if column.scale == CONTINUOUS or column.n_codes > FEW_CODES:
+        return OTHER
+    return GROUPED if column.scale == UNORDERED else ALWAYS_COUNTED
+
+
+cdef inline uint32_t lowest_code(const NativeColumn* column) noexcept:
+    if column.has_unknown:
+        return UNKNOWN
+    return NOT_APPLICABLE if column.has_not_applicable else FIRST_VALUE
+
+
+cdef inline void scatter(
+    const Code* codes, Py_ssize_t count, PackedCode* packed, Py_ssize_t row_size
+) noexcept nogil:
+    cdef Py_ssize_t row
+    for row in range(count):
+        (<PackedCode*>(<char*>packed + row * row_size))[0] = <PackedCode>codes[row]
+
+
+cdef inline void pack_codes(
+    const void* codes, int width, Py_ssize_t count, PackedCode* packed, Py_ssize_t row_size
+) noexcept nogil:
+    if width == 1:
+        scatter(<const uint8_t*>codes, count, packed, row_size)
+    elif width == 2:
+        scatter(<const uint16_t*>codes, count, packed, row_size)
+    else:
+        scatter(<const uint32_t*>codes, count, packed, row_size)
 
 
 cdef class PackedRows:
@@ -25,7 +71,7 @@ cdef class PackedRows:
         cdef int position
         self.dataset = dataset
         order = sorted([
-            (not is_always_counted(&dataset.columns[<int>a]), dataset.columns[<int>a].n_codes, a)
+            (<int>kind_of(&dataset.columns[<int>a]), dataset.columns[<int>a].n_codes, a)
             for a in attributes
         ])
         positions.count, positions.n_rows = len(order), dataset.n_rows
@@ -33,6 +79,7 @@ cdef class PackedRows:
         positions.first_bins = <Py_ssize_t*>allocate_zeros(
             (positions.count + 1) * sizeof(Py_ssize_t)
         )
+        positions.origins = <Py_ssize_t*>allocate_zeros(positions.count * sizeof(Py_ssize_t))
         positions.by_row = <NativeColumn*>allocate_zeros(
             dataset.n_attributes * sizeof(NativeColumn)
         )
@@ -40,14 +87,15 @@ cdef class PackedRows:
             positions.attributes[position] = order[position][2]
             column = &positions.by_row[positions.attributes[position]]
             column[0] = dataset.columns[positions.attributes[position]]
-            positions.first_bins[position + 1] = positions.first_bins[position] + column.n_codes
-            positions.n_always_counted += is_always_counted(column)
-            if is_always_counted(column) or column.n_codes <= min(65536, dataset.n_rows // 4):
+            positions.n_grouped += kind_of(column) == GROUPED
+            positions.n_always_counted += kind_of(column) != OTHER
+            if kind_of(column) != OTHER or column.n_codes <= min(65536, dataset.n_rows // 4):
                 positions.n_packed += 1
                 positions.n_narrow += column.n_codes <= 256
+        self.place_bins()
 
         positions.row_size = offset_in_row(positions, positions.n_packed)
-        self.packed = np.empty(dataset.n_rows * positions.row_size + 1, np.uint8)
+        self.packed = np.empty(dataset.n_rows * positions.row_size + SLACK, np.uint8)
         positions.packed = &self.packed[0]
         for position in range(positions.n_packed):
             column = &positions.by_row[positions.attributes[position]]
@@ -58,20 +106,47 @@ cdef class PackedRows:
     def __dealloc__(self):
         free(self.positions.attributes)
         free(self.positions.first_bins)
+        free(self.positions.origins)
         free(self.positions.by_row)
 
+    cdef void place_bins(self) noexcept:
+        cdef Positions* positions = &self.positions
+        cdef const NativeColumn* column
+        cdef Py_ssize_t size, n_bins = 0
+        cdef uint32_t lowest, n_codes
+        cdef int position, first = 0, end
+        while first < positions.count:
+            size = LANES if first < positions.n_grouped else 1
+            end = group_end(positions, first) if size > 1 else first + 1
+            lowest = FIRST_VALUE if size > 1 else UNKNOWN
+            for position in range(first, end):
+                column = &positions.by_row[positions.attributes[position]]
+                lowest, n_codes = min(lowest, lowest_code(column)), column.n_codes
+            for position in range(first, end):
+                positions.first_bins[position] = n_bins
+                positions.origins[position] = n_bins - size * lowest + position - first
+            if end - first == LANES and n_codes <= MOST_COMPARED:
+                positions.n_compared = end
+            n_bins += size * (n_codes - lowest)
+            first = end
+        positions.first_bins[positions.count] = n_bins
+
     def pack(self, Py_ssize_t start, Py_ssize_t stop):
-        cdef NativeColumn source, target
-        cdef Py_ssize_t row
+        cdef Py_ssize_t count, size = self.positions.row_size
+        cdef const NativeColumn* source
+        cdef const NativeColumn* target
+        cdef const void* codes
+        cdef const void* packed
         cdef int attribute
         with nogil:
             while start < stop:
+                count = min(<Py_ssize_t>TILE, stop - start)
                 for attribute in self.positions.attributes[:self.positions.n_packed]:
-                    source = self.dataset.columns[attribute]
-                    target = self.positions.by_row[attribute]
-                    for row in range(start, min(start + TILE, stop)):
-                        if target.width == 1:
-                            (<uint8_t*>code_address(&target, row))[0] = code_at(&source, row)
-                        else:
-                            (<uint16_t*>code_address(&target, row))[0] = code_at(&source, row)
+                    source = &self.dataset.columns[attribute]
+                    target = &self.positions.by_row[attribute]
+                    codes, packed = code_address(source, start), code_address(target, start)
+                    if target.width == 1:
+                        pack_codes(codes, source.width, count, <uint8_t*>packed, size)
+                    else:
+                        pack_codes(codes, source.width, count, <uint16_t*>packed, size)
                 start += TILE

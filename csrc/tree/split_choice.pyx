@@ -14,30 +14,26 @@ cdef int choose_attribute(const NodeStats* stats, const SplitCandidate* candidat
         return choose_as_release_8(stats, candidates)
     cdef const SplitCandidate* candidate
     cdef double total_gain = 0
+    cdef bint counts
     cdef int attribute, n_candidates = 0, leader = -1
     for attribute in range(stats.problem.n_attributes):
-        if candidates[attribute].gain >= LEAST_GAIN:
-            total_gain += candidates[attribute].gain
-            n_candidates += 1
+        counts = candidates[attribute].gain >= LEAST_GAIN
+        total_gain += candidates[attribute].gain * counts
+        n_candidates += counts
     if n_candidates == 0:
         return -1
     cdef double floor = (
         policy.mean_gain_factor * (total_gain / n_candidates)
         + policy.coding_cost_factor * (lg(n_candidates) / stats.weight)
     )
+    floor = max(0.999 * floor, LEAST_GAIN)
     cdef float ratio, leading_ratio = 0
     for attribute in range(stats.problem.n_attributes):
         candidate = &candidates[attribute]
-        if not (
-            candidate.gain >= LEAST_GAIN and candidate.gain >= 0.999 * floor and candidate.split > 0
-        ):
-            continue
         ratio = candidate.gain / candidate.split
-        if (
-            leader < 0
-            or ratio > leading_ratio
-            or (ratio > 0.999 * leading_ratio and is_simpler(candidate, &candidates[leader]))
-        ):
+        # One test, which seldom holds, is foreseen better than three.
+        counts = (candidate.gain >= floor) & (candidate.split > 0) & (ratio > 0.999 * leading_ratio)
+        if counts and (ratio > leading_ratio or is_simpler(candidate, &candidates[leader])):
             leader, leading_ratio = attribute, ratio
     return leader
 

@@ -6,7 +6,6 @@ from libc.string cimport memset
 from ..core.dataset cimport CONTINUOUS, FIRST_VALUE, ORDERED, UNORDERED, NativeColumn
 from ..core.intrinsics cimport load_atomically
 from ..core.memory cimport Arena, allocate, borrow, rewind
-from ..core.sorting cimport Entry
 from .cut_table cimport tabulate_cuts
 from .discrete_splits cimport (
     ValueCounts,
@@ -15,8 +14,12 @@ from .discrete_splits cimport (
     multiway_split,
     ordered_split,
 )
-from .node_buffers cimport fill_bins, fill_list, list_at, prefetch_list
+from .grouped_splits cimport grouped_splits
+from .histograms cimport fill_bins
+from .node_buffers cimport list_at
+from .packed_rows cimport LANES, Positions, group_codes, group_end
 from .problem cimport Mass, Problem, column_for
+from .sorted_lists cimport fill_list, prefetch_list
 from .subset_splits cimport subset_split
 from .threshold_splits cimport (
     PendingCut,
@@ -39,43 +42,49 @@ cdef inline bint takes_subsets(const Problem* problem, const NativeColumn* colum
     return problem.policy.subsets and column.scale == UNORDERED and column.n_codes > FIRST_VALUE + 2
 
 
-cdef Mass* sum_classes(
-    const NodeStats* stats, const NodeBuffers* buffers, int start, int stop, Arena* scratch
-) except NULL nogil:
-    """The totals of the bins of some counted positions."""
-    cdef const Py_ssize_t* first_bins = stats.problem.positions.first_bins
-    cdef Py_ssize_t i, j, size = first_bins[max(start, stop)] - first_bins[start]
+cdef int read_bins(
+    ValueCounts* histogram, const NodeBuffers* buffers, int position, Arena* scratch
+) except -1 nogil:
+    """Total a counted position's bins, first copying them out of any group."""
+    cdef const NodeStats* stats = histogram.stats
+    cdef const Positions* positions = &stats.problem.positions
+    cdef Py_ssize_t code, j, size = histogram.column.n_codes, lowest = 0
     cdef Mass* totals = <Mass*>memset(borrow(scratch, size * sizeof(Mass)), 0, size * sizeof(Mass))
     cdef const Mass* bins
-    for j in range(stats.n_present):
-        bins = buffers.bins + stats.classes[j] * buffers.bin_stride + first_bins[start]
-        for i in range(size):
-            totals[i] += bins[i]
-    return totals
+    cdef Mass* copy
+    histogram.bins, histogram.totals = buffers.bins + positions.origins[position], totals
+    if position < positions.n_grouped:
+        lowest = group_codes(positions, position - position % LANES).start
+        copy = <Mass*>borrow(scratch, stats.problem.n_classes * size * sizeof(Mass))
+        for j in stats.classes[:stats.n_present]:
+            bins = histogram.bins + j * histogram.stride
+            for code in range(size):
+                copy[j * size + code] = 0 if code < lowest else bins[LANES * code]
+        histogram.bins, histogram.stride = copy, size
+    for j in stats.classes[:stats.n_present]:
+        bins = histogram.bins + j * histogram.stride
+        for code in range(size):
+            totals[code] += bins[code]
+    return find_occupied(histogram, scratch)
 
 
 cdef inline int discrete_split(
     const NodeStats* stats,
     const NodeBuffers* buffers,
     int position,
-    const Mass* totals,
     Worker* worker,
     SplitCandidate* candidate,
     int32_t* routes,
 ) except -1 nogil:
-    """`totals` are the position's own, or NULL if they are yet to be summed."""
     cdef const Problem* problem = stats.problem
     cdef int attribute = problem.positions.attributes[position]
     cdef const NativeColumn* column = &problem.columns[attribute]
     cdef ValueCounts histogram = ValueCounts(
-        stats, column, NULL, buffers.bin_stride, totals, NULL, NULL, 0, 0
+        stats, column, NULL, buffers.bin_stride, NULL, NULL, NULL, 0, 0
     )
     histogram.spare = <Mass*>borrow(&worker.scratch, (stats.n_present + 1) * sizeof(Mass))
     if position < buffers.n_counted:
-        histogram.bins = buffers.bins + problem.positions.first_bins[position]
-        if totals == NULL:
-            histogram.totals = sum_classes(stats, buffers, position, position + 1, &worker.scratch)
-        find_occupied(&histogram, &worker.scratch)
+        read_bins(&histogram, buffers, position, &worker.scratch)
     else:
         count_values(
             &histogram,
@@ -93,6 +102,88 @@ cdef inline int discrete_split(
     return 0
 
 
+cdef inline int counted_start(
+    const Positions* positions, int n_counted, int part, int n_parts
+) noexcept nogil:
+    cdef int position = part_start(0, n_counted, part, n_parts)
+    return position - position % LANES if position < positions.n_grouped else position
+
+
+cdef int search_bins(
+    const NodeStats* stats,
+    NodeBuffers* buffers,
+    int start,
+    int stop,
+    Worker* worker,
+    SplitCandidate* candidates,
+    PendingCut* pending,
+) except -1 nogil:
+    cdef const Problem* problem = stats.problem
+    cdef const Positions* positions = &problem.positions
+    cdef Arena* scratch = &worker.scratch
+    cdef Arena mark = scratch[0]
+    cdef const NativeColumn* column
+    cdef SplitCandidate* candidate
+    cdef const Mass* bins
+    cdef int position = start
+    fill_bins(stats, buffers, start, stop)
+    while position < min(stop, positions.n_grouped):
+        column = &problem.columns[positions.attributes[group_end(positions, position) - 1]]
+        if takes_subsets(problem, column):
+            break
+        position = group_end(positions, position)
+    if position > start:
+        grouped_splits(stats, buffers, start, position, scratch, candidates)
+    for position in range(position, stop):
+        rewind(scratch, mark)
+        column = &problem.columns[positions.attributes[position]]
+        candidate = &candidates[positions.attributes[position]]
+        if column.scale == CONTINUOUS:
+            bins = buffers.bins + positions.origins[position]
+            threshold_from_bins(
+                stats, column, bins, buffers.bin_stride, scratch, candidate, pending
+            )
+        else:
+            discrete_split(stats, buffers, position, worker, candidate, NULL)
+    rewind(scratch, mark)
+    return 0
+
+
+cdef int search_lists(
+    NodeStats stats,
+    NodeBuffers* buffers,
+    int start,
+    int stop,
+    Worker* worker,
+    SplitCandidate* candidates,
+    PendingCut* pending,
+) except -1 nogil:
+    cdef const Problem* problem = stats.problem
+    cdef Arena* scratch = &worker.scratch
+    cdef const NativeColumn* column
+    cdef SplitCandidate* candidate
+    cdef int position
+    if buffers.ranks != NULL and stop - start >= FEWEST_LISTS_FOR_A_TABLE:
+        tabulate_cuts(&stats, buffers.count, scratch)
+    cdef Arena mark = scratch[0]
+    for position in range(start, stop):
+        if load_atomically(worker.queue.stop):
+            break
+        column = &problem.columns[problem.positions.attributes[position]]
+        candidate = &candidates[problem.positions.attributes[position]]
+        if column.scale == CONTINUOUS:
+            if position < buffers.first_sorted:
+                fill_list(problem, buffers, position, scratch)
+                rewind(scratch, mark)
+            elif position + 1 < stop:
+                prefetch_list(list_at(problem, buffers, position + 1), buffers.count)
+            threshold_from_list(&stats, column, buffers, position, scratch, candidate, pending)
+        else:
+            discrete_split(&stats, buffers, position, worker, candidate, NULL)
+        rewind(scratch, mark)
+    return 0
+
+
 cdef int find_candidates(
     const NodeStats* stats,
     NodeBuffers* buffers,
@@ -101,61 +192,15 @@ cdef int find_candidates(
     Worker* worker,
     SplitCandidate* candidates,
 ) except -1 nogil:
-    cdef const Problem* problem = stats.problem
-    cdef const int* attributes = problem.positions.attributes
-    cdef const Py_ssize_t* first_bins = problem.positions.first_bins
-    cdef Arena* scratch = &worker.scratch
-    cdef const NativeColumn* column
-    cdef const Mass* counted
-    cdef const Entry* entries
-    cdef SplitCandidate* candidate
+    cdef const Positions* positions = &stats.problem.positions
+    cdef int start = counted_start(positions, buffers.n_counted, part, n_parts)
+    cdef int stop = counted_start(positions, buffers.n_counted, part + 1, n_parts)
     cdef PendingCut pending
-    cdef int position, start, stop
     pending.column = NULL
-    start = part_start(0, buffers.n_counted, part, n_parts)
-    stop = part_start(0, buffers.n_counted, part + 1, n_parts)
-    fill_bins(stats, buffers, start, stop)
-    cdef int last_summed = min(stop, problem.positions.n_always_counted)
-    cdef Mass* totals = sum_classes(stats, buffers, start, last_summed, scratch)
-    cdef Arena mark = scratch[0]
-    for position in range(start, stop):
-        column = &problem.columns[attributes[position]]
-        candidate = &candidates[attributes[position]]
-        if column.scale == CONTINUOUS:
-            counted = buffers.bins + first_bins[position]
-            threshold_from_bins(
-                stats, column, counted, buffers.bin_stride, scratch, candidate, &pending
-            )
-        elif position < last_summed:
-            counted = totals + first_bins[position] - first_bins[start]
-            discrete_split(stats, buffers, position, counted, worker, candidate, NULL)
-        else:
-            discrete_split(stats, buffers, position, NULL, worker, candidate, NULL)
-        rewind(scratch, mark)
-
-    start = part_start(buffers.n_counted, problem.positions.count, part, n_parts)
-    stop = part_start(buffers.n_counted, problem.positions.count, part + 1, n_parts)
-    cdef NodeStats with_table = stats[0]
-    if buffers.is_whole and stop - start >= FEWEST_LISTS_FOR_A_TABLE:
-        tabulate_cuts(&with_table, buffers.count, scratch)
-    stats, mark = &with_table, scratch[0]
-    for position in range(start, stop):
-        if load_atomically(worker.queue.stop):
-            break
-        column = &problem.columns[attributes[position]]
-        candidate = &candidates[attributes[position]]
-        if column.scale == CONTINUOUS:
-            if position < buffers.first_sorted:
-                fill_list(problem, buffers, position, scratch)
-            elif position + 1 < stop:
-                prefetch_list(list_at(problem, buffers, position + 1), buffers.count)
-            entries = list_at(problem, buffers, position)
-            threshold_from_list(
-                stats, column, entries, buffers.cases, buffers.count, scratch, candidate, &pending
-            )
-        else:
-            discrete_split(stats, buffers, position, NULL, worker, candidate, NULL)
-        rewind(scratch, mark)
+    search_bins(stats, buffers, start, stop, worker, candidates, &pending)
+    start = part_start(buffers.n_counted, positions.count, part, n_parts)
+    stop = part_start(buffers.n_counted, positions.count, part + 1, n_parts)
+    search_lists(stats[0], buffers, start, stop, worker, candidates, &pending)
     finish_cut(stats, &pending)
     return 0
 
@@ -180,7 +225,7 @@ cdef int make_test(
         test.routes = <int32_t*>allocate(column.n_codes * sizeof(int32_t))
         while problem.positions.attributes[position] != attribute:
             position += 1
-        discrete_split(stats, buffers, position, NULL, worker, &candidate, test.routes)
+        discrete_split(stats, buffers, position, worker, &candidate, test.routes)
         test.attribute, test.n_branches = attribute, candidate.width
     else:
         test[0] = Test(attribute, column.n_codes - 1, 0, NULL)

@@ -2,8 +2,8 @@ from libc.stdint cimport uint32_t
 
 from ..core.dataset cimport NativeColumn
 from ..core.memory cimport Arena
-from ..core.sorting cimport Entry
-from .problem cimport Case, Mass, NodeStats, SplitCandidate
+from .node_buffers cimport NodeBuffers
+from .problem cimport Mass, NodeStats, SplitCandidate
 
 
 # A column's best cut, before it has paid for the choice of threshold. That needs values which are
@@ -12,7 +12,7 @@ cdef struct PendingCut:
     const NativeColumn* column  # NULL if there is none
     SplitCandidate* candidate
     double gain
-    Py_ssize_t n_gaps
+    Py_ssize_t n_gaps  # or fewer, if that many would cost all the gain
     uint32_t least  # the codes at the ends of the node's range, and on either side of the cut
     uint32_t most
     uint32_t below
@@ -24,9 +24,8 @@ cdef struct PendingCut:
 cdef int threshold_from_list(
     const NodeStats* stats,
     const NativeColumn* column,
-    const Entry* entries,
-    const Case* cases,
-    Py_ssize_t count,
+    const NodeBuffers* buffers,
+    int position,
     Arena* scratch,
     SplitCandidate* candidate,
     PendingCut* pending,

@@ -4,33 +4,44 @@ from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, value_of
 from ..core.entropy cimport Information, add_part, bits_in, quick_lg
 from ..core.intrinsics cimport prefetch
 from ..core.memory cimport borrow
+from ..core.sorting cimport Entry
+from .cut_blocks cimport Blocks, SortedCases, gather, sum_blocks
 from .cut_search cimport Cut, best_cut
-from .problem cimport Problem, mass_reaching, weight_of
+from .node_buffers cimport length_of, list_at
+from .problem cimport Case, Problem, mass_reaching, weight_of
 
 
 cdef struct Gaps:
     Py_ssize_t first
     Py_ssize_t last
-    Py_ssize_t count
     Mass above_last
 
 
 cdef Gaps admissible_gaps(
     const Entry* entries, const Case* cases, Py_ssize_t count, Mass least_below, Mass least_above
 ) noexcept nogil:
-    """The gaps between distinct values that leave enough weight on both sides."""
-    cdef Py_ssize_t i, first = 0, last = count - 2
+    """The gaps that leave enough weight on both sides."""
+    cdef Py_ssize_t first = 0, last = count - 2
     cdef Mass below = cases[entries[0].index].mass, above = cases[entries[count - 1].index].mass
-    cdef uint32_t n_gaps = 0
     while first <= last and below < least_below:
         first += 1
         below += cases[entries[first].index].mass
     while first <= last and above < least_above:
         above += cases[entries[last].index].mass
         last -= 1
-    for i in range(first, last + 1):
-        n_gaps += entries[i].key != entries[i + 1].key
-    return Gaps(first, last, n_gaps, above)
+    return Gaps(first, last, above)
+
+
+cdef Py_ssize_t count_gaps(const Entry* entries, Gaps gaps, Py_ssize_t enough) noexcept nogil:
+    """Those between distinct values. Counting may stop once there are enough."""
+    cdef Py_ssize_t i, stop, start = gaps.first
+    cdef uint32_t count = 0
+    while start <= gaps.last and count < enough:
+        stop = min(start + max(enough - count, 32), gaps.last + 1)
+        for i in range(start, stop):
+            count += entries[i].key != entries[i + 1].key
+        start = stop
+    return count
 
 
 cdef Cut cut_of_one_class(
@@ -43,7 +54,7 @@ cdef Cut cut_of_one_class(
         above += cases[entries[position].index].mass
         position -= 1
     cdef Mass next_case = min(cases[entries[position + 1].index].mass, heaviest)
-    if gaps.count > 1 and above - next_case < least_above:
+    if count_gaps(entries, gaps, 2) > 1 and above - next_case < least_above:
         while True:
             above += cases[entries[position].index].mass
             position -= 1
@@ -90,38 +101,40 @@ cdef void finish_cut(const NodeStats* stats, PendingCut* pending) noexcept nogil
 cdef int threshold_split(
     const NodeStats* stats,
     const NativeColumn* column,
-    const Entry* entries,
-    const Case* cases,
-    Py_ssize_t count,
+    SortedCases listed,
+    const Mass* totals,
     Mass heaviest_case,
     Arena* scratch,
     SplitCandidate* candidate,
     PendingCut* pending,
 ) except -1 nogil:
+    """The list has the cases whose value is known. Their `totals` by class may be NULL."""
     cdef const Problem* problem = stats.problem
     cdef Mass* numeric = <Mass*>borrow(scratch, 2 * problem.n_classes * sizeof(Mass))
-    cdef Mass* known = numeric + problem.n_classes
-    cdef Mass unknown_mass = 0, known_mass = 0, numeric_mass = 0
-    cdef const Case* case
-    cdef int j, label, numeric_classes = 0
-    for j in range(stats.n_present):
-        label = stats.classes[j]
-        numeric[label] = known[label] = stats.masses[label]
-    while count > 0 and entries.key <= NOT_APPLICABLE:
-        case = &cases[entries.index]
-        numeric[case.label] -= case.mass
-        if entries.key == UNKNOWN:
-            known[case.label] -= case.mass
-            unknown_mass += case.mass
-        entries += 1
-        count -= 1
+    cdef Mass* not_applicable = numeric + problem.n_classes
+    cdef Mass node_mass = 0, known_mass = 0, numeric_mass = 0
+    cdef int label, numeric_classes = 0
+    for label in stats.classes[:stats.n_present]:
+        not_applicable[label] = 0
+    while listed.count > 0 and listed.entries.key == NOT_APPLICABLE:
+        gather(&listed, 0, 1, not_applicable)
+        listed.entries += 1
+        listed.count -= 1
+    cdef const Entry* entries = listed.entries
+    cdef const Case* cases = listed.cases
+    cdef Py_ssize_t count = listed.count
     if count < 2 or entries[0].key == entries[count - 1].key:
         return 0
-    for j in range(stats.n_present):
-        label = stats.classes[j]
-        known_mass += known[label]
+    for label in stats.classes[:0 if totals == NULL else stats.n_present]:
+        numeric[label] = totals[label] - not_applicable[label]
+    cdef Blocks blocks
+    sum_blocks(stats, &listed, totals != NULL, numeric, scratch, &blocks)
+    for label in stats.classes[:stats.n_present]:
+        node_mass += stats.masses[label]
+        known_mass += numeric[label] + not_applicable[label]
         numeric_mass += numeric[label]
         numeric_classes += numeric[label] > 0
+    cdef Mass unknown_mass = node_mass - known_mass
     if weight_of(problem, numeric_mass) < 2 * problem.policy.min_cases:
         return 0
 
@@ -133,29 +146,30 @@ cdef int threshold_split(
     cdef Gaps gaps = admissible_gaps(
         entries, cases, count, mass_reaching(problem, least - 1e-5), least_above
     )
-    if gaps.count == 0:
+    if gaps.first > gaps.last or entries[gaps.first].key == entries[gaps.last + 1].key:
         return 0
     cdef Cut cut
     if numeric_classes == 1:
         cut = cut_of_one_class(entries, cases, gaps, numeric_mass, least_above, heaviest_case)
     else:
-        best_cut(stats, entries, cases, count, numeric, gaps.first, gaps.last, scratch, &cut)
+        best_cut(stats, &listed, &blocks, numeric, gaps.first, gaps.last, scratch, &cut)
 
     cdef double entropy = stats.entropy, bits = cut.bits
     cdef Information of_known = Information(0, 0), of_not_applicable = Information(0, 0)
     if unknown_mass:
-        for j in range(stats.n_present):
-            add_part(&of_known, weight_of(problem, known[stats.classes[j]]))
+        for label in stats.classes[:stats.n_present]:
+            add_part(&of_known, weight_of(problem, numeric[label] + not_applicable[label]))
         entropy = bits_in(of_known) / known_weight
     if known_mass > numeric_mass:
-        for j in range(stats.n_present):
-            label = stats.classes[j]
-            add_part(&of_not_applicable, weight_of(problem, known[label] - numeric[label]))
+        for label in stats.classes[:stats.n_present]:
+            add_part(&of_not_applicable, weight_of(problem, not_applicable[label]))
         bits += bits_in(of_not_applicable)
     cdef double unknown = weight_of(problem, unknown_mass), weight = known_weight + unknown
     finish_cut(stats, pending)
-    pending.column, pending.candidate, pending.n_gaps = column, candidate, gaps.count
+    pending.column, pending.candidate = column, candidate
     pending.gain = (1 - unknown / weight) * (entropy - bits / known_weight)
+    cdef int bits_gained = <int>min(max(pending.gain * weight, 0.0), 30.0)
+    pending.n_gaps = count_gaps(entries, gaps, <Py_ssize_t>4 << bits_gained)
     pending.least, pending.most = entries[0].key, entries[count - 1].key
     pending.below, pending.above = entries[cut.position].key, entries[cut.position + 1].key
     pending.parts[0], pending.parts[1] = unknown_mass, known_mass - numeric_mass
@@ -170,17 +184,19 @@ cdef int threshold_split(
 cdef int threshold_from_list(
     const NodeStats* stats,
     const NativeColumn* column,
-    const Entry* entries,
-    const Case* cases,
-    Py_ssize_t count,
+    const NodeBuffers* buffers,
+    int position,
     Arena* scratch,
     SplitCandidate* candidate,
     PendingCut* pending,
 ) except -1 nogil:
-    cdef Mass no_limit = mass_reaching(stats.problem, stats.weight)
-    return threshold_split(
-        stats, column, entries, cases, count, no_limit, scratch, candidate, pending
+    cdef const Entry* entries = list_at(stats.problem, buffers, position)
+    cdef SortedCases listed = SortedCases(
+        entries, length_of(entries), buffers.cases, buffers.ranks, buffers.signed_masses
     )
+    cdef const Mass* totals = stats.masses if listed.count == buffers.count else NULL
+    cdef Mass no_limit = mass_reaching(stats.problem, stats.weight)
+    return threshold_split(stats, column, listed, totals, no_limit, scratch, candidate, pending)
 
 
 cdef int threshold_from_bins(
@@ -199,17 +215,19 @@ cdef int threshold_from_bins(
     cdef uint32_t code, count = 0
     cdef int j, label
     cdef Mass mass
-    for code in range(column.n_codes):
+    for code in range(NOT_APPLICABLE, column.n_codes):
         for j in range(stats.n_present):
             label = stats.classes[j]
             mass = bins[label * stride + code]
             entries[count] = Entry(code, count)
             cells[count] = Case(mass, 0, label)
             count += mass != 0
+    cdef Mass* totals = <Mass*>borrow(scratch, stats.problem.n_classes * sizeof(Mass))
+    for label in stats.classes[:stats.n_present]:
+        totals[label] = stats.masses[label] - bins[label * stride + UNKNOWN]
+    cdef SortedCases listed = SortedCases(entries, count, cells, NULL, NULL)
     cdef Mass one_case = mass_reaching(stats.problem, 1)
-    return threshold_split(
-        stats, column, entries, cells, count, one_case, scratch, candidate, pending
-    )
+    return threshold_split(stats, column, listed, totals, one_case, scratch, candidate, pending)
 
 
 cdef uint32_t midpoint_code(

@@ -1,0 +1,170 @@
+"""Hands a node's cases down to its children. Each gets the unknown ones first, and then its own
+in the order that they had."""
+
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy
+
+from ..core.intrinsics cimport leading_zeros
+from ..core.memory cimport allocate, borrow
+from ..core.sorting cimport Entry
+from .node_buffers cimport SharedCases
+from .nodes cimport EVERY_BRANCH, NO_BRANCH
+from .partition cimport copy_fractions
+from .problem cimport fraction_of
+from .sorted_lists cimport Move, share_lists
+
+
+cdef enum:
+    MOST_BYTES_COPIED = 12 << 20
+
+cdef struct Destination:
+    Case* cases
+    Py_ssize_t place  # of the last one filled
+    int step
+    uint32_t target
+
+
+cdef inline void move_each(
+    const NodeBuffers* parent,
+    const int32_t* branches,
+    Destination* destinations,
+    Move* moves,
+    int target_bits,
+) noexcept nogil:
+    """Going backwards lets the first heir close up at the end of the parent's own cases."""
+    cdef const Case* cases = parent.cases
+    cdef Destination* destination
+    cdef Py_ssize_t i, place
+    for i in reversed(range(parent.count)):
+        destination = &destinations[branches[i]]
+        destination.place = place = destination.place - destination.step
+        if moves != NULL:
+            moves[i] = place << target_bits | destination.target
+        destination.cases[place] = cases[i]
+
+
+cdef int move_known_cases(
+    NodeBuffers* parent, const Partition* partition, Heirs heirs, Arena* scratch, Moves moves
+) except -1 nogil:
+    cdef Py_ssize_t n_unknown = partition.counts[EVERY_BRANCH]
+    cdef bint bitwise = heirs.count <= 2
+    cdef Case discarded
+    cdef NodeBuffers* heir
+    cdef Destination* destinations = <Destination*>borrow(
+        scratch, (partition.n_branches + 2) * sizeof(Destination)
+    ) + 2
+    cdef int i
+    for i in range(NO_BRANCH, partition.n_branches):
+        destinations[i] = Destination(&discarded, 0, 0, 0 if bitwise else heirs.count)
+    if moves.words != NULL:  # which need their places
+        destinations[EVERY_BRANCH] = Destination(
+            <Case*>borrow(scratch, n_unknown * sizeof(Case)),
+            n_unknown,
+            1,
+            (1 << heirs.count) - 1 if bitwise else heirs.count + 1,
+        )
+    for i in range(heirs.count):
+        heir = heirs.buffers[i]
+        if i == 0:
+            heir.case_block, parent.case_block = parent.case_block, NULL
+            heir.cases = parent.cases + parent.count - heir.count
+        else:
+            heir.cases = heir.case_block = <Case*>allocate(heir.count * sizeof(Case))
+        destinations[heirs.branches[i]] = Destination(
+            heir.cases, heir.count, 1, 1 << i if bitwise else i
+        )
+    if moves.is_wide:
+        move_each(parent, partition.branches, destinations, <uint64_t*>moves.words, 32)
+    else:
+        move_each(
+            parent, partition.branches, destinations, <uint32_t*>moves.words, moves.target_bits
+        )
+    return 0
+
+
+cdef int pass_on_bins(
+    const Problem* problem, NodeBuffers* parent, const Partition* partition, Heirs heirs
+) except -1 nogil:
+    """Pass the histogram to the first heir, if correcting it is quicker than counting."""
+    cdef NodeBuffers* heir = heirs.buffers[0]
+    cdef const Case* cases = parent.cases
+    cdef const int32_t* branches = partition.branches
+    cdef int32_t branch = heirs.branches[0]
+    cdef Py_ssize_t i, n = 0, n_departed = parent.count - partition.counts[branch]
+    if parent.bins == NULL or parent.n_counted == 0 or 3 * n_departed >= 2 * heir.count:
+        return 0
+    cdef Case* departed = <Case*>allocate((n_departed + 1) * sizeof(Case))
+    for i in range(parent.count):
+        departed[n] = cases[i]
+        departed[n].mass = -cases[i].mass
+        if branches[i] == EVERY_BRANCH:
+            departed[n].mass += fraction_of(problem, cases[i].mass, partition.shares[branch])
+        n += branches[i] != branch
+    heir.departed, heir.n_departed = departed, n_departed
+    heir.bins, heir.bin_stride = parent.bins, parent.bin_stride
+    parent.bins = NULL
+    return 0
+
+
+cdef bint would_swell(
+    const Problem* problem, const NodeBuffers* parent, Py_ssize_t n_unknown, Heirs heirs
+) noexcept nogil:
+    """Whether copies of the unknown cases, waiting for their turn, would take much memory."""
+    cdef Py_ssize_t n_lists = problem.positions.count - parent.n_counted
+    cdef Py_ssize_t n_copies = n_unknown * (heirs.count - 1)
+    return 8 * n_copies > parent.count and (
+        (parent.count + n_copies) * (sizeof(Case) + n_lists * sizeof(Entry)) > MOST_BYTES_COPIED
+    )
+
+
+cdef int start_afresh(
+    const Problem* problem,
+    NodeBuffers* parent,
+    const Partition* partition,
+    const Case* unknown,
+    Heirs heirs,
+) except -1 nogil:
+    """Leave each heir to take its fractions, and to sort and count, when its turn comes."""
+    cdef Py_ssize_t count = partition.counts[EVERY_BRANCH]
+    cdef SharedCases* shared = <SharedCases*>allocate(sizeof(SharedCases) + count * sizeof(Case))
+    shared[0] = SharedCases(heirs.count, count, <Case*>(shared + 1))
+    memcpy(shared.cases, unknown, count * sizeof(Case))
+    cdef NodeBuffers* heir
+    cdef int i
+    for i in range(heirs.count):
+        heir = heirs.buffers[i]
+        heir.unknown, heir.share = shared, partition.shares[heirs.branches[i]]
+        heir.first_sorted = problem.positions.count
+    free(parent.own_lists)
+    parent.own_lists = NULL
+    return 0
+
+
+cdef int hand_down(
+    const Problem* problem,
+    NodeBuffers* parent,
+    const Partition* partition,
+    const Case* unknown,
+    Heirs heirs,
+    Arena* scratch,
+    Moves* moves,
+) except -1 nogil:
+    cdef Py_ssize_t n_unknown = partition.counts[EVERY_BRANCH]
+    cdef int i
+    if would_swell(problem, parent, n_unknown, heirs):
+        start_afresh(problem, parent, partition, unknown, heirs)
+        return move_known_cases(parent, partition, heirs, scratch, moves[0])
+    pass_on_bins(problem, parent, partition, heirs)
+    if parent.n_counted < problem.positions.count:
+        moves.target_bits, moves.n_shared = 64 - leading_zeros(heirs.count + 1), n_unknown
+        moves.is_wide = parent.count << moves.target_bits >> 32 != 0
+        moves.target_bits = 32 if moves.is_wide else moves.target_bits
+        moves.words = allocate(parent.count * (8 if moves.is_wide else 4))
+        share_lists(problem, parent, heirs.buffers, heirs.count)
+    move_known_cases(parent, partition, heirs, scratch, moves[0])
+    for i in range(heirs.count if n_unknown else 0):
+        copy_fractions(
+            problem, unknown, n_unknown, partition.shares[heirs.branches[i]], heirs.buffers[i].cases
+        )
+    return 0

@@ -1,0 +1,14 @@
+from ..core.memory cimport Arena
+from .node_buffers cimport NodeBuffers
+from .problem cimport NodeStats, SplitCandidate
+
+
+# Fills in the multiway candidates, by attribute number, of the groups in positions start..stop.
+cdef int grouped_splits(
+    const NodeStats* stats,
+    const NodeBuffers* buffers,
+    int start,
+    int stop,
+    Arena* scratch,
+    SplitCandidate* candidates,
+) except -1 nogil
