@@ -1,9 +1,10 @@
 """c45py train: build a classifier, report on it, and save it."""
 
+import operator
 import os
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
@@ -88,7 +89,6 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
         test_file = TestFile.IGNORED if plan.sample_percent else test_file
         holds_out = plan.seed is not None
         splits = holds_out or bool(method) or pipeline.learner.has_inner_folds
-        splits = splits
         application = read_stem(stem, given, workers, test_file, splits, plan.measures)
         if holds_out:
             refuse_chosen_attributes(application)
@@ -99,21 +99,29 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
             failures.append(
                 f"{model_path} was not {'replaced' if os.path.exists(model_path) else 'saved'}"
             )
-        elif model_path:
-            files[model_path] = model_file(experiment.model(workers))
+        model = experiment.model(workers) if model_path and not failures else None
         if given["html"]:
             workers.progress("Making the page", 0, 1)
             lines = _option_lines(context, plan, omit="stem")  # its folders are private
             files[given["html"]] = experiment_page(
                 experiment, kind, lines, checks, given["html_cases"], workers
             )
-        report = _report(context, experiment, kind, checks, started)
+        warns_of_noise = given["learner"] in ("c5.0", "c4.5") and not method
+        jobs: list[Callable[[], Any]] = [
+            lambda: model and model_file(model),
+            lambda: _report(context, experiment, kind, checks, started),
+            lambda: _noise_warnings(experiment) if warns_of_noise else [],
+        ]
+        cases = experiment.cases
+        threads = workers.for_cells(len(cases.rows) * len(cases.attributes))
+        saved, report, warnings = threads.map(operator.call, jobs)
+        files = {model_path: saved} | files if model_path and saved else files
 
     remarks = Counter(remark for fit in experiment.fits for remark in fit.training.remarks)
     for remark, count in remarks.items():
         tell("note", f"in {count} of the folds, {remark}" if plan.folds else remark)
-    if given["learner"] in ("c5.0", "c4.5") and not method:
-        _warn_of_noise(experiment)
+    for warning in warnings:
+        warn(warning)
     if plan.folds or (experiment.test and len(experiment.test.rows)):
         share = duplicate_share(experiment.cases, None if plan.folds else experiment.test)
         if share >= MANY_DUPLICATES:
@@ -138,13 +146,13 @@ def _checks(requirements: Sequence[str], experiment: Experiment) -> tuple[list[C
     return check_requirements(requirements, experiment.measured, classes, "on the held-out cases")
 
 
-def _warn_of_noise(experiment: Experiment) -> None:
-    for number in noisy_attributes(experiment.cases):
-        attribute = experiment.cases.schema.attributes[number]
-        warn(
-            f"attribute {quoted(attribute.name)} has {len(attribute.values)} values with no"
-            " relation to the class, which can spoil a tree; declare it as `ignore`, or use -w"
-        )
+def _noise_warnings(experiment: Experiment) -> list[str]:
+    attributes = [experiment.cases.schema.attributes[n] for n in noisy_attributes(experiment.cases)]
+    return [
+        f"attribute {quoted(attribute.name)} has {len(attribute.values)} values with no"
+        " relation to the class, which can spoil a tree; declare it as `ignore`, or use -w"
+        for attribute in attributes
+    ]
 
 
 def _check_evaluation_options(stem: str, given: dict[str, Any]) -> None:

@@ -38,7 +38,7 @@ class Dataset:
         self.is_balanced = False  # whether the costs are not the user's, but make classes equal
         labels = class_labels(cases) if labelled else np.zeros(cases.n_cases, np.int32)
         self.kept: Mask = labels >= 0  # by case read
-        self.labels: Labels = labels[self.kept].astype(np.uint16)
+        self.labels: Labels = (labels if self.kept.all() else labels[self.kept]).astype(np.uint16)
         self.n_classless = len(labels) - len(self.labels)
         # Cases of one group stay on one side of every split. It is None if there are no groups.
         self.groups = groups_of(cases.grouping.keys[self.kept]) if cases.grouping else None
@@ -94,7 +94,7 @@ class View(NamedTuple):
 
     @property
     def labels(self) -> Labels:
-        return self.dataset.labels.take(self.rows)
+        return self._of_rows(self.dataset.labels)
 
     @property
     def groups(self) -> Array | None:
@@ -112,7 +112,10 @@ class View(NamedTuple):
         return len(self.rows) == len(self.dataset) and bool((self.rows[1:] > self.rows[:-1]).all())
 
     def codes(self, attribute: int) -> Array:
-        return self.dataset.columns[attribute].codes.take(self.rows)
+        return self._of_rows(self.dataset.columns[attribute].codes)
+
+    def _of_rows(self, by_row: Array) -> Array:
+        return by_row.copy() if self.is_whole else by_row.take(self.rows)
 
     def take(self, places: Array) -> View:
         """Some of these cases, by position or by mask."""
@@ -141,6 +144,6 @@ def class_labels(cases: Cases) -> Array:
     schema = cases.schema
     column = cases.columns[len(schema.attributes) if schema.target is None else schema.target]
     if not schema.class_thresholds:
-        return column.codes.astype(np.int32) - FIRST_VALUE
+        return np.subtract(column.codes, FIRST_VALUE, dtype=np.int32)
     numbers = column.numbers()
     return np.where(np.isfinite(numbers), np.searchsorted(schema.class_thresholds, numbers), -1)

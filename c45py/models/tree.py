@@ -95,12 +95,6 @@ class Tree(NamedTuple):
         tests = self.nodes["kind"] != NodeKind.LEAF
         return np.flatnonzero(np.bincount(self.nodes["attribute"][tests])).tolist()
 
-    def thresholds(self) -> list[tuple[int, int, float]]:
-        """The node, attribute and threshold of each test on a threshold."""
-        numbers = np.flatnonzero(self.nodes["kind"] == NodeKind.THRESHOLD)
-        attributes, values = self.nodes["attribute"][numbers], self.nodes["threshold"][numbers]
-        return list(zip(numbers.tolist(), attributes.tolist(), values.tolist(), strict=True))
-
     def soft_threshold(self, node: int) -> tuple[float, float, float] | None:
         if self.soft_bounds is None:
             return None
@@ -165,6 +159,8 @@ class Tree(NamedTuple):
     ) -> Predictions:
         table = None if estimates is None else self.estimates()
         classifier = TreeClassifier(self, view.dataset.native, table)
+        if consulted:
+            classifier.trace_paths()
         labels = np.empty(len(view.rows), np.uint16)
         confidences = np.empty(len(view.rows), np.float32)
 
@@ -176,9 +172,3 @@ class Tree(NamedTuple):
 
         workers.map_ranges(classify, len(view.rows))
         return Predictions(labels, confidences)
-
-
-def summed_weights(frequencies: Singles) -> Singles:
-    """The nodes' weights as a reader of the class weights works them out."""
-    weights: Singles = frequencies.cumsum(axis=1)[:, -1].copy()
-    return weights

@@ -51,3 +51,17 @@ def depth_first(const FlatNode[::1] nodes, bint children_first):
                 count += 1
             node, child = nodes[node].parent, node + 1
     return np.asarray(order)
+
+
+def summed_weights(const float[:, ::1] frequencies):
+    """The nodes' weights as a reader of the class weights works them out."""
+    cdef float[::1] weights = np.empty(frequencies.shape[0], np.float32)
+    cdef Py_ssize_t node, label
+    cdef float weight
+    with nogil:
+        for node in range(frequencies.shape[0]):
+            weight = 0
+            for label in range(frequencies.shape[1]):
+                weight += frequencies[node, label]
+            weights[node] = weight
+    return weights.base

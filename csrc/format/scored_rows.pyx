@@ -1,9 +1,12 @@
 """Joins the columns of scored cases into lines."""
 
 cimport cython
-from libc.stdint cimport int64_t
 
-from .text_buffer cimport Writer
+import numpy as np
+
+from libc.stdint cimport int64_t, uint64_t
+
+from .text_buffer cimport Pieces, Writer, add, add_digits, add_piece, add_whole
 
 
 @cython.final
@@ -14,41 +17,37 @@ cdef class Cells:
     `decimals`, and are not negative.
     """
 
-    cdef bytes before
-    cdef list texts
+    cdef Pieces before, texts
     cdef const int64_t[:] numbers
     cdef int decimals
-    cdef int64_t scale
 
     def __cinit__(self, str before, texts=None, const int64_t[:] numbers=None, int decimals=0):
-        self.before, self.numbers, self.decimals = before.encode(), numbers, decimals
-        self.texts = None if texts is None else [(<str?>text).encode() for text in texts]
-        self.scale = int(10 ** <object>decimals)
+        self.before, self.numbers, self.decimals = Pieces([before.encode()]), numbers, decimals
+        self.texts = None if texts is None else Pieces([(<str?>text).encode() for text in texts])
 
-    cdef int write(self, Writer writer, Py_ssize_t row) except -1:
-        cdef int64_t number = row if self.numbers is None else self.numbers[row]
-        writer.add(self.before)
+    cdef int write(self, Writer writer, Py_ssize_t row) except -1 nogil:
+        cdef uint64_t number = row if self.numbers is None else self.numbers[row], whole = number
+        cdef int _
+        add_piece(writer, self.before.pieces[0])
         if self.texts is not None:
-            return writer.add(self.texts[number])
-        if not self.decimals:
-            return writer.add_whole(number)
-        writer.add_whole(number // self.scale)
-        cdef char* digits = writer.extend(1 + self.decimals)
-        cdef int place
-        digits[0] = ord(".")
-        for place in range(self.decimals, 0, -1):
-            digits[place] = ord("0") + number % 10
-            number //= 10
+            return add_piece(writer, self.texts.pieces[number])
+        for _ in range(self.decimals):
+            whole //= 10
+        add_whole(writer, whole)
+        if self.decimals:
+            add(writer, b".")
+            add_digits(writer, number, self.decimals)
         return 0
 
 
 def join_rows(list columns, str ending, Py_ssize_t count):
     cdef Writer writer = Writer()
-    cdef bytes end = ending.encode()
-    cdef Py_ssize_t row
-    cdef Cells cells
-    for row in range(count):
-        for cells in columns:
-            cells.write(writer, row)
-        writer.add(end)
+    cdef Pieces end = Pieces([ending.encode()])
+    cdef Py_ssize_t row, i, n_columns = len(columns)
+    cdef size_t[::1] cells = np.array([<size_t><void*><Cells?>each for each in columns], np.uintp)
+    with nogil:
+        for row in range(count):
+            for i in range(n_columns):
+                (<Cells><void*>cells[i]).write(writer, row)
+            add_piece(writer, end.pieces[0])
     return writer.start[:writer.length].decode() if count else ""

@@ -1,81 +1,108 @@
 """A growing buffer of text, with quick forms of printf's %d and %g."""
 
-from libc.math cimport rint
+cimport cython
+from libc.math cimport fabs
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memset
 
-from ..core.memory cimport reallocate
+from ..core.memory cimport allocate, reallocate
+from ..parse.quantities cimport powers_of_ten
+
+
+cdef double LEAST_QUICK = 1e-13  # nine digits of it take the last exact power of ten
+
+# A positive number's first digits, of which the last so many are decimals.
+cdef struct Rounded:
+    uint64_t digits
+    int decimals
 
 
 cdef class Writer:
     def __dealloc__(self):
         free(self.start)
 
-    cdef char* extend(self, Py_ssize_t size) except NULL:
-        if self.length + size >= self.room:
-            self.start = <char*>reallocate(self.start, 2 * self.room + size + 256)
-            self.room = 2 * self.room + size + 256
-        self.length += size
-        return self.start + self.length - size
-
-    cdef int add(self, bytes text) except -1:
-        memcpy(self.extend(len(text)), <const char*>text, len(text))
+    cdef int enlarge(self, Py_ssize_t size) except -1 nogil:
+        self.start = <char*>reallocate(self.start, 2 * self.room + size + 256)
+        self.room = 2 * self.room + size + 256
         return 0
-
-    cdef int add_spaces(self, Py_ssize_t count) except -1:
-        memset(self.extend(count), ord(" "), count)
-        return 0
-
-    cdef int add_whole(self, long long number) except -1:
-        """A number that is not negative."""
-        cdef long long rest = number
-        cdef int i, size = 1
-        while rest >= 10:
-            rest //= 10
-            size += 1
-        cdef char* digits = self.extend(size)
-        for i in range(size - 1, -1, -1):
-            digits[i] = ord("0") + number % 10
-            number //= 10
-        return 0
-
-    cdef int add_number(self, double number, int digits) except -1:
-        """As %.{digits}g, for a single-precision number or one with no more digits than that."""
-        cdef long long limit = 1, scale = 1, whole, rest
-        cdef int _
-        for _ in range(digits):
-            limit *= 10
-        if number == 0:
-            return self.add_whole(0)
-        if not 0.001 <= number < limit - 1:
-            return self.add(b"%.*g" % (digits, number))  # C's printf would follow the locale
-        while number * scale < limit // 10 and number * scale != rint(number * scale):
-            scale *= 10
-        whole = <long long>rint(number * scale)
-        rest = whole % scale
-        self.add_whole(whole // scale)
-        if rest:
-            self.add(b".")
-        while rest:
-            scale //= 10
-            self.add_whole(rest // scale)
-            rest %= scale
-        return 0
-
-    cdef int add_single(self, float number) except -1:
-        """As %g, but with as many more digits as it takes to read the same number back."""
-        cdef double scale = 1
-        cdef int digits = 6
-        if number == rint(number) and 0 <= number < 1e15:
-            return self.add_whole(<long long>number)
-        if not 0.001 <= number < 1e5:
-            return self.add_number(number, 9)
-        while number * scale < 1e5:
-            scale *= 10
-        while digits < 9 and <float>(rint(number * scale) / scale) != number:
-            scale *= 10
-            digits += 1
-        return self.add_number(number, digits)
 
     cdef bytes finish(self):
         return self.start[:self.length] if self.length else b""
+
+
+@cython.final
+cdef class Pieces:
+    def __cinit__(self, texts):
+        cdef Py_ssize_t i
+        cdef bytes text
+        self.owners = list(texts)
+        self.pieces = <Piece*>allocate(len(self.owners) * sizeof(Piece))
+        for i, text in enumerate(self.owners):
+            self.pieces[i] = Piece(text, len(text))
+
+    def __dealloc__(self):
+        free(self.pieces)
+
+
+cdef inline bint is_quick(double number, int digits) noexcept nogil:
+    return LEAST_QUICK <= number < powers_of_ten[digits] - 1
+
+
+cdef inline Rounded rounded(double number, int digits) noexcept nogil:
+    cdef int decimals = 0
+    while number * powers_of_ten[decimals] < powers_of_ten[digits - 1]:
+        decimals += 1
+    # The sum has no room for a fraction, so it is rounded, and halves go to even.
+    cdef double whole = (number * powers_of_ten[decimals] + 2.0 ** 52) - 2.0 ** 52
+    return Rounded(<long long>whole, decimals)
+
+
+cdef inline double value_of(Rounded number) noexcept nogil:
+    return <long long>number.digits / powers_of_ten[number.decimals]
+
+
+cdef bint is_short(double number, int digits) noexcept nogil:
+    number = fabs(number)
+    return is_quick(number, digits) and value_of(rounded(number, digits)) == number
+
+
+cdef int add_rounded(Writer writer, Rounded number) except -1 nogil:
+    while number.decimals and number.digits % 10 == 0:
+        number = Rounded(number.digits // 10, number.decimals - 1)
+    if number.decimals == 0:
+        return add_whole(writer, number.digits)
+    cdef int length = 1
+    while number.digits >= powers_of_ten[length]:
+        length += 1
+    cdef int exponent = length - 1 - number.decimals
+    cdef int n_after = length - 1 if exponent < -4 else number.decimals
+    add_whole(writer, number.digits // <uint64_t>powers_of_ten[n_after])
+    if n_after:
+        add(writer, b".")
+        add_digits(writer, number.digits, n_after)
+    if exponent < -4:
+        add(writer, b"e-")
+        add_digits(writer, -exponent, 2)
+    return 0
+
+
+cdef int add_number(Writer writer, double number, int digits) except -1 nogil:
+    if number == 0:
+        return add(writer, b"0")
+    if number < 0:
+        add(writer, b"-")
+    if is_quick(fabs(number), digits):
+        return add_rounded(writer, rounded(fabs(number), digits))
+    with gil:
+        text = b"%.*g" % (digits, fabs(number))  # C's printf would follow the locale
+        return add_piece(writer, Piece(text, len(text)))
+
+
+cdef int add_single(Writer writer, float number) except -1 nogil:
+    if 0 <= number < 1e15 and number == <long long>number:
+        return add_whole(writer, <long long>number)
+    if not 0.001 <= number < 1e5:
+        return add_number(writer, number, 9)
+    cdef int digits = 6
+    while digits < 9 and <float>value_of(rounded(number, digits)) != number:
+        digits += 1
+    return add_rounded(writer, rounded(number, digits))

@@ -10,7 +10,7 @@ from libc.string cimport memchr, memcmp, memcpy
 
 from ..core.flat_tree cimport LEAF
 from ..parse.numerals cimport Decimal, decimal_value, read_decimal
-from .text_buffer cimport Writer
+from .text_buffer cimport Writer, extend
 
 
 LISTED = np.dtype(
@@ -53,7 +53,7 @@ cdef class TreeReader:
             if waiting:
                 node.parent = waiting[len(waiting) - 2]
                 waiting[len(waiting) - 1] -= 1
-            memcpy(self.nodes.extend(sizeof(Listed)), &node, sizeof(Listed))
+            memcpy(extend(self.nodes, sizeof(Listed)), &node, sizeof(Listed))
             if node.n_children:
                 waiting += [place, node.n_children]
             while waiting and waiting[len(waiting) - 1] == 0:
@@ -130,6 +130,6 @@ cdef class TreeReader:
                 count = decimal_value(plain)
             else:
                 count = float(self.text_to(stop))
-            memcpy(self.counts.extend(sizeof(double)), &count, sizeof(double))
+            memcpy(extend(self.counts, sizeof(double)), &count, sizeof(double))
             self.at = stop + 1
         return 0

@@ -1,5 +1,6 @@
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
+from c45py.arrays import Array
 from c45py.data.schema import Schema
 from c45py.models.tree import Tree
 
@@ -9,5 +10,6 @@ class TreeWriter:
         tree: Tree,
         schema: Schema,
         spell: Callable[[str], bytes],
-        thresholds: Mapping[int, object],
+        spell_threshold: Callable[[int], tuple[bytes, ...]],
+        is_plain: Array,
     ) -> None: ...

@@ -63,6 +63,7 @@ cdef class TreeClassifier:
     cdef NativeDataset dataset
     cdef CodedTest[::1] tests
     cdef Prediction[::1] leaf_predictions  # for a whole case that ends at each leaf
+    cdef uint8_t[:, ::1] path_bits  # by node
 
     cdef void bind(self, Py_ssize_t node, double* scores) noexcept nogil
     cdef void add_leaf(self, Py_ssize_t node, float fraction, double* scores) noexcept nogil
@@ -76,9 +77,6 @@ cdef class TreeClassifier:
     cdef Prediction classify_from(self, Py_ssize_t row, int32_t node, Workspace work) noexcept nogil
     cdef Py_ssize_t fork(self, NodeRows group, Router router) noexcept nogil
     cdef Py_ssize_t fan_out(self, NodeRows group, Router router) noexcept nogil
-    cdef void route(
-        self, Router router, Py_ssize_t count, int32_t* at, Workspace work
-    ) noexcept nogil
-    cdef int descend(
-        self, const uint32_t* rows, Py_ssize_t count, int32_t* at, Workspace work
-    ) except -1 nogil
+    cdef void route(self, Router router, Py_ssize_t count, int32_t* at) noexcept nogil
+    cdef int descend(self, const uint32_t* rows, Py_ssize_t count, int32_t* at) except -1 nogil
+    cdef void mark_paths(self, const int32_t* at, Py_ssize_t count, Workspace work) noexcept nogil

@@ -32,9 +32,9 @@ cdef struct Sides:
     Py_ssize_t n_high
 
 
-cdef inline void mark(Workspace work, Py_ssize_t case, int attribute, uint32_t code) noexcept nogil:
+cdef inline void mark(Workspace work, int attribute, uint32_t code) noexcept nogil:
     if work.bits != NULL:
-        work.bits[(attribute >> 3) * work.stride + case] |= (code != UNKNOWN) << (attribute & 7)
+        work.bits[(attribute >> 3) * work.stride] |= (code != UNKNOWN) << (attribute & 7)
 
 
 cdef inline int32_t branch_of(
@@ -188,7 +188,7 @@ cdef class TreeClassifier:
             if flat.kind != LEAF:
                 code = code_at(&self.dataset.columns[flat.attribute], row)
                 branch = self.branch_at(node, code)
-                mark(work, 0, flat.attribute, code)
+                mark(work, flat.attribute, code)
             if branch == NO_BRANCH:
                 self.add_leaf(node, fraction, work.scores)
                 if work.estimates != NULL:
@@ -261,9 +261,7 @@ cdef class TreeClassifier:
             router.refs[place] = router.spare[i]
         return n_groups
 
-    cdef void route(
-        self, Router router, Py_ssize_t count, int32_t* at, Workspace work
-    ) noexcept nogil:
+    cdef void route(self, Router router, Py_ssize_t count, int32_t* at) noexcept nogil:
         cdef const NodeRows* bottom = router.groups
         cdef NodeRows group
         cdef RowRef ref
@@ -275,14 +273,6 @@ cdef class TreeClassifier:
             group = router.groups[0]
             attribute = self.tests[group.node].attribute
             if attribute >= 0 and group.start < group.stop:
-                if work.bits != NULL:
-                    for ref in router.refs[group.start:group.stop]:
-                        mark(
-                            work,
-                            ref.place,
-                            attribute,
-                            code_at(&self.dataset.columns[attribute], ref.row),
-                        )
                 if self.tests[group.node].cut:
                     group.start = group.stop - self.fork(group, router)
                     router.groups += 2
@@ -292,9 +282,7 @@ cdef class TreeClassifier:
             for ref in router.refs[group.start:group.stop]:
                 at[ref.place] = group.node
 
-    cdef int descend(
-        self, const uint32_t* rows, Py_ssize_t count, int32_t* at, Workspace work
-    ) except -1 nogil:
+    cdef int descend(self, const uint32_t* rows, Py_ssize_t count, int32_t* at) except -1 nogil:
         """Take cases as far as they go whole. They go together, so that each test is one loop."""
         cdef Arena scratch = Arena(NULL, 0, 0)
         cdef Py_ssize_t i, n_nodes = self.nodes.shape[0]
@@ -307,10 +295,31 @@ cdef class TreeClassifier:
             router.places = <uint32_t*>borrow(&scratch, (n_nodes + 1) * sizeof(uint32_t)) + 1
             for i in range(count):
                 router.refs[i] = RowRef(rows[i], i)
-            self.route(router, count, at, work)
+            self.route(router, count, at)
         finally:
             empty_arena(&scratch, 0)
         return 0
+
+    def trace_paths(self):
+        """Find the attributes tested above each node, which `classify` needs for `consulted`."""
+        cdef Py_ssize_t node, parent, attribute, n_nodes = self.nodes.shape[0]
+        self.path_bits = np.zeros((n_nodes, (self.dataset.n_attributes + 7) // 8), np.uint8)
+        cdef Py_ssize_t size = self.path_bits.shape[1]
+        with nogil:
+            for node in range(1, n_nodes):
+                parent = self.nodes[node].parent
+                attribute = self.nodes[parent].attribute
+                memcpy(&self.path_bits[node, 0], &self.path_bits[parent, 0], size)
+                self.path_bits[node, attribute >> 3] |= 1 << (attribute & 7)
+
+    cdef void mark_paths(self, const int32_t* at, Py_ssize_t count, Workspace work) noexcept nogil:
+        cdef Py_ssize_t byte, i, size = self.path_bits.shape[1]
+        cdef const uint8_t* by_node
+        cdef uint8_t* bits
+        for byte in range(size):
+            by_node, bits = &self.path_bits[0, byte], work.bits + byte * work.stride
+            for i in range(count):
+                bits[i] |= by_node[at[i] * size]
 
     def leaf_labels(self):
         """By node. Only a leaf's means anything."""
@@ -324,7 +333,7 @@ cdef class TreeClassifier:
     def locate(self, const uint32_t[::1] rows, int32_t[::1] at):
         """Fill in the last node that each row reaches whole."""
         with nogil:
-            self.descend(&rows[0], rows.shape[0], &at[0], Workspace(NULL, NULL, NULL, 0, NULL))
+            self.descend(&rows[0], rows.shape[0], &at[0])
 
     def classify(
         self,
@@ -344,7 +353,9 @@ cdef class TreeClassifier:
         if consulted is not None:
             work.bits, work.stride = &consulted[0, 0], consulted.strides[0]
         with nogil:
-            self.descend(&rows[0], rows.shape[0], &at[0], work)
+            self.descend(&rows[0], rows.shape[0], &at[0])
+            if consulted is not None:
+                self.mark_paths(&at[0], rows.shape[0], work)
             for i in range(rows.shape[0]):
                 prediction = self.leaf_predictions[at[i]]
                 if estimates is not None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from c45py._kernels.core.tree_walks import summed_weights
 from c45py._kernels.format.tree_file_reader import TreeReader
 from c45py.arrays import Array
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, Schema
@@ -18,7 +19,7 @@ from c45py.errors import quoted
 from c45py.models.conditions import Condition
 from c45py.models.counts import LARGE, stored_counts
 from c45py.models.ruleset import Rule, Ruleset, vote_of
-from c45py.models.tree import NODE, NodeKind, Tree, summed_weights
+from c45py.models.tree import NODE, NodeKind, Tree
 
 STRING = r'"([^"\\]*(?:\\.[^"\\]*)*)"'
 STRINGS = re.compile(STRING)

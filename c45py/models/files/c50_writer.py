@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from c45py import __version__
-from c45py._kernels.core.tree_walks import depth_first
+from c45py._kernels.core.tree_walks import depth_first, summed_weights
 from c45py._kernels.format.tree_file import TreeFileWriter
 from c45py.data.schema import Schema
 from c45py.data.values import spell_number
@@ -22,7 +22,7 @@ from c45py.models.files.description import FORMAT, built_text, description
 from c45py.models.files.fingerprint import checksum
 from c45py.models.model import Model
 from c45py.models.ruleset import Ruleset, vote_of
-from c45py.models.tree import Tree, summed_weights
+from c45py.models.tree import Tree
 
 TRAILER = "c45py "  # starts a last line, which C5.0's readers never reach
 
@@ -72,8 +72,8 @@ def _vote_corrections(ruleset: Ruleset) -> list[int]:
 
 def _weight_corrections(tree: Tree) -> list[int]:
     derived = summed_weights(tree.frequencies).view(np.int32)
-    found: list[int] = (tree.nodes["weight"].astype(np.float32).view(np.int32) - derived).tolist()
-    return found
+    found = tree.nodes["weight"].astype(np.float32).view(np.int32) - derived
+    return found.tolist() if found.any() else []
 
 
 def _quote(text: str) -> str:
@@ -94,16 +94,17 @@ def _rules_entry(ruleset: Ruleset, schema: Schema) -> bytes:
 
 
 def _tree_entry(tree: Tree, schema: Schema) -> bytes:
-    cuts = {}
-    for node, _, threshold in tree.thresholds():
-        fields = f' cut="{spell_number(threshold)}"'
+    def cut(node: int) -> tuple[bytes]:
+        fields = f' cut="{spell_number(float(tree.nodes["threshold"][node]))}"'
         if bounds := tree.soft_threshold(node):
             low, middle, high = map(spell_number, bounds)
             if bounds[0] <= float(short := _single(bounds[1])) <= bounds[2]:
                 middle = short
             fields += f' low="{low}" mid="{middle}" high="{high}"'
-        cuts[node] = fields.encode()
-    writer = TreeFileWriter(tree, schema, lambda text: _quote(text).encode(), cuts)
+        return (fields.encode(),)
+
+    is_plain = np.full(len(schema.attributes), tree.soft_bounds is None, np.uint8)
+    writer = TreeFileWriter(tree, schema, lambda text: _quote(text).encode(), cut, is_plain)
     order = depth_first(tree.nodes, children_first=False)
     return writer.write(order, tree.frequencies, tree.large_counts)
 
