@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 # Called with what is being done, how many steps of it are complete, and how many there are.
 type Progress = Callable[[str, int, int], None]
@@ -21,6 +21,19 @@ ROOM_FOR_A_THREAD = 40 << 20  # bytes; so many are mapped but never touched
 
 class Stopped(Exception):
     """The job was stopped from elsewhere, so this part of it has no result."""
+
+
+class Jobs[Result](NamedTuple):
+    """Numbered, independent jobs that may run in other processes, so `run` and its results pickle.
+
+    `receive` is given each result here, in any order and on any thread, and keeps what it needs.
+    """
+
+    stage: str
+    n_jobs: int
+    run: Callable[[int, Workers], Result]
+    receive: Callable[[int, Result, Workers], object]
+    n_alike: int = 0  # if they are of several kinds, how many there are of each
 
 
 def _ignore_progress(stage: str, done: int, total: int) -> None:
@@ -128,6 +141,30 @@ class Workers:
         if stage:
             self.progress(stage, 0, len(items))
         return self.map(run, items)
+
+    def execute[Result](self, jobs: Jobs[Result]) -> None:
+        """Start them in order, each as soon as there is room. A cluster overrides only this."""
+        waiting, finished = iter(range(jobs.n_jobs)), itertools.count(1)
+
+        def work(lane: int, threads: Workers) -> None:
+            for number in waiting:
+                if self.stop[0]:
+                    break
+                jobs.receive(number, jobs.run(number, threads), threads)
+                self.progress(jobs.stage, next(finished), jobs.n_jobs)
+
+        self.progress(jobs.stage, 0, jobs.n_jobs)
+        # One kind may take nearly all the time, so it alone must be able to fill the threads.
+        n_alike = jobs.n_alike or jobs.n_jobs
+        self.share(work, range(n_alike if self.count >= 2 * n_alike else self.count))
+
+    def execute_all[Result](
+        self, stage: str, n_jobs: int, run: Callable[[int, Workers], Result], n_alike: int = 0
+    ) -> list[Result]:
+        """For results that can all be kept."""
+        found: dict[int, Result] = {}
+        self.execute(Jobs(stage, n_jobs, run, lambda n, it, _: found.setdefault(n, it), n_alike))
+        return [found[number] for number in range(n_jobs)]
 
     def stream[Item, Result](
         self, function: Callable[[Item, Workers], Result], items: Iterable[Item], ahead: int

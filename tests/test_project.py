@@ -15,7 +15,7 @@ from c45py.cli.manpage import man_page
 
 FRONT_ENDS = ["estimators", "cli"]
 LAYERS = ["data", "io", "models", "learn", "select", "evaluate", "report", "export", "kinds"]
-LAYERS += FRONT_ENDS
+LAYERS += ["cluster", *FRONT_ENDS]
 
 
 def imports(source):

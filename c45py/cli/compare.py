@@ -90,6 +90,7 @@ Examples:
 @options.growth_options
 @options.ensemble_options
 @options.seed_option("Seed for the splits and the inner cross-validations; by default 0.")
+@options.scheduler_option
 @option_tools.flag("--csv", help="Write a row for each stem and model as CSV.")
 @options.html_option
 @options.common_options
@@ -108,7 +109,7 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
 
     check_outputs([given["output"], given["html"]], [p for s in stems for p in input_paths(s)])
     seed = (given["seed"] or 0) % SEEDS
-    with working(given["threads"]) as workers:
+    with working(given["threads"], scheduler=given["scheduler"]) as workers:
         # Everything is read first, so that a bad file does not waste a long run.
         applications = [read_stem(stem, given, workers, TestFile.POOLED) for stem in stems]
         for application in applications:

@@ -3,11 +3,13 @@
 import contextlib
 import os
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from typing import Any
 
 from c45py.cli.console import progress_bar, warn
 from c45py.errors import InputError, quoted
 lazy from c45py._kernels.core.heap import release_large_blocks_at_once
+lazy from c45py.cluster.executor import cluster_at
 lazy from c45py.cpus import available_cpus
 lazy from c45py.io.application import (
     INPUT_SUFFIXES,
@@ -16,13 +18,31 @@ lazy from c45py.io.application import (
     TestFile,
     read_application,
 )
-lazy from c45py.workers import Workers
+lazy from c45py.workers import Progress, Workers
 
 
 @contextlib.contextmanager
-def working(threads: int | None, show_progress: bool = True) -> Iterator[Workers]:
-    with progress_bar(show_progress) as bar, Workers(threads or available_cpus(), bar) as workers:
+def working(
+    threads: int | None, show_progress: bool = True, scheduler: str | None = None
+) -> Iterator[Workers]:
+    """A cluster is reached before any file is read, so that a wrong address is found at once."""
+    count = threads or available_cpus()
+    with (
+        progress_bar(show_progress) as bar,
+        _cluster(scheduler, count, bar) if scheduler else Workers(count, bar) as workers,
+    ):
         yield workers
+
+
+def _cluster(address: str, n_threads: int, progress: Progress) -> AbstractContextManager[Workers]:
+    try:
+        return cluster_at(address, n_threads, progress)
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in ("dask", "distributed"):
+            raise
+        raise InputError(
+            "--scheduler needs Dask; install it with: pip install 'c45py[dask]'"
+        ) from None
 
 
 def read_stem(

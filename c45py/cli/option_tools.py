@@ -17,11 +17,18 @@ class Option(click.Option):
     """Refuses to be given twice with different values, where Click would keep the last.
 
     `echo` makes the option's line in the report from its value, if it has such a line.
+    No report says that a private option was given.
     """
 
-    def __init__(self, *names: Any, echo: str | Callable[[Any], str] = "", **settings: Any) -> None:
+    def __init__(
+        self,
+        *names: Any,
+        echo: str | Callable[[Any], str] = "",
+        is_private: bool = False,
+        **settings: Any,
+    ) -> None:
         super().__init__(*names, **settings)
-        self.echo = echo
+        self.echo, self.is_private = echo, is_private
 
     def add_to_parser(self, parser: Any, ctx: click.Context) -> None:
         multiple, self.multiple = self.multiple, True  # so that the parser keeps every value
@@ -96,7 +103,8 @@ def spelling(context: click.Context, name: str) -> str:
 
 
 def given_options(context: click.Context) -> dict[str, Any]:
-    return {name: value for name, value in context.params.items() if is_given(context, name)}
+    private = {p.name for p in context.command.params if isinstance(p, Option) and p.is_private}
+    return {n: v for n, v in context.params.items() if is_given(context, n) and n not in private}
 
 
 def echoed_options(context: click.Context, omit: str = "") -> list[str]:

@@ -1,5 +1,6 @@
 """Every option, declared once for the parser, the help, the man page and the report."""
 
+import re
 from typing import Any
 
 import click
@@ -384,6 +385,23 @@ threads_option = option(
     type=click.IntRange(1, 1024),
     metavar="N",
     help="Threads to use; by default one per available CPU. Never changes a result.",
+)
+
+
+def _address(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
+    parts = re.fullmatch(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[\w:.%]+\]):([0-9]{1,5})", text or "")
+    if text is not None and not (parts and 0 < int(parts[1]) < 1 << 16):
+        raise click.BadParameter(f"{text!r} is not an address such as tcp://10.0.0.5:8786.")
+    return text
+
+
+scheduler_option = option(
+    "--scheduler",
+    callback=_address,
+    is_private=True,
+    metavar="ADDRESS",
+    help="Run the folds or splits on the Dask cluster at ADDRESS, such as tcp://10.0.0.5:8786."
+    " It is sent the cases, so it must be trusted. Never changes a result.",
 )
 
 output_options = together(output_option, threads_option, help_options)

@@ -57,6 +57,7 @@ success, 1 for bad input or a failed write, 2 for a wrong command line, and 3 fo
 @options.input_options
 @options.building_options
 @options.evaluation_options
+@options.scheduler_option
 @options.require_option("on held-out cases, and save the classifier only if it does")
 @options.positive_option
 @option_tools.option(
@@ -84,11 +85,10 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     kind, suffix = KINDS[pipeline.learner.kind]
     model_path = None if plan.folds else given["model"] or stem + suffix
     files = {}
-    with working(given["threads"]) as workers:
+    with working(given["threads"], scheduler=given["scheduler"]) as workers:
         test_file = TestFile.IGNORED if plan.sample_percent else test_file
         holds_out = plan.seed is not None
         splits = holds_out or bool(method) or pipeline.learner.has_inner_folds
-        splits = splits
         application = read_stem(stem, given, workers, test_file, splits, plan.measures)
         if holds_out:
             refuse_chosen_attributes(application)
@@ -150,6 +150,8 @@ def _warn_of_noise(experiment: Experiment) -> None:
 def _check_evaluation_options(stem: str, given: dict[str, Any]) -> None:
     if given["model"] and (given["folds"] or given["repeats"]):
         raise click.UsageError("--model does not apply to cross-validation, which saves nothing.")
+    if given["scheduler"] and not (given["folds"] or given["repeats"]):
+        raise click.UsageError("--scheduler runs the folds of -X or --repeats; give one of those.")
     if given["positive"] is not None and not _wants_measures(given):
         raise click.UsageError(
             "--positive applies to the measures of --json, --html and --require."

@@ -54,24 +54,31 @@ def answers_of(
     `order` lists the classifier's classes in the order that the probabilities are to have.
     """
     n_classes = len(view.schema.classes)
-    is_in_order = order is None or (order[1:] > order[:-1]).all()
-
-    def predict(part: View, threads: Workers) -> tuple[Labels, Doubles]:
-        predictions, table = probabilities_of(classifier, part, threads)
-        return predictions.labels, table if is_in_order else np.ascontiguousarray(table[:, order])
-
-    def predict_again(part: View, threads: Workers) -> Doubles:
-        return predict(part, threads)[1]
-
+    if order is not None and (order[1:] > order[:-1]).all():
+        order = None
     step, predicted = CELLS_AT_ONCE // n_classes, []
     parts: list[Doubles | Callable[[Workers], Doubles]] = []
     for start in range(0, len(view.rows), step):
         part = view._replace(rows=view.rows[start : start + step])
-        labels, table = predict(part, workers)
+        labels, table = _predict(classifier, part, order, workers)
         predicted.append(labels)
-        parts.append(table if n_classes <= MOST_CLASSES_KEPT else partial(predict_again, part))
+        again = partial(_predict_again, classifier, part, order)
+        parts.append(table if n_classes <= MOST_CLASSES_KEPT else again)
     blocks = Blocks(n_classes, parts)
     return Answers(view.labels, np.concatenate(predicted), blocks, view.costs, view.groups)
+
+
+def _predict(
+    classifier: Classifier, view: View, order: Array | None, workers: Workers
+) -> tuple[Labels, Doubles]:
+    predictions, table = probabilities_of(classifier, view, workers)
+    return predictions.labels, table if order is None else np.ascontiguousarray(table[:, order])
+
+
+def _predict_again(
+    classifier: Classifier, view: View, order: Array | None, workers: Workers
+) -> Doubles:
+    return _predict(classifier, view, order, workers)[1]
 
 
 def joined(several: Sequence[Answers]) -> Answers:

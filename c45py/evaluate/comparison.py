@@ -1,16 +1,26 @@
 """Compares ways of building a model, over shared random splits."""
 
 import math
+from collections import ChainMap
 from collections.abc import Sequence
+from itertools import batched
 from typing import NamedTuple
 
 import numpy as np
 
 from c45py.arrays import Doubles, Mask
+from c45py.data.dataset import View
 from c45py.data.splits import random_subsets
 from c45py.evaluate.answers import answers_of
-from c45py.evaluate.entries import COMPARABLE_UNITS, Entry, build_each, total_size
-from c45py.evaluate.measures import Measured, mean_of, measure, positive_among
+from c45py.evaluate.entries import (
+    COMPARABLE_UNITS,
+    Built,
+    Entry,
+    build_each,
+    in_batches,
+    total_size,
+)
+from c45py.evaluate.measures import Measured, Positive, mean_of, measure, positive_among
 from c45py.evaluate.scoring import evaluate
 from c45py.evaluate.student import SIGNIFICANCE, critical_value, two_sided_p
 from c45py.io.application import Application
@@ -67,6 +77,32 @@ class _Run(NamedTuple):
     measured: Measured | None
 
 
+class _Trials(NamedTuple):
+    """Each batch of entries on each split is a job."""
+
+    view: View
+    splits: Mask  # the training cases of each
+    batches: list[list[Entry]]
+    positive: Positive | None  # if there are to be measures
+
+    def run(self, number: int, workers: Workers) -> dict[Entry, _Run]:
+        split, batch = divmod(number, len(self.batches))
+        chosen, entries = self.splits[split], self.batches[batch]
+        training, test = self.view.take(chosen), self.view.take(~chosen)
+        runs = (
+            self._tested(each, test, workers) for each in build_each(entries, training, workers)
+        )
+        return dict(zip(entries, runs, strict=True))
+
+    def _tested(self, built: Built, test: View, workers: Workers) -> _Run:
+        classifier, n_kept, seconds = built
+        score, measured = evaluate(classifier, test, workers).score, None
+        if self.positive:
+            measured = measure(answers_of(classifier, test, workers), self.positive, workers)
+        accuracy, (size, unit) = 1 - score.errors / len(test.rows), total_size(classifier)
+        return _Run((accuracy, score.mean_cost or 0, n_kept, size, seconds), unit, measured)
+
+
 def compare(
     application: Application,
     n_training: int,
@@ -78,20 +114,11 @@ def compare(
 ) -> list[Outcome]:
     view = application.data.view()
     splits = random_subsets(len(view.rows), n_training, seed, runs, view.groups)
-    positive = positive_among(view)
-
-    def run(chosen: Mask, threads: Workers) -> list[_Run]:
-        training, test, results = view.take(chosen), view.take(~chosen), []
-        for classifier, n_kept, seconds in build_each(entries, training, threads):
-            score, measured = evaluate(classifier, test, threads).score, None
-            if measures:
-                measured = measure(answers_of(classifier, test, threads), positive, threads)
-            accuracy, (size, unit) = 1 - score.errors / len(test.rows), total_size(classifier)
-            figures = accuracy, score.mean_cost or 0, n_kept, size, seconds
-            results.append(_Run(figures, unit, measured))
-        return results
-
-    by_run = workers.share(run, list(splits), application.stem)
+    batches = in_batches(entries)
+    trials = _Trials(view, splits, batches, positive_among(view) if measures else None)
+    done = workers.execute_all(application.stem, runs * len(batches), trials.run, n_alike=runs)
+    by_split = [ChainMap(*each) for each in batched(done, len(batches), strict=True)]
+    by_run = [[results[entry] for entry in entries] for results in by_split]
     figures = np.array([[each.figures for each in results] for results in by_run])
     accuracies, costs, kept, sizes, seconds = figures.T  # each by entry, then by run
     by_cost = view.costs is not None

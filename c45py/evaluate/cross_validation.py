@@ -8,8 +8,10 @@ __lazy_modules__ = [
 ]
 
 import math
+import threading
 from collections import Counter
 from collections.abc import Sequence
+from itertools import batched
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -17,13 +19,14 @@ import numpy as np
 from c45py.arrays import Array
 from c45py.data.dataset import View
 from c45py.data.splits import c50_folds
+from c45py.errors import counted
 from c45py.evaluate.answers import answers_of, joined
 from c45py.evaluate.assessment import assess
-from c45py.evaluate.measures import mean_of
+from c45py.evaluate.measures import mean_of, measure
 from c45py.evaluate.scoring import Evaluation, evaluate
 from c45py.evaluate.student import critical_value
 from c45py.select.selection import Fit, Pipeline, fit
-from c45py.workers import Workers
+from c45py.workers import Jobs, Workers
 
 if TYPE_CHECKING:
     from c45py.evaluate.answers import Answers
@@ -47,6 +50,15 @@ class Fold(NamedTuple):
     fit: Fit
     evaluation: Evaluation
 
+    @property
+    def figures(self) -> Figures:
+        size, errors, mean_cost = self.evaluation.score
+        return Figures(size or None, 100 * errors / self.evaluation.n_cases, mean_cost)
+
+    @property
+    def kept(self) -> tuple[int, ...]:
+        return self.fit.selection.kept if self.fit.selection else ()
+
 
 class CrossValidation(NamedTuple):
     folds: tuple[Fold, ...]
@@ -58,8 +70,7 @@ class CrossValidation(NamedTuple):
     @property
     def kept(self) -> dict[int, int]:
         """In how many folds a selector kept each attribute, the most often kept first."""
-        counts = Counter(a for fit, _ in self.folds if fit.selection for a in fit.selection.kept)
-        return _commonest_first(counts)
+        return _commonest_kept(self.folds)
 
 
 class Repeats(NamedTuple):
@@ -74,6 +85,43 @@ class Repeats(NamedTuple):
     measured: Measured | None  # the mean over the repeats
 
 
+class _Brief(NamedTuple):
+    """All that a repeat reports of a fold."""
+
+    figures: Figures
+    unit: str
+    kept: tuple[int, ...]
+
+
+class _Folding:
+    """Runs a fold by its number, which counts on from one repeat to the next."""
+
+    def __init__(
+        self, view: View, pipeline: Pipeline, n_folds: int, seed: int, with_answers: bool
+    ) -> None:
+        self.view, self.pipeline, self.seed, self.with_answers = view, pipeline, seed, with_answers
+        self.n_folds = min(n_folds, view.n_groups)
+        self._latest: tuple[int, Array] | None = None  # a repeat, and each case's fold in it
+
+    def in_full(self, number: int, workers: Workers) -> tuple[Fold, Answers | None]:
+        is_held_out = self._fold_of(number // self.n_folds) == number % self.n_folds
+        fitted = fit(self.view.take(~is_held_out), self.pipeline, workers)
+        classifier, held_out = fitted.training.classifier, self.view.take(is_held_out)
+        answers = answers_of(classifier, held_out, workers) if self.with_answers else None
+        return Fold(fitted, evaluate(classifier, held_out, workers)), answers
+
+    def in_brief(self, number: int, workers: Workers) -> tuple[_Brief, Answers | None]:
+        fold, answers = self.in_full(number, workers)
+        return _Brief(fold.figures, fold.evaluation.unit, fold.kept), answers
+
+    def _fold_of(self, repeat: int) -> Array:
+        latest, view = self._latest, self.view
+        if not latest or latest[0] != repeat:
+            folds = c50_folds(view.labels, self.n_folds, self.seed + repeat, view.groups)
+            self._latest = latest = repeat, folds
+        return latest[1]
+
+
 def cross_validate(
     view: View,
     pipeline: Pipeline,
@@ -81,30 +129,48 @@ def cross_validate(
     seed: int,
     workers: Workers,
     positive: Positive | None = None,
-    stage: str = "Folds",
 ) -> CrossValidation:
     """Given a `positive` class, it also assesses the classifiers."""
-    count = min(n_folds, view.n_groups)
-    fold_of = c50_folds(view.labels, count, seed, view.groups)
-
-    def run(number: int, threads: Workers) -> tuple[Fold, Answers | None]:
-        fitted = fit(view.take(fold_of != number), pipeline, threads)
-        classifier, held_out = fitted.training.classifier, view.take(fold_of == number)
-        answers = answers_of(classifier, held_out, threads) if positive else None
-        return Fold(fitted, evaluate(classifier, held_out, threads)), answers
-
-    folds, answers = zip(*workers.share(run, range(count), stage), strict=True)
-    rows = [
-        Figures(
-            each.score.size or None, 100 * each.score.errors / each.n_cases, each.score.mean_cost
-        )
-        for _, each in folds
-    ]
+    folding = _Folding(view, pipeline, n_folds, seed, bool(positive))
+    results = workers.execute_all("Folds", folding.n_folds, folding.in_full)
+    folds, answers = zip(*results, strict=True)
     confusion = sum(
         (fold.evaluation.confusion for fold in folds[1:]), folds[0].evaluation.confusion
     )
     assessment = assess(joined(answers), positive, workers) if positive else None
-    return CrossValidation(folds, count < n_folds, summarise(rows), confusion, assessment)
+    summary = summarise([fold.figures for fold in folds])
+    return CrossValidation(folds, len(folds) < n_folds, summary, confusion, assessment)
+
+
+def _run_repeats(
+    folding: _Folding, count: int, workers: Workers, positive: Positive | None
+) -> tuple[list[_Brief], list[Measured]]:
+    """A repeat is measured when its last fold ends, so only unfinished ones hold their answers."""
+    briefs: dict[int, _Brief] = {}
+    measured: dict[int, Measured] = {}
+    unfinished: dict[int, dict[int, Answers]] = {}
+    lock = threading.Lock()
+
+    def receive(number: int, result: tuple[_Brief, Answers | None], threads: Workers) -> None:
+        briefs[number], answers = result
+        if not answers:
+            return
+        repeat = number // folding.n_folds
+        with lock:
+            arrived = unfinished.setdefault(repeat, {})
+            arrived[number] = answers
+            if len(arrived) < folding.n_folds:
+                return
+            del unfinished[repeat]
+        measured[repeat] = measure(joined(_in_order(arrived)), positive, threads)
+
+    stage = f"Folds of {counted(count, 'repeat')}"
+    workers.execute(Jobs(stage, count * folding.n_folds, folding.in_brief, receive))
+    return _in_order(briefs), _in_order(measured)
+
+
+def _in_order[Result](by_number: dict[int, Result]) -> list[Result]:
+    return [by_number[number] for number in sorted(by_number)]
 
 
 def repeat(
@@ -116,33 +182,30 @@ def repeat(
     workers: Workers,
     positive: Positive | None = None,
 ) -> Repeats:
-    means, measured, rows, kept = [], [], list[Figures](), Counter[int]()
-    for number in range(count):
-        stage = f"Repeat {number + 1} of {count}"
-        last = cross_validate(view, pipeline, n_folds, seed + number, workers, positive, stage)
-        measured += [last.assessment.measured] if last.assessment else []
-        means.append(last.summary.mean)
-        rows += last.summary.rows
-        kept.update(last.kept)
-    summary = summarise(means) if count > 1 else last.summary
+    folding = _Folding(view, pipeline, n_folds, seed, bool(positive))
+    folds, measured = _run_repeats(folding, count, workers, positive)
+    rows = [fold.figures for fold in folds]
+    means = [summarise(each).mean for each in batched(rows, folding.n_folds, strict=True)]
+    summary = summarise(means if count > 1 else rows)
     # Repeats reuse the same cases, so their spread says little (Nadeau and Bengio, 2003).
-    factor = math.sqrt(1 + len(rows) / (len(last.folds) - 1))
+    factor = math.sqrt(1 + len(rows) / (folding.n_folds - 1))
     size, percent, cost = summarise(rows).standard_error
     errors = Figures(size and factor * size, factor * percent, cost and factor * cost)
     mean = summary.mean.error_percent
     margin = critical_value(0.05, len(rows) - 1) * errors.error_percent
     return Repeats(
         count,
-        last.folds[0].evaluation.unit,
+        folds[-folding.n_folds].unit,
         summary._replace(standard_error=errors),
         (max(0, mean - margin), min(100, mean + margin)),
         len(rows),
-        _commonest_first(kept),
+        _commonest_kept(folds),
         mean_of(measured) if measured else None,
     )
 
 
-def _commonest_first(counts: Counter[int]) -> dict[int, int]:
+def _commonest_kept(folds: Sequence[Fold | _Brief]) -> dict[int, int]:
+    counts = Counter(attribute for fold in folds for attribute in fold.kept)
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 

@@ -39,6 +39,21 @@ class Built(NamedTuple):
     seconds: float
 
 
+def in_batches(entries: Sequence[Entry]) -> list[list[Entry]]:
+    """Those that share work stay together, and any other is on its own."""
+    batches: dict[SmallTreeParameters | Entry, list[Entry]] = {}
+    for entry in entries:
+        batches.setdefault(_shared_part(entry) or entry, []).append(entry)
+    return list(batches.values())
+
+
+def _shared_part(entry: Entry) -> SmallTreeParameters | None:
+    parameters, selector = entry.pipeline
+    if isinstance(parameters, SmallTreeParameters) and not selector:
+        return replace(parameters, max_leaves=1)
+    return None
+
+
 def build_each(entries: Sequence[Entry], view: View, workers: Workers) -> Iterator[Built]:
     """Small trees that differ only in size share the slow part, and each counts its time."""
 
@@ -49,11 +64,11 @@ def build_each(entries: Sequence[Entry], view: View, workers: Workers) -> Iterat
         return learner, time.perf_counter() - started
 
     for entry in entries:
-        parameters, selector = entry.pipeline
+        parameters = entry.pipeline.learner
         cases = view._replace(attributes=()) if entry.is_baseline else view
         classifier: Classifier
-        if isinstance(parameters, SmallTreeParameters) and not selector:
-            learner, shared_seconds = small_trees(replace(parameters, max_leaves=1))
+        if isinstance(parameters, SmallTreeParameters) and (shared := _shared_part(entry)):
+            learner, shared_seconds = small_trees(shared)
             started = time.perf_counter() - shared_seconds
             selection, classifier = None, learner.of_size(parameters.max_leaves)
         else:

@@ -1,0 +1,1 @@
+"""Runs independent jobs on a Dask cluster. Nothing else imports Dask."""
