@@ -7,6 +7,7 @@ import re
 import shlex
 import signal
 import socket
+import sys
 import threading
 from functools import partial
 from pathlib import Path
@@ -30,6 +31,7 @@ from c45py.select.parameters import SELECTORS
 from c45py.select.selection import Pipeline
 from c45py.workers import Jobs, Workers
 
+JOB = "c45py.cluster.job"
 REPEATS = "-f vote --repeats 3 -X 4 --json"
 UNTIL_STOPPED = "while not workers.stop[0]: time.sleep(0.01)\n(folder / 'stopped').touch()"
 UNTIL_GO = "while not (folder / 'go').exists(): time.sleep(0.01)"
@@ -58,7 +60,7 @@ def empty_cluster(tmp_path_factory, samples):
 
 def timeless(result):
     assert result.status in (0, 3), result.err
-    return result._replace(out=re.sub(r'"seconds": [\d.e-]+|Time: .*', "", result.out))
+    return result._replace(out=re.sub(r'"seconds": [\d.e-]+|Time: .*|\[Release .*', "", result.out))
 
 
 def the_error(result):
@@ -135,6 +137,12 @@ def test_the_cases_go_to_each_worker_once_and_do_not_stay(c45py, cluster):
         assert len(set(cluster.folds_begun())) == 2
         assert sum(client.run(transfers).values()) == before + 1  # the scheduler gave the other's
         until(lambda: not client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)))
+        until(lambda: not any(client.run(lambda: len(sys.modules[JOB]._parcels)).values()))
+
+
+def test_a_few_jobs_are_spread_over_the_workers(c45py, cluster):
+    assert c45py("-f vote -X 2 --scheduler", cluster.address).status == 0
+    assert len(set(cluster.folds_begun())) == 2
 
 
 def test_a_result_does_not_carry_the_cases_back():

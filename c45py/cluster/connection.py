@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import math
 import pkgutil
 import time
 import warnings
@@ -25,9 +26,13 @@ class Connection:
     def __init__(self, client: Client, address: str, progress: Progress) -> None:
         self.client, self.address, self.progress = client, address, progress
         self._checked: set[str] = set()
+        self._threads: list[str] = []
+        self._asked_at = -math.inf
 
-    def count_threads(self) -> int:
-        """Of all the workers, once there is one. Any that are new have their versions checked."""
+    def threads(self) -> list[str]:
+        """The worker of each, once there is one. Any new worker has its version checked."""
+        if time.monotonic() - self._asked_at < POLL_SECONDS:
+            return self._threads
         patience = SECONDS_FOR_NEW_WORKER if self._checked else SECONDS_FOR_FIRST_WORKER
         deadline = time.monotonic() + patience
         while not (threads := self._threads_by_worker()):
@@ -36,7 +41,9 @@ class Connection:
             self.progress("Waiting for a worker", 0, 1)
             time.sleep(POLL_SECONDS)
         self._check_versions(threads.keys() - self._checked)
-        return sum(threads.values())
+        in_turn = sorted((n, worker) for worker, count in threads.items() for n in range(count))
+        self._threads, self._asked_at = [worker for _, worker in in_turn], time.monotonic()
+        return self._threads
 
     @contextlib.contextmanager
     def explaining_failures(self) -> Iterator[None]:
@@ -103,7 +110,9 @@ def connected(address: str, progress: Progress) -> Iterator[Connection]:
     with _quietly():
         client = _client(address)
         try:
-            yield Connection(client, address, progress)
+            connection = Connection(client, address, progress)
+            connection.threads()  # so that a fault is found before the cases are read
+            yield connection
         finally:
             with contextlib.suppress(Exception):  # the scheduler does the same for a lost client
                 client.close(timeout=1)

@@ -6,7 +6,6 @@ import io
 import itertools
 import operator
 import pkgutil
-import time
 import uuid
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -20,7 +19,9 @@ from c45py.cluster.connection import POLL_SECONDS, Connection, connected
 from c45py.cluster.parcel import packed
 from c45py.workers import Jobs, Progress, Workers
 
-JOBS_PER_THREAD = 4  # in flight; with more than two, Dask deals them out as threads come free
+# Dask deals out more jobs than this as threads come free, but heaps fewer where their data is.
+FEW_PER_THREAD = 2
+JOBS_PER_THREAD = 4  # in flight
 # By name, so that the scheduler needs no c45py, and a worker without it fails only the job.
 RUN_JOB = Task(None, pkgutil.resolve_name, "c45py.cluster.job:run_job")
 
@@ -29,7 +30,6 @@ class Cluster(Workers):
     def __init__(self, connection: Connection, n_local_threads: int) -> None:
         super().__init__(n_local_threads, connection.progress)
         self._connection = connection
-        self._n_threads, self._counted_at = connection.count_threads(), time.monotonic()
 
     @override
     def execute[Result](self, jobs: Jobs[Result]) -> None:
@@ -39,8 +39,12 @@ class Cluster(Workers):
         running: dict[Future[bytes], int] = {}
         waiting, n_done = iter(range(jobs.n_jobs)), 0
         while n_done < jobs.n_jobs:
-            room = JOBS_PER_THREAD * self._count_threads() - len(running)
-            running |= {submitter.submit(n): n for n in itertools.islice(waiting, max(0, room))}
+            threads = self._connection.threads()
+            room = max(0, JOBS_PER_THREAD * len(threads) - len(running))
+            are_few = jobs.n_jobs <= FEW_PER_THREAD * len(threads)
+            for number in itertools.islice(waiting, room):
+                worker = threads[number % len(threads)] if are_few else None
+                running[submitter.submit(number, worker)] = number
             self.progress(jobs.stage, n_done, jobs.n_jobs)
             for future in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:
                 with self._connection.explaining_failures():
@@ -49,11 +53,6 @@ class Cluster(Workers):
                     raise result
                 jobs.receive(running.pop(future), result, self)
                 n_done += 1
-
-    def _count_threads(self) -> int:
-        if time.monotonic() - self._counted_at >= POLL_SECONDS:
-            self._n_threads, self._counted_at = self._connection.count_threads(), time.monotonic()
-        return self._n_threads
 
 
 class _Submitter:
@@ -66,11 +65,20 @@ class _Submitter:
             key = f"c45py-cases-{self.name}"
             self.parcel = connection.client.submit(io.BytesIO, content, key=key)
 
-    def submit(self, number: int) -> Future[bytes]:
+    def submit(self, number: int, preferred_worker: str | None) -> Future[bytes]:
         """The result is fetched as soon as it is ready, after which no death can lose it."""
         client, key = self.connection.client, (f"c45py-job-{self.name}", number)
         with self.connection.explaining_failures():
-            job = client.submit(operator.call, RUN_JOB, __version__, self.parcel, number, key=key)
+            job = client.submit(
+                operator.call,
+                RUN_JOB,
+                __version__,
+                self.parcel,
+                number,
+                key=key,
+                workers=preferred_worker,
+                allow_other_workers=bool(preferred_worker),
+            )
             return asyncio.run_coroutine_threadsafe(_fetched(job), client.loop.asyncio_loop)
 
 
