@@ -1,6 +1,7 @@
 """c45py compare: ways of building a model, on shared random splits."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -124,6 +125,7 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
         outcomes = [
             outcome for job in jobs for outcome in run(*job, entries, runs, seed, workers, measures)
         ]
+    report: Iterable[str]
     if given["json"]:
         results = [comparison.outcome_record(outcome) for outcome in outcomes]
         tallies = comparison.tally_records(outcomes)

@@ -63,7 +63,8 @@ class Dialogue:
                 raise InputError("the answers ended before the case was complete")
         (labels, _), confidences, _ = estimate(self.classifier, case, self.workers, whole=False)
         click.echo(f"-> {self.schema.classes[labels[0]]} [{confidences.clip(0.01, 0.99)[0]:.2f}]")
-        click.echo(f"   {self.explain(case, labels, self.workers)[0]}")
+        (explanation,) = self.explain(case, labels, self.workers)
+        click.echo(f"   {explanation}")
 
     def question(self, field: Field) -> bool:
         values = field.attribute.values

@@ -1,5 +1,6 @@
 """c45py rank: score each attribute on its own."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -44,6 +45,7 @@ def rank(context: click.Context, /, stem: str, method: str, **given: Any) -> Non
             stem, given | {"ignore_costs": True}, workers, TestFile.IGNORED, method == "oner"
         ).data.view()
         scores = score(view, make_record(RankParameters, context.params), workers)
+    report: Iterable[str]
     if given["json"]:
         records = ranking_records(scores, view.schema)
         report = dump("ranking", {"method": method, "ranking": records})

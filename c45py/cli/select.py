@@ -1,6 +1,7 @@
 """c45py select: choose attributes, and say how."""
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -69,6 +70,7 @@ def select(context: click.Context, /, stem: str, write: str | None, **given: Any
         selection = choose(view, selector, learner, workers)
     origin = f"c45py select --method {selector.name}"
     files = limited_copy(stem, view.schema, selection.kept, origin) if write else {}
+    report: Iterable[str]
     if given["json"]:
         report = dump("selection", selection_record(selection, view.schema))
     else:

@@ -3,7 +3,7 @@
 import os
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import click
@@ -200,7 +200,7 @@ def _report(
     kind: Presenter,
     checks: list[Check],
     started: float,
-) -> str | list[str]:
+) -> Iterable[str]:
     if context.params["json"]:
         return json_report(experiment, kind, given_options(context), checks, started)
     return text_report(experiment, kind, _option_lines(context, experiment.plan), started)

@@ -97,7 +97,7 @@ class Scorer:
 
         def of_view(view: View, threads: Workers) -> Array:
             labels = classifier.predict(view, threads).labels
-            return np.array(explain(view, labels, threads), object)
+            return np.fromiter(explain(view, labels, threads), object)
 
         return self._by_row(frame, places, workers, of_view, None)
 

@@ -16,6 +16,26 @@ class ClassFigures(NamedTuple):
     f1: float | None
 
 
+class SparseConfusion(NamedTuple):
+    """For keeping: with thousands of classes, nearly all of the matrix is zeros."""
+
+    n_classes: int
+    cells: Array  # the places of the others in the flattened matrix, ascending
+    counts: Array
+
+    @staticmethod
+    def of(confusion: Array) -> SparseConfusion:
+        cells = np.flatnonzero(confusion)
+        return SparseConfusion(len(confusion), cells, confusion.take(cells))
+
+    def table(self, rows: slice = slice(None)) -> Array:
+        start, stop = (row * self.n_classes for row in rows.indices(self.n_classes)[:2])
+        within = slice(*self.cells.searchsorted([start, stop]))
+        flat = np.zeros(stop - start, self.counts.dtype)
+        flat[self.cells[within] - start] = self.counts[within]
+        return flat.reshape(-1, self.n_classes)
+
+
 def confusion_matrix(truth: Labels, predicted: Labels, n_classes: int) -> Array:
     """By true class, then predicted class."""
     cells = np.bincount(truth.astype(np.intp) * n_classes + predicted, minlength=n_classes**2)

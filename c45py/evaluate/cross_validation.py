@@ -8,9 +8,11 @@ __lazy_modules__ = [
 ]
 
 import math
+import operator
 import threading
 from collections import Counter
 from collections.abc import Sequence
+from functools import reduce
 from itertools import batched
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -134,9 +136,7 @@ def cross_validate(
     folding = _Folding(view, pipeline, n_folds, seed, bool(positive))
     results = workers.execute_all("Folds", folding.n_folds, folding.in_full)
     folds, answers = zip(*results, strict=True)
-    confusion = sum(
-        (fold.evaluation.confusion for fold in folds[1:]), folds[0].evaluation.confusion
-    )
+    confusion = reduce(operator.iadd, (fold.evaluation.confusion for fold in folds))
     assessment = assess(joined(answers), positive, workers) if positive else None
     summary = summarise([fold.figures for fold in folds])
     return CrossValidation(folds, len(folds) < n_folds, summary, confusion, assessment)

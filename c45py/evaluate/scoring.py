@@ -9,7 +9,7 @@ import numpy as np
 from c45py.arrays import Array, Labels
 from c45py.data.dataset import View
 from c45py.data.schema import UNKNOWN
-from c45py.evaluate.agreement import confusion_matrix
+from c45py.evaluate.agreement import SparseConfusion, confusion_matrix
 from c45py.models.classifier import Classifier, Consultations, Predictions
 from c45py.models.ensemble import Ensemble
 from c45py.models.ruleset import Ruleset
@@ -27,9 +27,14 @@ class Evaluation(NamedTuple):
     unit: str  # what the sizes count
     score: Score
     trials: tuple[Score, ...]  # of each member of a boosted classifier
-    confusion: Array  # confusion[true, predicted]
+    sparse_confusion: SparseConfusion
     usage: dict[int, int] | None  # cases by attribute, the most consulted first
     bands: tuple[Score, ...] | None  # of the most useful rules alone
+
+    @property
+    def confusion(self) -> Array:
+        """By true class, then predicted class."""
+        return self.sparse_confusion.table()
 
     def rate(self, count: int) -> float:
         return count / max(1, self.n_cases)
@@ -74,7 +79,7 @@ def evaluate(
         classifier.unit,
         score(size, predicted),
         tuple(trials),
-        confusion_matrix(truth, predicted, n_classes),
+        SparseConfusion.of(confusion_matrix(truth, predicted, n_classes)),
         _usage(view, consulted) if consulted else None,
         by_band,
     )

@@ -6,7 +6,7 @@ from c45py.data.schema import DAYS_BEFORE_ORDINALS, Attribute, Schema
 from c45py.export.exporter import Exporter, calibration_settings
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
-from c45py.report.classifier_records import formula_record, rounded
+from c45py.report.classifier_records import costs_record, formula_record
 from c45py.report.json_document import dump
 from c45py.report.presenter import Record
 
@@ -19,7 +19,7 @@ def model_json(model: Model, kind: Exporter) -> str:
         "default_class": schema.classes[classifier.default_class],
         "target": None if schema.target is None else schema.attributes[schema.target].name,
         "class_thresholds": schema.class_thresholds,
-        "costs": None if costs is None else [list(map(rounded, row)) for row in costs.tolist()],
+        "costs": costs_record(costs),
         "epoch": datetime.date.fromordinal(schema.epoch_day - DAYS_BEFORE_ORDINALS).isoformat(),
         "attributes": [
             _attribute(attribute, schema)
@@ -29,7 +29,7 @@ def model_json(model: Model, kind: Exporter) -> str:
         "calibration": calibration_settings(model),
         "classifiers": [kind.exported_record(member, schema) for member in members],
     }
-    return dump("export", record).replace("</", "<\\/")  # so that it can stand in a web page
+    return "".join(dump("export", record)).replace("</", "<\\/")  # so that it can stand in a page
 
 
 def _attribute(attribute: Attribute, schema: Schema) -> Record:

@@ -1,5 +1,8 @@
 """Why a small tree, a scorecard or a forest gave each case its class."""
 
+from collections.abc import Iterable
+from itertools import compress
+
 import numpy as np
 
 from c45py.arrays import Labels
@@ -30,18 +33,16 @@ def small_tree_explainer(tree: SmallTree, schema: Schema) -> Explainer:
 
 
 def scorecard_explainer(card: Scorecard, schema: Schema) -> Explainer:
-    texts = [
+    texts = [f"start: {points_text(card.start.points, schema)}"] + [
         f"; rule {number}: {conjunction_text(rule.conditions, schema)}"
         f" -> {points_text(rule.points, schema)}"
         for number, rule in enumerate(card.rules, 1)
     ]
 
-    def explain(view: View, predicted: Labels, workers: Workers) -> list[str]:
-        lines = np.full(len(predicted), f"start: {points_text(card.start.points, schema)}", object)
-        for rule, text in zip(card.rules, texts, strict=True):
-            lines[rule.covers(view)] += text
-        found: list[str] = lines.tolist()
-        return found
+    def explain(view: View, predicted: Labels, workers: Workers) -> Iterable[str]:
+        fired = [rule.covers(view).tolist() for rule in card.rules]
+        rows = zip([True] * len(predicted), *fired, strict=True)
+        return ("".join(compress(texts, row)) for row in rows)
 
     return explain
 

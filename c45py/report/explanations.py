@@ -1,7 +1,6 @@
 """Why a classifier gave each case its class."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -23,6 +22,20 @@ from c45py.report.presenter import Explainer, Presenter
 from c45py.workers import Workers
 
 MOST_ATTRIBUTES = 3
+LONG_TEXT, MOST_IN_LONG_TEXTS = 1 << 12, 1 << 25  # characters
+
+
+class _Texts(dict[int, str]):
+    """Keeps each text that it makes, but only so many long ones."""
+
+    def __init__(self, make: Callable[[int], str]) -> None:
+        self.make, self.room = make, MOST_IN_LONG_TEXTS
+
+    def __missing__(self, key: int) -> str:
+        text = self.make(key)
+        if (charge := len(text) * (len(text) >= LONG_TEXT)) <= self.room:
+            self[key], self.room = text, self.room - charge
+        return text
 
 
 def explainer(classifier: Classifier, schema: Schema, kind: Presenter) -> Explainer:
@@ -30,11 +43,9 @@ def explainer(classifier: Classifier, schema: Schema, kind: Presenter) -> Explai
     parts = [kind.explainer(member, schema) for member in members]
     row = " | ".join(f"trial {number}: %s" for number in range(len(parts)))
 
-    def explain(view: View, predicted: Labels, workers: Workers) -> list[str]:
+    def explain(view: View, predicted: Labels, workers: Workers) -> Iterable[str]:
         columns = [part(view, predicted, workers) for part in parts]
-        return (
-            columns[0] if len(parts) == 1 else [row % texts for texts in zip(*columns, strict=True)]
-        )
+        return columns[0] if len(parts) == 1 else (row % t for t in zip(*columns, strict=True))
 
     return explain
 
@@ -50,10 +61,10 @@ def rules_explainer(ruleset: Ruleset, schema: Schema) -> Explainer:
     )
     default = f"no rule applies -> {classes[ruleset.default_class]}"
 
-    def explain(view: View, predicted: Labels, workers: Workers) -> list[str]:
+    def explain(view: View, predicted: Labels, workers: Workers) -> Iterable[str]:
         cases, rules = coverage.find(view, workers)
         fired, starts = texts[rules].tolist(), cases.searchsorted(np.arange(len(predicted) + 1))
-        return ["; ".join(fired[a:b]) or default for a, b in pairwise(starts.tolist())]
+        return ("; ".join(fired[a:b]) or default for a, b in pairwise(starts.tolist()))
 
     return explain
 
@@ -70,7 +81,6 @@ def tree_explainer(tree: Tree, schema: Schema) -> Explainer:
     conditions = dict(tree.branches())
     nodes = tree.nodes[["parent", "attribute", "n_children", "label"]].tolist()
 
-    @cache
     def path(node: int) -> str:
         _, attribute, n_children, label = nodes[node]
         ending = f"-> {schema.classes[label]}"
@@ -82,7 +92,8 @@ def tree_explainer(tree: Tree, schema: Schema) -> Explainer:
             node = nodes[node][0]
         return f"{merged_text(reversed(steps), schema)} {ending}"
 
-    return lambda view, _, workers: list(map(path, tree.locate(view, workers).tolist()))
+    paths = _Texts(path)
+    return lambda view, _, workers: map(paths.__getitem__, tree.locate(view, workers).tolist())
 
 
 def merged_text(conditions: Iterable[Condition], schema: Schema) -> str:

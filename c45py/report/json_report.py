@@ -1,7 +1,7 @@
 """The report as JSON. docs/json.md describes every key."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from c45py.data.schema import Schema
 from c45py.evaluate.cross_validation import CrossValidation, Figures, Summary
@@ -10,13 +10,12 @@ from c45py.evaluate.holdout import Holdout
 from c45py.evaluate.requirements import Check
 from c45py.evaluate.scoring import Evaluation, Score
 from c45py.models.ensemble import members_of
-from c45py.report.classifier_records import rounded
+from c45py.report.classifier_records import costs_record, rounded
 from c45py.report.json_document import dump
 from c45py.report.measure_records import (
     agreement_record,
     assessment_record,
     check_records,
-    costs_record,
     measured_record,
 )
 from c45py.report.presenter import Presenter, Record
@@ -29,7 +28,7 @@ def json_report(
     options: Mapping[str, object],
     checks: Sequence[Check],
     started: float,
-) -> str:
+) -> Iterator[str]:
     result, schema = experiment.result, experiment.application.schema
     record: Record = {"options": options, "seed": experiment.plan.seed, "input": _input(experiment)}
     if isinstance(result, Holdout):

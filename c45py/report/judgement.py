@@ -8,12 +8,12 @@ from c45py.evaluate.drift import root_causes
 from c45py.evaluate.requirements import Check
 from c45py.evaluate.saved_models import Judged, Judgement
 from c45py.report import measure_tables as tables
+from c45py.report.classifier_records import costs_record
 from c45py.report.drift import drift_record, drift_table
 from c45py.report.json_document import dump
 from c45py.report.measure_records import (
     assessment_record,
     check_records,
-    costs_record,
     difference_record,
 )
 from c45py.report.plain_tables import table_text
@@ -110,4 +110,4 @@ def judgement_json(judgement: Judgement, checks: Checks) -> Iterator[str]:
         for model in judgement.models
         if model.difference
     ]
-    yield dump("evaluation", {"input": cases, "models": models, "differences": differences})
+    yield from dump("evaluation", {"input": cases, "models": models, "differences": differences})

@@ -2,24 +2,21 @@
 
 from collections.abc import Sequence
 
-from c45py.arrays import Array, Singles
-from c45py.evaluate.agreement import class_figures, kappa
+from c45py.arrays import Array
+from c45py.evaluate.agreement import SparseConfusion, class_figures, kappa
 from c45py.evaluate.assessment import Assessment, Difference, Estimates
 from c45py.evaluate.intervals import Estimate
 from c45py.evaluate.measures import Measured
 from c45py.evaluate.requirements import Check
-from c45py.report.classifier_records import rounded
+from c45py.report.json_document import LongList
 from c45py.report.presenter import Record
-
-
-def costs_record(costs: Singles | None) -> list[list[float]] | None:
-    return None if costs is None else [list(map(rounded, row.tolist())) for row in costs]
 
 
 def agreement_record(confusion: Array, classes: Sequence[str]) -> Record:
     by_class = zip(classes, class_figures(confusion), strict=True)
+    sparse, size = SparseConfusion.of(confusion), len(classes)
     return {
-        "confusion": confusion.tolist(),
+        "confusion": LongList(size, size, lambda rows: sparse.table(rows).tolist()),
         "per_class": [{"class": name} | figures._asdict() for name, figures in by_class],
         "kappa": kappa(confusion),
     }

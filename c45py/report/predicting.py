@@ -10,8 +10,9 @@ __lazy_modules__ = [
 ]
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from fractions import Fraction
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,7 @@ from c45py.workers import Workers
 MOST_BLOCKS_AT_ONCE = 3
 # Rows are written a few at a time, since one can take kilobytes.
 MOST_ROWS_WRITTEN, MOST_CELLS_WRITTEN = 1 << 16, 1 << 19
+MOST_CHARACTERS_WRITTEN = 1 << 22  # of explanations
 CELLS_PER_EXPLANATION = 32  # of one member
 CELLS_FOR_WORKING = 128  # in finding a row's reasons or explanation
 
@@ -84,7 +86,7 @@ class Prediction:
                 yield layout.heading(bool(part.names.shape[1]))
             for start in range(0, part.n_cases, step):
                 scored = part.take(slice(start, start + step))
-                yield layout.rows(scored, self._words(scored, workers))
+                yield from starmap(layout.rows, self._with_words(scored, workers))
 
     def _rows_at_once(self) -> int:
         cells = 1 + len(self.shown)
@@ -159,14 +161,33 @@ class Prediction:
         labels[losers], labels[is_given] = losses.argmin(axis=1), label
         return labels
 
-    def _words(self, scored: Scored, workers: Workers) -> Words:
+    def _with_words(self, scored: Scored, workers: Workers) -> Iterator[tuple[Scored, Words]]:
+        """In parts, if the explanations are long."""
         if not (self.explain or self.reasons):
-            return Words([], None)
+            yield scored, Words([], None)
+            return
         view, labels, reasons = scored.view(self.schema), scored.labels, []
         if self.reasons:
             targets = np.full_like(labels, self.named[0]) if self.named else labels
             reasons = self.reasons.strongest(self.request.n_reasons, view, targets, workers)
-        return Words(reasons, self.explain(view, labels, workers) if self.explain else None)
+        if not self.explain:
+            yield scored, Words(reasons, None)
+            return
+        start = 0
+        for texts in _in_lots(self.explain(view, labels, workers)):
+            part = slice(start, start := start + len(texts))
+            yield scored.take(part), Words([each[part] for each in reasons], texts)
+
+
+def _in_lots(texts: Iterable[str]) -> Iterator[list[str]]:
+    lot, size = [], 0
+    for text in texts:
+        lot.append(text)
+        if (size := size + len(text)) >= MOST_CHARACTERS_WRITTEN:
+            yield lot
+            lot, size = [], 0
+    if lot:
+        yield lot
 
 
 def _columns(columns: list[list[str]], count: int) -> Array:

@@ -12,7 +12,8 @@ from c45py.models.influences import Influences
 from c45py.workers import Workers
 
 type Record = dict[str, Any]
-type Explainer = Callable[[View, Labels, Workers], list[str]]
+# A text can list thousands of values, so any that are put together are made only as they are taken.
+type Explainer = Callable[[View, Labels, Workers], Iterable[str]]
 
 
 class Presenter(Protocol):
