@@ -185,3 +185,21 @@ Workers._submit = submit_in_no_room
     result = run("-f vote -s --threads 2", prelude=prelude)
     assert (result.status, result.err) == (1, f"c45py: error: {OUT_OF_MEMORY}\n")
     assert not Path("vote.tree").exists()
+
+
+@pytest.mark.parametrize("command", ["-f t -S 50", "-f t -X 2"])
+def test_json_with_the_most_classes(command):
+    """Its matrices have 16 million counts each."""
+    cases = "".join(f"{n % 64},v{n % 64 * 64}\n" for n in range(640))
+    write(names=f"{listed(MOST_CLASSES)}.\nx: continuous.\n", data=cases)
+    caps = {resource.RLIMIT_AS: 700 * MEGABYTE}
+    assert run(f"{command} --json --threads 1 -o /dev/null", limits=caps)[:2] == (0, "")
+
+
+@pytest.mark.parametrize("options", ["-s", "-s -r", "-s -b 3", "--max-rules 4"])
+def test_explanations_that_list_thousands_of_long_values(c45py, options):
+    values = [f"{'v' * 900}{n}" for n in range(400)]
+    cases = "".join(f"{values[n % 400]},{'ab'[n % 2 ^ (n % 23 == 0)]}\n" for n in range(4000))
+    write(names=f"a, b.\nx: {','.join(values)}.\n", data=cases)
+    assert c45py("-f t", options).status == 0
+    assert capped("predict -f t t.data --explain -o /dev/null")[:2] == (0, "")

@@ -9,9 +9,11 @@ from sklearn.dummy import DummyClassifier
 from support.oracle import expected_measures
 from support.populations import Population, coverage, false_differences
 
+from c45py.evaluate import alike_cases
 from c45py.evaluate.answers import Answers, joined
 from c45py.evaluate.assessment import assess, assess_together
 from c45py.evaluate.measures import Positive, measure
+from c45py.workers import Workers
 
 POPULATIONS = {
     "two classes": Population((0.7, 0.3)),
@@ -189,3 +191,19 @@ def test_a_difference_stays_within_what_is_possible():
     both = [Answers(truth, each, table, None, groups) for each in (given, given.clip(max=1))]
     difference = list(assess_together(both))[1][1].estimates["precision"]
     assert -1 <= difference.low < difference.high <= 1
+
+
+@pytest.mark.parametrize("has_look_alikes", [False, True])
+def test_ranking_alike_cases_together_changes_nothing(monkeypatch, has_look_alikes):
+    rng = np.random.default_rng(0)
+    leaves = rng.dirichlet(np.ones(20), 30)
+    if has_look_alikes:  # with the same sum of squares, and mostly the same likelihood
+        leaves[0], leaves[1] = np.eye(20)[:2]
+    table, truth = leaves[rng.integers(30, size=9000)], rng.integers(20, size=9000, dtype=np.uint16)
+    whole = truth, table.argmax(axis=1).astype(np.uint16), table
+    answers = joined([Answers(*(each[a : a + 300] for each in whole)) for a in range(0, 9000, 300)])
+    signatures = table @ rng.random(20) * (not has_look_alikes)
+    assert bool(alike_cases.kinds_of(answers, signatures.round(9), Workers())) != has_look_alikes
+    together = assess(answers).estimates
+    monkeypatch.setattr(alike_cases, "LEAST_CLASSES", 21)
+    assert together == assess(answers).estimates

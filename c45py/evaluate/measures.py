@@ -8,6 +8,7 @@ import numpy as np
 from c45py.arrays import Array, Doubles, Singles
 from c45py.data.dataset import View
 from c45py.errors import InputError, did_you_mean, quoted
+from c45py.evaluate.alike_cases import kinds_of
 from c45py.evaluate.answers import Answers
 from c45py.evaluate.class_measures import ClassMeasures
 from c45py.evaluate.intervals import Statistic
@@ -72,7 +73,8 @@ class Measuring:
             squares[rows] = np.einsum("ij,ij->i", table, table)
         self.classes = ClassMeasures(answers)
         found = self.classes.statistics(weights, positive.is_averaged)
-        found |= Ranking(answers, likelihoods, weights, workers).statistics()
+        kinds = kinds_of(answers, squares + likelihoods, workers)
+        found |= Ranking(answers, likelihoods, weights, kinds, workers).statistics()
         found["brier"] = _mean(np.maximum(squares - 2 * likelihoods + 1, 0), 1)
         found["log_loss"] = _mean(_surprise(likelihoods), 3)
         self.statistics = {name: found[name] for name in MEASURES}

@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from c45py._kernels.predict.levels import Levels
-from c45py.arrays import Doubles
+from c45py.arrays import Doubles, Labels
+from c45py.evaluate.alike_cases import Kinds
 from c45py.evaluate.answers import Answers
 from c45py.evaluate.intervals import Statistic
 from c45py.workers import Workers
@@ -20,10 +21,16 @@ BELOW, TIED, OWN = range(3)
 
 class Ranking:
     def __init__(
-        self, answers: Answers, likelihoods: Doubles, weights: Doubles, workers: Workers
+        self,
+        answers: Answers,
+        likelihoods: Doubles,
+        weights: Doubles,
+        kinds: Kinds | None,
+        workers: Workers,
     ) -> None:
         """`likelihoods` are the true classes' probabilities. `weights` say which classes count."""
         self.answers, self.weights, self.workers = answers, weights, workers
+        self.kinds = kinds
         self.labels: list[int] = np.flatnonzero(weights).tolist()
         self.sizes = sizes = answers.class_counts
         by_class = np.split(likelihoods[answers.truth.argsort(kind="stable")], sizes.cumsum()[:-1])
@@ -34,11 +41,23 @@ class Ranking:
         self.starts = np.cumsum([0, *map(len, levels)])
         self.levels = Levels(np.concatenate(levels), self.starts)
         self.counts = np.zeros((self.starts[-1], 3))
-        for rows, table in answers.blocks(workers):
-            self._count(rows, table)
+        if kinds:
+            self._count_kinds(kinds)
+        else:
+            for rows, table in answers.blocks(workers):
+                self._count(answers.truth[rows], table)
 
-    def _count(self, rows: slice, table: Doubles) -> None:
-        truth, counts = self.answers.truth[rows], self.counts.ravel()
+    def _count_kinds(self, kinds: Kinds) -> None:
+        """The kernel counts a row once, so the kinds' sizes are added a binary digit at a time."""
+        sizes = np.bincount(kinds.of_case)
+        for digit in reversed(range(int(sizes.max()).bit_length())):
+            self.counts *= 2
+            for rows, table in kinds.answers.blocks(self.workers):
+                has_digit = (sizes[rows] >> digit) % 2 == 1
+                self._count(kinds.answers.truth[rows][has_digit], table[has_digit])
+
+    def _count(self, truth: Labels, table: Doubles) -> None:
+        counts = self.counts.ravel()
         self.workers.for_cells(table.size).map(
             lambda labels: self.levels.count(table, truth, *labels, counts),
             self.workers.split(table.shape[1], 1),
@@ -69,13 +88,13 @@ class Ranking:
         for label in self.labels:
             slots = by_slot[self.starts[label] : self.starts[label + 1]]
             _Tally(self._counts_of(label)).put_effects(slots, self.weights[label])
-        by_case = np.zeros((len(self.answers.truth), 2))
-        for rows, table in self.answers.blocks(self.workers):
-            self._look_up(table, rows, by_slot.reshape(-1, 2), by_case[rows])
-        return by_case
+        answers = self.kinds.answers if self.kinds else self.answers
+        found = np.zeros((len(answers.truth), 2))
+        for rows, table in answers.blocks(self.workers):
+            self._look_up(table, answers.truth[rows], by_slot.reshape(-1, 2), found[rows])
+        return found[self.kinds.of_case] if self.kinds else found
 
-    def _look_up(self, table: Doubles, rows: slice, by_slot: Doubles, by_case: Doubles) -> None:
-        truth = self.answers.truth[rows]
+    def _look_up(self, table: Doubles, truth: Labels, by_slot: Doubles, by_case: Doubles) -> None:
         self.workers.map_ranges(
             lambda a, b: self.levels.look_up(table[a:b], truth[a:b], by_slot, by_case[a:b]),
             len(table),

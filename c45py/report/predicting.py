@@ -144,13 +144,15 @@ class Prediction:
         (labels, votes), table = probabilities_of(self.classifier, view, workers)
         if self.drift:
             self.drift.add(view, labels)
-        millionths = np.empty((len(labels), 0), np.int64)
-        if self.shown:
-            millionths = in_millionths(table, self.named[0] if self.named else 0)
+        if len(self.shown) > 1:
+            millionths = in_millionths(table, self.named[0] if self.named else 0)[:, self.shown]
+        else:  # the first class's rounding owes nothing to the others
+            millionths = in_millionths(table[:, self.shown], 0)
         if self.request.threshold:
             label, least = self.request.threshold
-            labels = self._decided(labels, table, label, millionths[:, label] / MILLION >= least)
-        return labels, votes, table[np.arange(len(table)), labels], millionths[:, self.shown]
+            is_given = millionths[:, self.shown.index(label)] / MILLION >= least
+            labels = self._decided(labels, table, label, is_given)
+        return labels, votes, table[np.arange(len(table)), labels], millionths
 
     def _decided(self, labels: Labels, table: Doubles, label: int, is_given: Mask) -> Labels:
         """A case that loses the class gets the likeliest or, with costs, the cheapest other."""
