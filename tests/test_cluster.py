@@ -23,6 +23,7 @@ from c45py import __version__
 from c45py.cli.main import OUT_OF_MEMORY, main
 from c45py.cluster import connection
 from c45py.cluster.executor import cluster_at
+from c45py.cluster.job import run_job
 from c45py.cluster.parcel import packed
 from c45py.evaluate.answers import MOST_CLASSES_KEPT
 from c45py.evaluate.cross_validation import _Folding, repeat
@@ -232,6 +233,11 @@ def test_a_worker_without_this_version_is_refused(c45py, empty_cluster, preload,
     for result in finish(process), c45py(REPEATS, "--scheduler", cluster.address):
         expected = rf"the worker at tcp://127.0.0.1:\d+ has {has}, but this is c45py {__version__};"
         assert re.match(expected, the_error(result))
+
+
+def test_a_job_checks_the_version_of_a_worker_that_has_only_just_joined():
+    with pytest.raises(ImportError, match=f"a worker has c45py {__version__}, but"):
+        run_job("0.0.1", io.BytesIO(), 0)
 
 
 def test_no_workers_and_then_a_job_that_kills_them_all(c45py, empty_cluster, monkeypatch):

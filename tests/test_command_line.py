@@ -122,7 +122,7 @@ def test_a_signal_stops_a_run_that_shows_progress_on_a_terminal(number):
     )
     os.close(terminal)
     shown = b""
-    while b"Repeat " not in shown:
+    while b"Folds of 1000 repeats" not in shown:
         shown += os.read(screen, 4096)
         assert b"Traceback" not in shown or process.kill()
     process.send_signal(number)
