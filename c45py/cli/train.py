@@ -4,7 +4,7 @@ import operator
 import os
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import click
@@ -58,6 +58,7 @@ success, 1 for bad input or a failed write, 2 for a wrong command line, and 3 fo
 @options.input_options
 @options.building_options
 @options.evaluation_options
+@options.scheduler_option
 @options.require_option("on held-out cases, and save the classifier only if it does")
 @options.positive_option
 @option_tools.option(
@@ -85,7 +86,7 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     kind, suffix = KINDS[pipeline.learner.kind]
     model_path = None if plan.folds else given["model"] or stem + suffix
     files = {}
-    with working(given["threads"]) as workers:
+    with working(given["threads"], scheduler=given["scheduler"]) as workers:
         test_file = TestFile.IGNORED if plan.sample_percent else test_file
         holds_out = plan.seed is not None
         splits = holds_out or bool(method) or pipeline.learner.has_inner_folds
@@ -158,6 +159,8 @@ def _noise_warnings(experiment: Experiment) -> list[str]:
 def _check_evaluation_options(stem: str, given: dict[str, Any]) -> None:
     if given["model"] and (given["folds"] or given["repeats"]):
         raise click.UsageError("--model does not apply to cross-validation, which saves nothing.")
+    if given["scheduler"] and not (given["folds"] or given["repeats"]):
+        raise click.UsageError("--scheduler runs the folds of -X or --repeats; give one of those.")
     if given["positive"] is not None and not _wants_measures(given):
         raise click.UsageError(
             "--positive applies to the measures of --json, --html and --require."
@@ -206,7 +209,7 @@ def _report(
     kind: Presenter,
     checks: list[Check],
     started: float,
-) -> str | list[str]:
+) -> Iterable[str]:
     if context.params["json"]:
         return json_report(experiment, kind, given_options(context), checks, started)
     return text_report(experiment, kind, _option_lines(context, experiment.plan), started)
