@@ -3,11 +3,13 @@
 import threading
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from c45py._kernels.tree.builder import TreeBuilder
-from c45py._kernels.tree.fold_trees import FoldTrees
+from c45py._kernels.tree.finishing import Finisher
+from c45py._kernels.tree.fold_trees import predict_folds
 from c45py._kernels.tree.packed_rows import PackedRows
 from c45py.arrays import Array, Labels, Rows, Singles
 from c45py.data.dataset import View
@@ -46,19 +48,21 @@ class FoldLearner:
             TreeBuilder(packed_rows, self.policy, self.total_weight),
             (self.n_folds, len(rows)),
         )
-        if not hasattr(self.threads, "trees"):
-            self.threads.trees = FoldTrees(partial(_blank_tree, len(self.view.schema.classes)))
+        if not hasattr(self.threads, "finisher"):
+            n_classes = len(self.view.schema.classes)
+            self.threads.finisher = Finisher(partial(blank_tree, n_classes, cut_off=0))
+        finisher = self.threads.finisher
         for folds in self.folds:
             cells = folds * len(rows) + groups
             held = np.bincount(cells, self.weights, shape[0] * shape[1]).reshape(shape)
             held_out = np.zeros(shape, np.uint8)
             held_out.put(cells, 1)
             training = (held.sum(axis=0) - held).astype(np.float32)
-            yield self.threads.trees.predict(builder, rows, training, held_out, workers.stop).take(
+            yield predict_folds(builder, finisher, rows, training, held_out, workers.stop).take(
                 cells
             )
 
 
-def _blank_tree(n_classes: int, size: int) -> Tree:
+def blank_tree(n_classes: int, size: int, **settings: Any) -> Tree:
     frequencies = np.zeros((size, n_classes), np.float32)
-    return Tree(np.zeros(size, NODE), frequencies, np.zeros(size, np.int32), cut_off=0)
+    return Tree(np.zeros(size, NODE), frequencies, np.zeros(size, np.int32), **settings)

@@ -54,7 +54,7 @@ class TreeLearner:
         release_freed_memory(2 * tree.frequencies.nbytes)
         if tree.costs is None and parameters.global_pruning and not parameters.release_8:
             self._prune_globally(tree, weights)
-        tree = _tidied(tree, view, self.grouping(trial.number))
+        tree = _tidied(tree, view, grouping_for(parameters, trial.number))
         _snap_thresholds(tree, view)
         if not view.schema.rounds_division:  # otherwise the thresholds are to be C5.0's
             _shorten_thresholds(tree, view)
@@ -80,24 +80,17 @@ class TreeLearner:
         if tree.nodes["weight"][0] >= LARGE:
             tree = tree._replace(large_counts=builder.full_frequencies())
         if tree.costs is not None:
-            _label_by_cost(tree, self.costs)
+            label_by_cost(tree, self.costs)
         return tree._replace(cut_off=0) if self.parameters.release_8 else tree
 
-    def grouping(self, trial: int) -> Grouping:
-        if self.parameters.subsets or self.parameters.release_8:
-            return Grouping.NO_GROUPING
-        return Grouping.EMPTY_LEAVES if trial or self.parameters.rules else Grouping.SAME_CLASS
-
     def _prune_globally(self, tree: Tree, weights: Singles) -> None:
-        """Spend up to one standard error of the training errors on a smaller tree."""
         view = self.view
         pruner = GlobalPruner(tree.nodes, tree.frequencies)
         errors = pruner.leaf_errors
         if any(view.dataset.columns[number].has_unknown for number in tree.tested_attributes):
             wrong = tree.predict(view, self.workers).labels != view.labels
             errors = total_weight(weights, wrong)
-        budget = math.sqrt(max(0, errors * (1 - errors / len(view.rows))))
-        self.workers.run(lambda: pruner.spend(budget, self.workers.stop))
+        self.workers.run(lambda: pruner.prune(errors, len(view.rows), self.workers.stop))
 
     def _why_a_leaf(self, tree: Tree, grew: bool) -> str:
         weights = tree.frequencies[0]
@@ -135,7 +128,13 @@ def probe_tree(
     builder = learner.grow(weights)
     grown = Tree(*builder.arrays(NODE)).tested_attributes
     # Merged leaves pool their counts, which changes the class of some cases with unknown values.
-    return _tidied(learner.prune(builder, weights), view, learner.grouping(0)), grown
+    return _tidied(learner.prune(builder, weights), view, grouping_for(parameters)), grown
+
+
+def grouping_for(parameters: TreeParameters, trial: int = 0) -> Grouping:
+    if parameters.subsets or parameters.release_8:
+        return Grouping.NO_GROUPING
+    return Grouping.EMPTY_LEAVES if trial or parameters.rules else Grouping.SAME_CLASS
 
 
 def _tidied(tree: Tree, view: View, grouping: Grouping) -> Tree:
@@ -149,7 +148,7 @@ def _tidied(tree: Tree, view: View, grouping: Grouping) -> Tree:
     return tree._replace(nodes=nodes, frequencies=frequencies, routes=routes, large_counts=counts)
 
 
-def _label_by_cost(tree: Tree, costs: Costs) -> None:
+def label_by_cost(tree: Tree, costs: Costs) -> None:
     assert costs.matrix is not None
     occupied = tree.nodes["weight"] >= 0.05
     if costs.class_factors is not None:

@@ -38,15 +38,12 @@ def mrmr(
     def deletions(subset: Subset) -> list[Change]:
         return [frozenset([member]) for member in sorted(subset) if len(subset) > 1]
 
-    size = min(parameters.keep or 0, len(order))
-    if not size:
-        prefixes = [scorer.scores(frozenset(range(n)), [frozenset([n])]) for n in range(len(order))]
-        size = 1 + int(np.argmax(prefixes))
+    size = min(parameters.keep or 1 + int(scorer.prefix_scores().argmax()), len(order))
     moves = deletions if parameters.is_backward else exchanges
     found = climb(
         frozenset(range(size)),
         moves,
-        scorer.scores,
+        scorer.climbing_scores,
         on_level=parameters.is_backward,
         most_moves=size,
     )

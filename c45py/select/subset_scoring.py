@@ -1,7 +1,8 @@
 """Inner cross-validation: how well a learner does with each of many subsets of attributes."""
 
-__lazy_modules__ = ["c45py.learn.bayes", "c45py.learn.fold_trees"]
+__lazy_modules__ = ["c45py.learn.bayes", "c45py.learn.fold_trees", "c45py.select.subset_trees"]
 
+import math
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
@@ -14,13 +15,15 @@ from c45py.data.dataset import View
 from c45py.learn.bayes import BayesLearner
 from c45py.learn.fold_trees import FoldLearner
 from c45py.learn.learner import learn
-from c45py.learn.parameters import BayesParameters, C45Parameters, LearnerParameters
+from c45py.learn.parameters import BayesParameters, C45Parameters, C50Parameters, LearnerParameters
 from c45py.learn.training import Trial
 from c45py.learn.weights import Costs, initial_weights
 from c45py.select.search import Change, Subset
+from c45py.select.subset_trees import SubsetLearner, can_share_trees
 from c45py.workers import Workers
 
 LIKELIHOOD_BYTES = 256 << 20
+MARGIN = 1e-9  # more than rounding takes from a loss
 STEADY = 0.01  # repeats stop once their spread is within this share of their mean
 
 
@@ -32,6 +35,7 @@ class SubsetScorer:
     ) -> None:
         self.view, self.workers = view, workers
         self.known: dict[Subset, float] = {}
+        self.hopeless = math.inf  # any greater loss need not be worked out in full
         self.parameters = parameters.simplest()
         self.labels = view.labels
         self.weights = initial_weights(view, Costs())
@@ -46,6 +50,20 @@ class SubsetScorer:
             self.known[subset ^ change] = round(best - loss, 10)  # so that ties are ties
         return np.array([self.known[subset ^ change] for change in changes])
 
+    def climbing_scores(self, subset: Subset, changes: Sequence[Change]) -> Doubles:
+        """For a search that never goes down, on one repeat. A score that is below the subset's
+        own is then of no use, and may not be exact."""
+        assert len(self.splits) == 1
+        if subset in self.known:
+            loss = float(self.view.costs is None) - self.known[subset]
+            self.hopeless = loss + MARGIN * (1 + loss)
+        return self.scores(subset, changes)
+
+    def prefix_scores(self) -> Doubles:
+        """Of the first attribute, the first two, and so on."""
+        sizes = range(1, len(self.view.attributes) + 1)
+        return self.scores(frozenset(), [frozenset(range(size)) for size in sizes])
+
     def losses(self, subset: Subset, changes: Sequence[Change]) -> list[float]:
         def loss(change: Change, threads: Workers) -> float:
             numbers = tuple(self.view.attributes[position] for position in sorted(subset ^ change))
@@ -59,11 +77,9 @@ class SubsetScorer:
         for predicted in repeats:
             each = predicted != self.labels if costs is None else costs[predicted, self.labels]
             losses.append(float((each * self.weights).sum(dtype=np.float64)) / len(predicted))
-            mean = sum(losses) / len(losses)
-            variance = sum((loss - mean) ** 2 for loss in losses) / len(losses)
-            if len(losses) > 1 and variance <= (STEADY * mean) ** 2:
+            if _agree(losses):
                 break
-        return mean
+        return sum(losses) / len(losses)
 
     def predictions(self, attributes: tuple[int, ...], workers: Workers) -> Iterator[Labels]:
         view = self.view._replace(attributes=attributes)
@@ -73,6 +89,36 @@ class SubsetScorer:
                 classifier = learn(view.take(~held_out), self.parameters, workers).classifier
                 predicted[held_out] = classifier.predict(view.take(held_out), workers).labels
             yield predicted
+
+
+def _agree(losses: Sequence[float]) -> bool:
+    mean = sum(losses) / len(losses)
+    variance = sum((loss - mean) ** 2 for loss in losses) / len(losses)
+    return len(losses) > 1 and variance <= (STEADY * mean) ** 2
+
+
+class SharedTreeScorer(SubsetScorer):
+    """C5.0's trees, a fold at a time for all the subsets, so that they can share subtrees."""
+
+    def __init__(
+        self, view: View, parameters: C50Parameters, folds: Array, workers: Workers
+    ) -> None:
+        super().__init__(view, parameters, folds, workers)
+        self.learner = SubsetLearner(view, parameters, self.weights, self.splits, workers)
+
+    def losses(self, subset: Subset, changes: Sequence[Change]) -> list[float]:
+        number_at = self.view.attributes.__getitem__
+        subsets = [sorted(map(number_at, subset ^ change)) for change in changes]
+        found: list[list[float]] = [[] for _ in changes]
+        waiting, start = list(range(len(changes))), 0
+        while waiting and start < len(self.splits):
+            repeats = range(start, min(max(start + 1, 2), len(self.splits)))  # one cannot agree
+            asked = [subsets[place] for place in waiting]
+            totals = self.learner.losses(asked, repeats, self.hopeless * len(self.labels))
+            for place, losses in zip(waiting, (totals.T / len(self.labels)).tolist(), strict=True):
+                found[place] += losses
+            waiting, start = [place for place in waiting if not _agree(found[place])], repeats.stop
+        return [sum(losses) / len(losses) for losses in found]
 
 
 class Release8Scorer(SubsetScorer):
@@ -102,6 +148,11 @@ class BayesScorer(SubsetScorer):
         # Through a proxy, so that the cache goes with the scorer instead of waiting in a cycle.
         compute = partial(BayesScorer._logs, weakref.proxy(self))
         self.logs = lru_cache(LIKELIHOOD_BYTES // (8 * self.shape[0] * self.shape[1]))(compute)
+
+    def prefix_scores(self) -> Doubles:
+        """One by one, since only a small change is cheap."""
+        sizes = range(len(self.view.attributes))
+        return np.concatenate([self.scores(frozenset(range(n)), [frozenset([n])]) for n in sizes])
 
     def _fitter(
         self, held_out: Array, parameters: BayesParameters
@@ -143,9 +194,11 @@ class BayesScorer(SubsetScorer):
 def scorer_for(
     view: View, parameters: LearnerParameters, folds: Array, workers: Workers
 ) -> SubsetScorer:
-    match parameters:
+    match simplest := parameters.simplest():
         case BayesParameters():
-            return BayesScorer(view, parameters, folds, workers)
+            return BayesScorer(view, simplest, folds, workers)
         case C45Parameters() if view.costs is None:
-            return Release8Scorer(view, parameters, folds, workers)
+            return Release8Scorer(view, simplest, folds, workers)
+        case C50Parameters() if can_share_trees(view):
+            return SharedTreeScorer(view, simplest, folds, workers)
     return SubsetScorer(view, parameters, folds, workers)

@@ -26,7 +26,7 @@ cdef class TreeBuilder:
     cdef Task* pruning(
         self, const uint32_t* rows, const float* weights, Py_ssize_t count
     ) except NULL nogil
-    cdef Py_ssize_t list_nodes(self, Py_ssize_t* n_routes) except -1 nogil
+    cdef Py_ssize_t list_nodes(self, Node* root, Py_ssize_t* n_routes) except -1 nogil
     cdef int kind_of(self, const Node* node) noexcept nogil
     cdef void flatten(
         self, Py_ssize_t count, FlatNode* nodes, float* frequencies, int32_t* routes

@@ -94,10 +94,10 @@ cdef class TreeBuilder:
             task = self.pruning(&rows[0], &weights[0], rows.shape[0])
         run_tasks(task, workers)
 
-    cdef Py_ssize_t list_nodes(self, Py_ssize_t* n_routes) except -1 nogil:
+    cdef Py_ssize_t list_nodes(self, Node* root, Py_ssize_t* n_routes) except -1 nogil:
         """List the nodes in breadth-first order, and count them and their routes."""
         cdef Py_ssize_t i = 0, count = 1, branch
-        cdef Node* node = self.root
+        cdef Node* node = root
         n_routes[0] = 1
         while i < count:
             node = self.order[i] if i else node
@@ -155,7 +155,7 @@ cdef class TreeBuilder:
     def arrays(self, node_type):
         """The nodes, class weights and routes of the tree as it stands."""
         cdef Py_ssize_t n_routes
-        cdef Py_ssize_t count = self.list_nodes(&n_routes)
+        cdef Py_ssize_t count = self.list_nodes(self.root, &n_routes)
         arrays = (
             np.zeros(count, node_type),
             np.empty((count, self.problem.n_classes), np.float32),
@@ -171,7 +171,8 @@ cdef class TreeBuilder:
     def full_frequencies(self):
         """Those of `arrays`, in double precision."""
         cdef Py_ssize_t i, label, n_routes
-        cdef double[:, ::1] weights = np.zeros((self.list_nodes(&n_routes), self.problem.n_classes))
+        cdef Py_ssize_t count = self.list_nodes(self.root, &n_routes)
+        cdef double[:, ::1] weights = np.zeros((count, self.problem.n_classes))
         for i in range(weights.shape[0]):
             for label in range(0 if self.order[i] == &no_cases else self.problem.n_classes):
                 weights[i, label] = weight_of(&self.problem, self.order[i].masses[label])

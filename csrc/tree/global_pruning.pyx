@@ -1,30 +1,29 @@
 """Cost-complexity pruning: removes the subtrees that cost the fewest errors per leaf, until a
 budget of extra training errors is spent."""
 
+cimport cython
+
 import numpy as np
 
-from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, uint8_t
+from libc.math cimport INFINITY, sqrt
 
-from ..core.flat_tree cimport LEAF, FlatNode
+from ..core.flat_tree cimport LEAF
 from ..core.intrinsics cimport load_atomically
 
 
+@cython.final
 cdef class GlobalPruner:
-    cdef FlatNode[::1] nodes
-    cdef const float[:, ::1] frequencies
-    cdef float[::1] errors  # of the leaves below
-    cdef int32_t[::1] leaves
-    cdef double[::1] least_price  # anywhere in the subtree, so that most can be passed over
-    cdef int32_t[::1] chosen
-    cdef int32_t[::1] chosen_before  # how many had been chosen when a node was entered
-
     def __cinit__(self, FlatNode[::1] nodes, const float[:, ::1] frequencies):
-        cdef Py_ssize_t node, count = nodes.shape[0]
+        cdef Py_ssize_t count = nodes.shape[0]
         self.nodes, self.frequencies = nodes, frequencies
         self.errors = np.empty(count, np.float32)
         self.least_price = np.empty(count)
         self.leaves, self.chosen, self.chosen_before = np.empty((3, count), np.int32)
+        self.start(count)
+
+    cdef void start(self, Py_ssize_t count) noexcept nogil:
+        """On the tree that the first so many nodes now hold."""
+        cdef Py_ssize_t node
         for node in range(count - 1, -1, -1):
             self.total_up(node)
 
@@ -32,13 +31,13 @@ cdef class GlobalPruner:
     def leaf_errors(self):
         return self.errors[0]
 
-    cdef inline float own_errors(self, Py_ssize_t node) noexcept nogil:
+    cdef float own_errors(self, Py_ssize_t node) noexcept nogil:
         return self.nodes[node].weight - self.frequencies[node, self.nodes[node].label]
 
-    cdef inline float extra_errors(self, Py_ssize_t node) noexcept nogil:
+    cdef float extra_errors(self, Py_ssize_t node) noexcept nogil:
         return self.own_errors(node) - self.errors[node]
 
-    cdef inline double price(self, Py_ssize_t node) noexcept nogil:
+    cdef double price(self, Py_ssize_t node) noexcept nogil:
         return self.extra_errors(node) / (self.leaves[node] - 1.0)
 
     cdef void total_up(self, Py_ssize_t node) noexcept nogil:
@@ -84,28 +83,32 @@ cdef class GlobalPruner:
             node, child = flat.parent, node + 1
         return count
 
-    cdef inline void forget_ancestors(self, Py_ssize_t node) noexcept nogil:
+    cdef void forget_ancestors(self, Py_ssize_t node) noexcept nogil:
         node = self.nodes[node].parent
         while node >= 0 and self.chosen_before[node]:
             self.chosen_before[node] = 0
             node = self.nodes[node].parent
 
-    def spend(self, double budget, const uint8_t[::1] stop):
-        """Turn tests into leaves, in place. Their descendants stay behind, unreachable."""
+    cdef void spend(self, double errors, Py_ssize_t n_cases, const uint8_t* stop) noexcept nogil:
         cdef Py_ssize_t i, node, count
-        cdef double cost
+        cdef double cost, budget = sqrt(max(0.0, errors * (1 - errors / n_cases)))
+        while budget > 0 and not load_atomically(stop):
+            count = self.choose(budget)
+            cost = 0
+            for i in range(count):
+                cost += self.extra_errors(self.chosen[i])
+            if count == 0 or cost > budget:
+                break
+            budget -= cost
+            for i in range(count):
+                node = self.chosen[i]
+                self.nodes[node].kind, self.nodes[node].n_children = LEAF, 0
+                while node >= 0:
+                    self.total_up(node)
+                    node = self.nodes[node].parent
+
+    def prune(self, double errors, Py_ssize_t n_cases, const uint8_t[::1] stop):
+        """Spend up to one standard error of the training errors on turning tests into leaves, in
+        place. Their descendants stay behind, unreachable."""
         with nogil:
-            while budget > 0 and not load_atomically(&stop[0]):
-                count = self.choose(budget)
-                cost = 0
-                for i in range(count):
-                    cost += self.extra_errors(self.chosen[i])
-                if count == 0 or cost > budget:
-                    break
-                budget -= cost
-                for i in range(count):
-                    node = self.chosen[i]
-                    self.nodes[node].kind, self.nodes[node].n_children = LEAF, 0
-                    while node >= 0:
-                        self.total_up(node)
-                        node = self.nodes[node].parent
+            self.spend(errors, n_cases, &stop[0])

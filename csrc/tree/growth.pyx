@@ -8,22 +8,20 @@
 Near the root, the work on attributes in the first two steps is shared among idle threads.
 """
 
-from libc.limits cimport INT_MAX
-from libc.math cimport rintf
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from ..core.entropy cimport Information, add_part, bits_in
 from ..core.memory cimport Arena, allocate, allocate_zeros, borrow
 from ..core.thread_pool cimport Worker, new_task, spawn, workers_for
 from .case_moves cimport Heirs, hand_down
 from .node_buffers cimport NodeBuffers, free_buffers, prepare_buffers
 from .nodes cimport EVERY_BRANCH, NO_BRANCH, leaf_errors, make_leaf, no_cases, weigh
 from .partition cimport Partition, complete_masses, divide, share_out, weigh_branches
-from .problem cimport Mass, NodeStats, SplitCandidate, mass_reaching, weight_of
+from .problem cimport Mass, NodeStats, SplitCandidate, mass_reaching
 from .sorted_lists cimport Moves, split_lists
 from .split_choice cimport choose_attribute
 from .split_search cimport find_candidates, make_test, part_start
+from .verdicts cimport collapses, is_tiny, may_split, stats_of, would_swarm
 
 
 cdef struct NodeTask:
@@ -123,46 +121,13 @@ cdef int begin(Task* task, Worker* worker) except -1 nogil:
     return search(task, worker) if may_split(job.problem, job.node) else 0
 
 
-cdef inline float leaf_allowance(const Problem* problem, const Node* node) noexcept nogil:
-    return rintf(problem.policy.leaves_per_case * node.weight)
-
-
-cdef inline bint may_split(const Problem* problem, const Node* node) noexcept nogil:
-    return not (
-        <float>weight_of(problem, node.masses[node.label]) >= problem.policy.purity * node.weight
-        or node.weight < 2 * problem.policy.min_cases
-        or (problem.policy.leaves_per_case > 0 and leaf_allowance(problem, node) < 2)
-    )
-
-
 cdef int search(Task* task, Worker* worker) except -1 nogil:
     cdef NodeTask* job = <NodeTask*>task
     cdef const Problem* problem = job.problem
-    cdef const Node* node = job.node
     job.candidates = <SplitCandidate*>allocate_zeros(
         problem.n_attributes * sizeof(SplitCandidate) + problem.n_classes * sizeof(int)
     )
-    cdef int* classes = <int*>(job.candidates + problem.n_attributes)
-    cdef Information information = Information(0, 0)
-    cdef int label, n_present = 0, most_branches = INT_MAX
-    for label in range(problem.n_classes):
-        if node.masses[label]:
-            classes[n_present] = label
-            n_present += 1
-            add_part(&information, weight_of(problem, node.masses[label]))
-    if problem.policy.leaves_per_case > 0:
-        most_branches = <int>leaf_allowance(problem, node) + 1
-    job.stats = NodeStats(
-        problem,
-        node.masses,
-        classes,
-        n_present,
-        node.weight,
-        bits_in(information) / node.weight,
-        most_branches,
-        mass_reaching(problem, problem.policy.min_cases),
-        NULL,
-    )
+    job.stats = stats_of(problem, job.node, <int*>(job.candidates + problem.n_attributes))
     prepare_buffers(&job.stats, &job.buffers)
     task.step = split
     return share_attributes(job, search_part, problem.positions.count, worker)
@@ -180,12 +145,11 @@ cdef Case* unknown_cases(
     cdef Py_ssize_t i, kept = 0, count = job.buffers.count
     cdef Py_ssize_t n_unknown = partition.counts[EVERY_BRANCH]
     cdef Case* unknown = <Case*>borrow(scratch, n_unknown * sizeof(Case))
-    cdef bint thin = count > 1000 and 2 * n_unknown > count and partition.n_branches >= 10
-    thin &= not job.problem.policy.release_8
+    cdef bint thin = would_swarm(job.problem, count, n_unknown, partition.n_branches)
     for i in range(count if n_unknown else 0):
         if partition.branches[i] != EVERY_BRANCH:
             continue
-        if thin and weight_of(job.problem, cases[i].mass) < 0.1:
+        if thin and is_tiny(job.problem, cases[i]):
             partition.branches[i] = NO_BRANCH
             partition.masses[<int>cases[i].label - job.problem.n_classes] -= cases[i].mass
         else:
@@ -308,8 +272,7 @@ cdef int collapse(Task* task, Worker* worker) except -1 nogil:
     cdef int branch
     for branch in range(node.test.n_branches):
         errors += node.children[branch].errors
-    cdef bint release_8 = (<NodeTask*>task).problem.policy.release_8
-    if errors >= (node.errors - 1e-3 if release_8 else 0.999 * node.errors):
+    if collapses((<NodeTask*>task).problem, errors, node.errors):
         make_leaf(node)
     else:
         node.errors = errors

@@ -1,38 +1,33 @@
 """Copies a pruned tree into its final form: values that cannot reach a test leave its sets,
 leaves that say the same thing share a branch, and unreachable nodes are left behind."""
 
+cimport cython
+
 import numpy as np
 
-from libc.stdint cimport int32_t
+from libc.string cimport memcpy
 
-from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE, ORDERED, UNKNOWN, NativeDataset
-from ..core.flat_tree cimport GROUPS, LEAF, MULTIWAY, FlatNode
+from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE, ORDERED, UNKNOWN
+from ..core.flat_tree cimport GROUPS, LEAF, MULTIWAY
 from .nodes cimport EVERY_BRANCH, NO_BRANCH
-
-
-cpdef enum Grouping:
-    NO_GROUPING  # of multiway tests
-    EMPTY_LEAVES
-    SAME_CLASS
 
 
 cdef inline bint is_empty(float weight) noexcept nogil:
     return weight < 0.05
 
 
+@cython.final
 cdef class Tidier:
-    cdef const FlatNode[::1] old
-    cdef const float[:, ::1] old_frequencies
-    cdef const int32_t[::1] old_routes
-    cdef NativeDataset dataset
-    cdef Grouping grouping
-    cdef FlatNode[::1] nodes
-    cdef float[:, ::1] frequencies
-    cdef int32_t[::1] routes
-    cdef int32_t[::1] new_places  # for each old node; -1 if it is left behind
-    cdef int32_t[::1] new_branches  # for each old branch of the test in hand
-    cdef int32_t[::1] group_branches  # for each kind of leaf, the branch that collects it
-    cdef Py_ssize_t n_nodes, n_routes
+    def __cinit__(self, tree, NativeDataset dataset, Grouping grouping):
+        nodes = tree.nodes
+        self.old, self.old_frequencies, self.old_routes = nodes, tree.frequencies, tree.routes
+        self.dataset, self.grouping = dataset, grouping
+        self.nodes = np.zeros(len(nodes), nodes.dtype)
+        self.frequencies = np.zeros(tree.frequencies.shape, np.float32)
+        self.routes = np.empty(len(tree.routes) + 2 * len(nodes), np.int32)
+        self.new_branches = np.empty(len(nodes), np.int32)
+        self.group_branches = np.empty(2 * dataset.n_classes, np.int32)
+        self.new_places = np.full(len(nodes), -1, np.int32)
 
     cdef bint drop_impossible(self, Py_ssize_t node, int32_t* routes, int branch) noexcept nogil:
         """Take out of one branch, or all, what the nearest earlier test on the attribute ruled out.
@@ -123,29 +118,26 @@ cdef class Tidier:
             self.n_routes += n_codes
         self.copy_children(node, &test)
 
+    cdef void run(self) noexcept nogil:
+        """The new frequencies must be zero."""
+        cdef Py_ssize_t node = 0, size = self.frequencies.shape[1] * sizeof(float)
+        self.nodes[0] = self.old[0]
+        memcpy(&self.frequencies[0, 0], &self.old_frequencies[0, 0], size)
+        self.new_places[0], self.n_nodes, self.n_routes = 0, 1, 0
+        while node < self.n_nodes:
+            if self.nodes[node].kind != LEAF:
+                self.tidy_test(node)
+            node += 1
+
 
 def tidy(tree, NativeDataset dataset, Grouping grouping):
     """New nodes, frequencies and routes, and the new place of each old node."""
-    nodes, frequencies, routes = tree.nodes, tree.frequencies, tree.routes
-    cdef Tidier tidier = Tidier()
-    tidier.old, tidier.old_frequencies, tidier.old_routes = nodes, frequencies, routes
-    tidier.dataset, tidier.grouping = dataset, grouping
-    new_nodes, new_frequencies = np.empty_like(nodes), np.zeros(frequencies.shape, np.float32)
-    new_routes = np.empty(len(routes) + 2 * len(nodes), np.int32)
-    tidier.nodes, tidier.frequencies, tidier.routes = new_nodes, new_frequencies, new_routes
-    tidier.new_branches = np.empty(len(nodes), np.int32)
-    tidier.group_branches = np.empty(2 * dataset.n_classes, np.int32)
-    new_nodes[0], new_frequencies[0] = nodes[0], frequencies[0]
-    tidier.new_places = np.full(len(nodes), -1, np.int32)
-    tidier.new_places[0], tidier.n_nodes = 0, 1
-    cdef Py_ssize_t node = 0
+    cdef Tidier tidier = Tidier(tree, dataset, grouping)
     with nogil:
-        while node < tidier.n_nodes:
-            if tidier.nodes[node].kind != LEAF:
-                tidier.tidy_test(node)
-            node += 1
+        tidier.run()
+    nodes, frequencies, routes = tidier.nodes.base, tidier.frequencies.base, tidier.routes.base
     tidier.nodes, tidier.frequencies, tidier.routes = None, None, None
-    new_nodes.resize(node, refcheck=False)
-    new_frequencies.resize((node, dataset.n_classes), refcheck=False)
-    new_routes.resize(tidier.n_routes, refcheck=False)
-    return new_nodes, new_frequencies, new_routes, tidier.new_places.base
+    nodes.resize(tidier.n_nodes, refcheck=False)
+    frequencies.resize((tidier.n_nodes, dataset.n_classes), refcheck=False)
+    routes.resize(tidier.n_routes, refcheck=False)
+    return nodes, frequencies, routes, tidier.new_places.base

@@ -9,7 +9,7 @@ from libc.math cimport INFINITY
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from ..core.dataset cimport CONTINUOUS, UNKNOWN, NativeColumn, code_at
+from ..core.dataset cimport UNKNOWN, NativeColumn, code_at
 from ..core.memory cimport Arena, allocate, allocate_zeros, borrow
 from ..core.thread_pool cimport Worker, new_task, spawn
 from .error_estimates cimport estimate_leaf
@@ -33,6 +33,15 @@ from .partition cimport (
     weigh_branches,
 )
 from .problem cimport Mass, column_for
+from .verdicts cimport (
+    MAKE_LEAF,
+    RAISE,
+    Verdict,
+    is_pooled,
+    is_worth_regrowing,
+    may_raise,
+    verdict_of,
+)
 
 
 cdef enum Purpose:
@@ -248,7 +257,6 @@ cdef int enter(Task* task, Worker* worker) except -1 nogil:
     if visit.n_unknown or has_subtrees(node):
         group_cases(visit, &partition, &worker.scratch)
 
-    # Branches too light to be trusted one by one are estimated together, as one leaf.
     cdef size_t size = problem.n_classes * sizeof(Mass)
     cdef Mass* pool = <Mass*>memset(borrow(&worker.scratch, size), 0, size)
     cdef float pool_weight = 0
@@ -262,8 +270,7 @@ cdef int enter(Task* task, Worker* worker) except -1 nogil:
         if partition.weights[branch] < problem.policy.least_branch:
             continue
         part.reached = True
-        part.pooled = partition.weights[branch] < problem.policy.min_cases
-        part.pooled &= not problem.policy.release_8
+        part.pooled = is_pooled(problem, partition.weights[branch])
         if part.pooled or child.test.n_branches == 0:
             masses = complete_masses(problem, &partition, branch, visit.unknown)
         if part.pooled:
@@ -307,7 +314,6 @@ cdef void restore_unknown(Visit* visit) noexcept nogil:
 cdef int raisable_branch(const Visit* visit) noexcept nogil:
     cdef const Node* node = visit.node
     cdef const Node* child
-    cdef bint continuous = visit.problem.columns[node.test.attribute].scale == CONTINUOUS
     cdef int branch, best = -1
     if visit.problem.policy.release_8:  # the heaviest, whatever it is; a leaf adds no new choice
         best = 0
@@ -319,9 +325,7 @@ cdef int raisable_branch(const Visit* visit) noexcept nogil:
         child = node.children[branch]
         if (
             visit.parts[branch].reached
-            and child.test.n_branches
-            and child.weight >= 0.1 * node.weight
-            and not (continuous and child.test.attribute == node.test.attribute)
+            and may_raise(visit.problem, node, child)
             and (best < 0 or child.weight > node.children[best].weight)
         ):
             best = branch
@@ -377,10 +381,11 @@ cdef int decide(Task* task, Worker* worker) except -1 nogil:
     cdef Node* node = visit.node
     cdef float as_leaf = estimate_leaf(problem, summary_of(problem, node))
     free_scratch(visit)
-    if as_leaf <= visit.raised_estimate + 0.1 and as_leaf <= visit.subtree_estimate + 0.1:
+    cdef Verdict verdict = verdict_of(as_leaf, visit.subtree_estimate, visit.raised_estimate)
+    if verdict == MAKE_LEAF:
         make_leaf(node)
         visit.estimate[0] = as_leaf
-    elif visit.raised_estimate <= visit.subtree_estimate + 0.1:
+    elif verdict == RAISE:
         return raise_subtree(visit, worker)
     node.errors, node.pruned = visit.estimate[0], True
     return 0
@@ -390,7 +395,7 @@ cdef int raise_subtree(Visit* visit, Worker* worker) except -1 nogil:
     cdef Node* node = visit.node
     cdef Node* child = node.children[visit.raisable]
     cdef Node raised = child[0]
-    cdef bint regrow = visit.may_regrow and raised.weight / node.weight < 0.95
+    cdef bint regrow = visit.may_regrow and is_worth_regrowing(node, &raised)
     cdef size_t size = visit.count * sizeof(Case)
     cdef Case* cases
     child.test.routes = NULL
