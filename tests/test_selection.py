@@ -251,3 +251,14 @@ def test_mrmr_selects_nothing_from_noise(c45py, kind):
     rows = (",".join([*rng.choices("0123", k=20), rng.choice("ab")]) + "\n" for _ in range(300))
     write(names="a, b.\n" + "".join(f"x{n}: {kind}.\n" for n in range(20)), data="".join(rows))
     assert c45py("select -f t --method mrmr --json").json["selected"] == []
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_quickreduct_finds_what_comparing_every_pair_finds(seed, workers, monkeypatch):
+    write_application(Path("t"), seed, cases=300, unknown=0.1 * (seed % 2), not_applicable=0.05)
+    view = load().data.view()
+    monkeypatch.setattr("c45py.select.kd_tree.LEAF_SIZE", 1000)
+    plain = choose(view, workers, "fuzzy-rough")
+    monkeypatch.setattr("c45py.select.kd_tree.LEAF_SIZE", 2)
+    monkeypatch.setattr("c45py.select.fuzzy_rough.FEW_CASES", 0)
+    assert choose(view, workers, "fuzzy-rough") == plain

@@ -11,12 +11,14 @@ from c45py.errors import InputError
 from c45py.learn.parameters import LearnerParameters
 from c45py.learn.weights import Costs, initial_weights
 from c45py.select.contingency import ContingencyTables
+from c45py.select.kd_tree import kd_tree
 from c45py.select.parameters import QuickReductParameters
 from c45py.select.selection import PathStep, Selection, selection_of
 from c45py.workers import Workers
 
-MOST_CASES = 50_000  # the time grows with their square
-CASES_PER_JOB = 64
+MOST_CASES = 50_000  # at worst, the time grows with their square
+CASES_PER_JOB = 256
+FEW_CASES = 1000
 TIE = 1e-9
 
 
@@ -38,14 +40,27 @@ def fuzzy_rough(
     nothing = np.zeros((len(labels), 1))
     unsettled = np.arange(len(labels))
 
-    def distances(chosen: list[int], others: Doubles, stage: str) -> Doubles:
-        columns = np.ascontiguousarray(table[:, chosen])
+    def search(points: Doubles, others: Doubles, stage: str) -> Doubles:
+        order, bounds, boxes = kd_tree(points)
+        rows = [np.ascontiguousarray(each[order]) for each in (points, others, labels)]
+        places = order.argsort()[unsettled]
+        in_turn = places.argsort()  # neighbours visit the same leaves
         parts = workers.share(
-            lambda cases, _: separations(columns, others, labels, cases, workers.stop),
-            np.array_split(unsettled, len(unsettled) // CASES_PER_JOB + 1),
+            lambda cases, _: separations(
+                rows[0], rows[1], rows[2], boxes, bounds, cases, workers.stop
+            ),
+            np.array_split(places[in_turn], len(places) // CASES_PER_JOB + 1),
             stage,
         )
-        return np.concatenate(parts)
+        nearest = np.empty((len(places), others.shape[1]))
+        nearest[in_turn] = np.concatenate(parts)
+        return nearest
+
+    def distances(chosen: list[int], others: Doubles, stage: str) -> Doubles:
+        if chosen or len(labels) <= FEW_CASES:
+            return search(table[:, chosen] if chosen else nothing, others, stage)
+        # Nothing is chosen that would narrow the search, so each of the others does so alone.
+        return np.hstack([search(one[:, None], nothing, stage) for one in others.T])
 
     def dependency(nearest: Doubles) -> Array:
         shortfalls: Array = (weights[unsettled, None] * (1 - nearest)).sum(axis=0)
@@ -55,8 +70,7 @@ def fuzzy_rough(
     goal = dependency(distances(left, nothing, "Measuring all the attributes"))[0]
     path = [PathStep(frozenset(), float(labels.min() == labels.max()))]
     while left and path[-1].score < goal - TIE:
-        others = np.ascontiguousarray(table[:, left])
-        nearest = distances(chosen, others, f"Choosing attribute {len(chosen) + 1}")
+        nearest = distances(chosen, table[:, left], f"Choosing attribute {len(chosen) + 1}")
         scores = dependency(nearest)
         best = int(np.where(scores > scores.max() - TIE, gains[left], -1).argmax())
         chosen.append(left.pop(best))
