@@ -13,6 +13,7 @@ from c45py._kernels.predict.trees import TreeClassifier
 from c45py.arrays import Array, Doubles, Mask, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import NOT_APPLICABLE
+from c45py.data.twins import FEWEST_BLANK, blank_twins
 from c45py.models.calibration import Calibration
 from c45py.models.classifier import Consultations, Predictions
 from c45py.models.conditions import Condition
@@ -156,6 +157,22 @@ class Tree(NamedTuple):
         workers: Workers,
         consulted: Consultations | None = None,
         estimates: Doubles | None = None,
+    ) -> Predictions:
+        twins = blank_twins(view, self.tested_attributes) if len(view.rows) > FEWEST_BLANK else None
+        if not twins:
+            return self._predict(view, workers, consulted, estimates)
+        kept = view.take(twins.kept)
+        seen = Consultations(kept) if consulted else None
+        sums = None if estimates is None else np.zeros((len(kept.rows), estimates.shape[1]))
+        labels, confidences = self._predict(kept, workers, seen, sums)
+        if consulted and seen:
+            consulted.bits |= seen.bits[:, twins.stand_ins]
+        if estimates is not None and sums is not None:
+            estimates += sums[twins.stand_ins]
+        return Predictions(labels[twins.stand_ins], confidences[twins.stand_ins])
+
+    def _predict(
+        self, view: View, workers: Workers, consulted: Consultations | None, estimates: Doubles | None
     ) -> Predictions:
         table = None if estimates is None else self.estimates()
         classifier = TreeClassifier(self, view.dataset.native, table)

@@ -105,7 +105,7 @@ cdef class TreeTextWriter(TreeWriter):
             if values.count == 0:
                 continue
             add(self, b"\n")
-            add_piece(self, Piece(self.margin, indent))
+            add_piece(self, Piece(&self.margin[0], indent))
             if indent and place == 0:
                 memcpy(self.start + self.length - INDENT, b":...", INDENT)
             add_piece(self, name_of(self, test)[0])
@@ -202,7 +202,7 @@ cdef class TreeTextWriter(TreeWriter):
                     tail += 1 + count_width(self.errors[node])
             if i and column + values.first[i].length + 1 + tail > LINE_WIDTH:
                 add(self, b"\n")
-                add_piece(self, Piece(self.margin, indent))
+                add_piece(self, Piece(&self.margin[0], indent))
                 add_spaces(self, 1 + skip)
                 self.start[self.length - 1 - skip] = ord(" ") if last and leaf else ord(":")
                 column = indent + skip + 1

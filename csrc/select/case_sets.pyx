@@ -12,17 +12,29 @@ from libc.string cimport memcmp, memcpy, memset
 
 from ..core.memory cimport allocate, borrow, empty_arena
 from ..tree.error_estimates cimport estimate_leaf
-from ..tree.nodes cimport EVERY_BRANCH, NO_BRANCH, Summary, summarise, weigh
+from ..tree.nodes cimport (
+    EVERY_BRANCH,
+    NO_BRANCH,
+    ClassMasses,
+    Summary,
+    classes_of,
+    of_every_class,
+    refer_to,
+    summarise,
+)
 from ..tree.partition cimport (
     Partition,
+    add_to_branch,
     complete_masses,
     copy_fractions,
+    deal,
     divide,
+    drop_tiny,
     share_out,
     weigh_branches,
 )
 from ..tree.problem cimport mass_reaching
-from ..tree.verdicts cimport is_pooled, is_tiny
+from ..tree.verdicts cimport is_pooled
 
 
 cdef enum:
@@ -46,32 +58,17 @@ cdef inline bint is_same(const Problem* problem, const Test* a, const Test* b) n
     return a.routes == b.routes or memcmp(a.routes, b.routes, size) == 0
 
 
-cdef void drop_tiny(
-    const Problem* problem, const Case* cases, Py_ssize_t count, Partition* partition
-) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(count):
-        if partition.branches[i] == EVERY_BRANCH and is_tiny(problem, cases[i]):
-            partition.branches[i] = NO_BRANCH
-            partition.masses[<int>cases[i].label - problem.n_classes] -= cases[i].mass
-            partition.counts[EVERY_BRANCH] -= 1
-
-
 cdef int group(
     const Case* cases, Py_ssize_t count, const Partition* partition, Case* target, Arena* scratch
 ) except -1 nogil:
     """By branch, then the unknown cases, and then any that take no branch."""
     cdef Case** places = <Case**>borrow(scratch, (partition.n_branches + 2) * sizeof(Case*)) + 2
-    cdef const int32_t* branches = partition.branches
     cdef Py_ssize_t i
     for i in range(partition.n_branches):
         places[i] = target
         target += partition.counts[i]
     places[EVERY_BRANCH], places[NO_BRANCH] = target, target + partition.counts[EVERY_BRANCH]
-    for i in range(count):
-        target = places[branches[i]]
-        places[branches[i]] = target + 1
-        target[0] = cases[i]
+    deal(partition, cases, count, places)
     return 0
 
 
@@ -86,6 +83,7 @@ cdef int make_parts(CaseSets sets, Division* division, Partition* partition) exc
     cdef uint32_t start = 0
     cdef Py_ssize_t branch, label
     cdef CaseSet* part
+    cdef ClassMasses classes
     weigh_branches(problem, partition, False)
     memcpy(as_grown, partition.weights, n_branches * sizeof(float))
     if problem.policy.cost_weighted:
@@ -93,7 +91,8 @@ cdef int make_parts(CaseSets sets, Division* division, Partition* partition) exc
     for branch in range(n_branches):
         part = NULL if division.base == NULL else division.base.parts[branch]
         if partition.counts[branch] or (part != NULL and division.n_unknown):
-            part = sets.new_set(division, complete_masses(problem, partition, branch, unknown))
+            classes = complete_masses(problem, partition, branch, unknown)
+            part = sets.new_set(division, classes.masses)
             part.start, part.n_known = start, partition.counts[branch]
             part.count, part.share = part.n_known + division.n_unknown, partition.shares[branch]
             part.is_whole = division.divided.is_whole and division.n_unknown == 0
@@ -108,7 +107,7 @@ cdef int make_parts(CaseSets sets, Division* division, Partition* partition) exc
                 pool[label] += part.leaf.masses[label]
     cdef Summary pooled
     if pool_weight > 0:
-        pooled = summarise(problem, pool)
+        pooled = summarise(problem, of_every_class(problem, pool))
         pooled.weight = pool_weight
         division.pool_estimate = estimate_leaf(problem, pooled)
     return 0
@@ -142,11 +141,11 @@ cdef class CaseSets:
         return memset(kept.block + kept.used - size, 0, size)
 
     cdef CaseSet* new_set(self, Division* source, const Mass* masses) except NULL nogil:
-        cdef CaseSet* cases = <CaseSet*>self.keep(
-            sizeof(CaseSet) + self.problem.n_classes * sizeof(Mass)
-        )
-        cases.source, cases.leaf.masses, cases.leaf.errors = source, <Mass*>(cases + 1), -1
-        weigh(&self.problem, &cases.leaf, masses)
+        cdef size_t size = self.problem.n_classes * sizeof(Mass)
+        cdef CaseSet* cases = <CaseSet*>self.keep(sizeof(CaseSet) + size)
+        cases.source, cases.leaf.errors = source, -1
+        masses = <Mass*>memcpy(cases + 1, masses, size)
+        refer_to(&self.problem, &cases.leaf, of_every_class(&self.problem, masses))
         return cases
 
     cdef int start(
@@ -236,14 +235,15 @@ cdef class CaseSets:
     cdef int split(self, Division* division, const Case* cases, bint is_new) except -1 nogil:
         """Store the cases by branch. For a new division, also make the sets."""
         cdef const Problem* problem = &self.problem
-        cdef Py_ssize_t branch, label, count = division.divided.count
+        cdef Py_ssize_t branch, count = division.divided.count
         cdef const CaseSet* counted
         cdef Partition partition
-        divide(problem, &division.test, cases, count, &self.scratch, &partition)
+        cdef ClassMasses classes = of_every_class(problem, NULL)
+        divide(problem, &division.test, cases, count, classes, &self.scratch, &partition)
         for branch in range(partition.n_branches if is_new and division.base != NULL else 0):
             counted = division.base.parts[branch]
-            for label in range(0 if counted == NULL else problem.n_classes):
-                partition.masses[branch * problem.n_classes + label] += counted.leaf.masses[label]
+            if counted != NULL:
+                add_to_branch(&partition, branch, classes_of(&counted.leaf))
         if is_new:
             share_out(problem, &partition, division.divided.leaf.weight)
         division.count = count - partition.counts[EVERY_BRANCH]

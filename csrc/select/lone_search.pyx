@@ -87,7 +87,7 @@ cdef class LoneSearch:
         cdef Arena* scratch = &self.worker.scratch
         empty_arena(scratch, scratch.size)
         cdef int* classes = <int*>borrow(scratch, self.problem.n_classes * sizeof(int))
-        self.stats = stats_of(&self.problem, &cases.leaf, classes)
+        self.stats = stats_of(&self.problem, &cases.leaf, NULL, classes)
         if cases.is_whole and n_attributes >= FEWEST_FOR_A_TABLE:
             tabulate_cuts(&self.stats, cases.count, scratch)
         self.cases, self.listed = cases, self.sets.cases_of(cases)
@@ -148,7 +148,7 @@ cdef class LoneSearch:
                 self.departed[i] = case = source.cases[i + (i >= cases.start) * cases.n_known]
                 self.departed[i].mass = -case.mass
                 if i >= count - source.n_unknown:
-                    self.departed[i].mass += fraction_of(&self.problem, case.mass, cases.share)
+                    self.departed[i].mass += fraction_of(&self.problem, case, cases.share)
         return self.departed
 
     cdef Mass* histogram(self, int attribute, Legacy* legacy) except NULL nogil:

@@ -8,6 +8,7 @@ from libc.stdint cimport uint16_t, uint32_t, uint8_t
 
 from ..tree.builder cimport TreeBuilder
 from ..tree.finishing cimport BLOCK, Finisher
+from ..tree.loading cimport Sample
 from ..tree.nodes cimport Node
 from ..tree.problem cimport Case
 from .case_sets cimport CaseSets
@@ -44,7 +45,7 @@ cdef class SubsetTrees:
         cdef Py_ssize_t count = self.rows.shape[0]
         cdef Case* cases
         with nogil:
-            cases = builder.load(&self.rows[0], &self.weights[0], &count)
+            cases = builder.load(Sample(&self.rows[0], &self.weights[0], NULL, count), False, &count)
             self.sets.start(&builder.problem, cases, count, builder.masses)
         # The two sources of a set, and its own division, must fit.
         self.sets.most_stored = max(fold.most_stored, 4 * count)

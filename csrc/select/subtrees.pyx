@@ -139,14 +139,14 @@ cdef class Subtrees:
             if frame.branch < frame.division.test.n_branches:
                 part, node, errors = frame.division.parts[frame.branch], &no_cases, 0
                 if part != NULL and part.grown:
-                    node, errors = &part.leaf, leaf_errors(problem, &part.leaf)
+                    node, errors = &part.leaf, leaf_errors(&part.leaf)
                     if may_split(problem, node):
                         self.offers.best_division(part, self.subset, self.size, &division)
                         if division != NULL:
                             frame = self.begin_growth(frame, division)
                             continue
             else:
-                node, errors = &frame.cases.leaf, leaf_errors(problem, &frame.cases.leaf)
+                node, errors = &frame.cases.leaf, leaf_errors(&frame.cases.leaf)
                 if (frame.parent == NULL and keeps_test) or not collapses(
                     problem, frame.estimate, errors
                 ):
@@ -165,7 +165,7 @@ cdef class Subtrees:
     cdef float estimate_of(self, Node* node) noexcept nogil:
         """Of a leaf, or of a subtree that has its verdict."""
         if node.errors < 0 and node.test.n_branches == 0:
-            node.errors = estimate_leaf(&self.sets.problem, summary_of(&self.sets.problem, node))
+            node.errors = estimate_leaf(&self.sets.problem, summary_of(node))
         return node.errors
 
     cdef Frame* begin_trial(

@@ -3,6 +3,7 @@ from libc.stdint cimport int32_t, uint32_t
 
 from ..core.flat_tree cimport FlatNode
 from ..core.thread_pool cimport Task
+from .loading cimport Sample
 from .nodes cimport Node
 from .packed_rows cimport PackedRows
 from .problem cimport Case, Mass, Problem
@@ -17,15 +18,9 @@ cdef class TreeBuilder:
     cdef Node** order
     cdef Py_ssize_t room
 
-    cdef Case* load(
-        self, const uint32_t* rows, const float* weights, Py_ssize_t* count
-    ) except NULL nogil
-    cdef Task* growth(
-        self, const uint32_t* rows, const float* weights, Py_ssize_t count
-    ) except NULL nogil
-    cdef Task* pruning(
-        self, const uint32_t* rows, const float* weights, Py_ssize_t count
-    ) except NULL nogil
+    cdef Case* load(self, Sample sample, bint in_runs, Py_ssize_t* count) except NULL nogil
+    cdef Task* growth(self, Sample sample) except NULL nogil
+    cdef Task* pruning(self, Sample sample) except NULL nogil
     cdef Py_ssize_t list_nodes(self, Node* root, Py_ssize_t* n_routes) except -1 nogil
     cdef int kind_of(self, const Node* node) noexcept nogil
     cdef void flatten(

@@ -4,7 +4,7 @@ cimport cython
 
 import numpy as np
 
-from libc.math cimport frexp, ldexp
+from libc.math cimport frexp, ldexp, log
 from libc.stdlib cimport free
 from libc.string cimport memset
 
@@ -13,10 +13,19 @@ from ..core.flat_tree cimport GROUPS, LEAF, MULTIWAY, THRESHOLD
 from ..core.memory cimport allocate, reallocate
 from ..core.thread_pool cimport run_tasks
 from .growth cimport growth_task
-from .histograms cimport in_runs
+from .loading cimport load_cases
 from .local_pruning cimport pruning_task
-from .nodes cimport branch_of, lone_node, make_leaf, no_cases, weigh
-from .problem cimport Policy, mass_reaching, weight_of
+from .nodes cimport branch_of, free_tree, lone_node, make_leaf, no_cases, of_every_class, weigh
+from .problem cimport Policy, weight_of
+
+
+cdef Sample sample_of(
+    const uint32_t[::1] rows, const float[::1] weights, const uint32_t[::1] copies
+) noexcept:
+    cdef Sample sample = Sample(&rows[0], &weights[0], NULL, rows.shape[0])
+    if copies is not None:
+        sample.copies = &copies[0]
+    return sample
 
 
 @cython.final
@@ -25,73 +34,65 @@ cdef class TreeBuilder:
         cdef int exponent
         frexp(total_weight, &exponent)
         self.packed_rows = packed_rows
-        self.masses = <Mass*>allocate(packed_rows.dataset.n_classes * sizeof(Mass))
+        cdef int label, n_classes = packed_rows.dataset.n_classes
+        self.masses = <Mass*>allocate(n_classes * (sizeof(Mass) + sizeof(int)))
+        cdef int* labels = <int*>(self.masses + n_classes)
+        for label in range(n_classes):
+            labels[label] = label
         # The root's mass is below 2^60, which leaves room for sums of two.
         self.problem = Problem(
             policy,
             packed_rows.positions,
             packed_rows.dataset.columns,
+            packed_rows.dataset.labels,
+            labels,
             packed_rows.dataset.n_attributes,
-            packed_rows.dataset.n_classes,
+            n_classes,
             ldexp(1, exponent - 60),
             ldexp(1, 60 - exponent),
+            log(policy.confidence),
         )
-        self.root = lone_node(&self.problem)
+        self.root = lone_node()
 
     def __dealloc__(self):
         if self.root != NULL:
-            make_leaf(self.root)
-        free(self.root)
+            free_tree(self.root)
         free(self.masses)
         free(self.order)
 
-    cdef Case* load(
-        self, const uint32_t* rows, const float* weights, Py_ssize_t* count
-    ) except NULL nogil:
-        """Weigh the root, and return the cases of the rows of positive weight."""
-        cdef Case* cases = <Case*>allocate(count[0] * sizeof(Case))
-        cdef Py_ssize_t i, kept = 0
-        cdef Case case
-        memset(self.masses, 0, self.problem.n_classes * sizeof(Mass))
-        for i in range(count[0]):
-            case.mass = mass_reaching(&self.problem, weights[i])
-            case.row, case.label = rows[i], self.packed_rows.dataset.labels[rows[i]]
-            self.masses[case.label] += case.mass
-            cases[kept] = case
-            kept += case.mass > 0
-        count[0] = kept
-        weigh(&self.problem, self.root, self.masses)
+    cdef Case* load(self, Sample sample, bint in_runs, Py_ssize_t* count) except NULL nogil:
+        """Weigh the root, and return its cases."""
+        cdef Case* cases = load_cases(&self.problem, sample, in_runs, self.masses, count)
+        weigh(&self.problem, self.root, of_every_class(&self.problem, self.masses))
         return cases
 
-    cdef Task* growth(
-        self, const uint32_t* rows, const float* weights, Py_ssize_t count
-    ) except NULL nogil:
+    cdef Task* growth(self, Sample sample) except NULL nogil:
+        cdef Py_ssize_t count
         make_leaf(self.root)
-        cdef Case* cases = self.load(rows, weights, &count)
-        if self.problem.positions.n_compared:
-            cases = in_runs(cases, count)
+        cdef Case* cases = self.load(sample, self.problem.positions.n_compared > 0, &count)
         return growth_task(&self.problem, self.root, cases, count)
 
-    cdef Task* pruning(
-        self, const uint32_t* rows, const float* weights, Py_ssize_t count
-    ) except NULL nogil:
-        cdef Case* cases = self.load(rows, weights, &count)
+    cdef Task* pruning(self, Sample sample) except NULL nogil:
+        cdef Py_ssize_t count
+        cdef Case* cases = self.load(sample, False, &count)
         return pruning_task(&self.problem, self.root, cases, count)
 
-    def grow(self, const uint32_t[::1] rows, const float[::1] weights, workers):
+    def grow(self, rows, weights, copies, workers):
+        cdef Sample sample = sample_of(rows, weights, copies)
         cdef Task* task
         with nogil:
-            task = self.growth(&rows[0], &weights[0], rows.shape[0])
+            task = self.growth(sample)
         run_tasks(task, workers)
 
     @property
     def has_tests(self):
         return self.root.test.n_branches > 0
 
-    def prune(self, const uint32_t[::1] rows, const float[::1] weights, workers):
+    def prune(self, rows, weights, copies, workers):
+        cdef Sample sample = sample_of(rows, weights, copies)
         cdef Task* task
         with nogil:
-            task = self.pruning(&rows[0], &weights[0], rows.shape[0])
+            task = self.pruning(sample)
         run_tasks(task, workers)
 
     cdef Py_ssize_t list_nodes(self, Node* root, Py_ssize_t* n_routes) except -1 nogil:
@@ -142,8 +143,10 @@ cdef class TreeBuilder:
             for j in range(next_child, next_child + flat.n_children):
                 nodes[j].parent = i
             next_child += flat.n_children
-            for j in range(0 if node == &no_cases else n_classes):
-                frequencies[i * n_classes + j] = weight_of(&self.problem, node.masses[j])
+            for j in range(node.n_labels):
+                frequencies[i * n_classes + node.labels[j]] = weight_of(
+                    &self.problem, node.masses[j]
+                )
             if flat.kind == THRESHOLD:
                 flat.threshold = value_of(column, node.test.cut)
             elif flat.kind == GROUPS:
@@ -170,10 +173,12 @@ cdef class TreeBuilder:
 
     def full_frequencies(self):
         """Those of `arrays`, in double precision."""
-        cdef Py_ssize_t i, label, n_routes
+        cdef const Node* node
+        cdef Py_ssize_t i, j, n_routes
         cdef Py_ssize_t count = self.list_nodes(self.root, &n_routes)
         cdef double[:, ::1] weights = np.zeros((count, self.problem.n_classes))
         for i in range(weights.shape[0]):
-            for label in range(0 if self.order[i] == &no_cases else self.problem.n_classes):
-                weights[i, label] = weight_of(&self.problem, self.order[i].masses[label])
+            node = self.order[i]
+            for j in range(node.n_labels):
+                weights[i, node.labels[j]] = weight_of(&self.problem, node.masses[j])
         return weights.base

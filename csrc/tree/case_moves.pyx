@@ -99,7 +99,7 @@ cdef int pass_on_bins(
         departed[n] = cases[i]
         departed[n].mass = -cases[i].mass
         if branches[i] == EVERY_BRANCH:
-            departed[n].mass += fraction_of(problem, cases[i].mass, partition.shares[branch])
+            departed[n].mass += fraction_of(problem, cases[i], partition.shares[branch])
         n += branches[i] != branch
     heir.departed, heir.n_departed = departed, n_departed
     heir.bins, heir.bin_stride = parent.bins, parent.bin_stride

@@ -28,7 +28,7 @@ cdef int classify_rows(
     uint16_t* labels,
 ) except -1 nogil:
     cdef Py_ssize_t i
-    classifier.descend(rows, count, reached, work)
+    classifier.descend(rows, count, reached)
     for i in range(count):
         if classifier.tests[reached[i]].attribute < 0:
             labels[i] = classifier.leaf_predictions[reached[i]].label

@@ -7,6 +7,7 @@ from libc.stdint cimport uint16_t, uint32_t, uint8_t
 from ..core.thread_pool cimport run_alone
 from .builder cimport TreeBuilder
 from .finishing cimport BLOCK, Finisher
+from .loading cimport Sample
 
 
 def predict_folds(
@@ -22,10 +23,12 @@ def predict_folds(
     cdef Py_ssize_t fold, i, start, count
     cdef uint32_t[BLOCK] places, block
     cdef const uint16_t* found
+    cdef Sample sample
     with nogil:
         for fold in range(weights.shape[0]):
-            run_alone(builder.growth(&rows[0], &weights[fold, 0], rows.shape[0]), &stop[0])
-            run_alone(builder.pruning(&rows[0], &weights[fold, 0], rows.shape[0]), &stop[0])
+            sample = Sample(&rows[0], &weights[fold, 0], NULL, rows.shape[0])
+            run_alone(builder.growth(sample), &stop[0])
+            run_alone(builder.pruning(sample), &stop[0])
             if stop[0]:
                 break
             finisher.lay_out(builder, builder.root)

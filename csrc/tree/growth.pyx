@@ -11,17 +11,35 @@ Near the root, the work on attributes in the first two steps is shared among idl
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from ..core.memory cimport Arena, allocate, allocate_zeros, borrow
+from ..core.memory cimport Arena, allocate, borrow
 from ..core.thread_pool cimport Worker, new_task, spawn, workers_for
 from .case_moves cimport Heirs, hand_down
 from .node_buffers cimport NodeBuffers, free_buffers, prepare_buffers
-from .nodes cimport EVERY_BRANCH, NO_BRANCH, leaf_errors, make_leaf, no_cases, weigh
-from .partition cimport Partition, complete_masses, divide, share_out, weigh_branches
+from .nodes cimport (
+    EVERY_BRANCH,
+    classes_of,
+    count_to_keep,
+    keep_classes,
+    leaf_errors,
+    make_leaf,
+    no_cases,
+    refer_to,
+    size_to_keep,
+)
+from .partition cimport (
+    Partition,
+    complete_masses,
+    divide,
+    drop_tiny,
+    masses_of,
+    share_out,
+    weigh_branches,
+)
 from .problem cimport Mass, NodeStats, SplitCandidate, mass_reaching
 from .sorted_lists cimport Moves, split_lists
 from .split_choice cimport choose_attribute
 from .split_search cimport find_candidates, make_test, part_start
-from .verdicts cimport collapses, is_tiny, may_split, stats_of, would_swarm
+from .verdicts cimport SWARM_BRANCHES, collapses, may_split, stats_of, would_swarm
 
 
 cdef struct NodeTask:
@@ -32,7 +50,8 @@ cdef struct NodeTask:
     int branch  # of the parent
     NodeBuffers buffers
     NodeStats stats
-    SplitCandidate* candidates  # the classes of `stats` follow them
+    Mass* masses  # one block, with the classes of `stats` and the candidates
+    SplitCandidate* candidates
     Moves moves
     NodeTask** subtasks  # the children to be searched; the first inherits the buffers
     int n_subtasks
@@ -75,10 +94,10 @@ cdef void free_scratch(NodeTask* job) noexcept nogil:
         if job.subtasks[i] != NULL:
             release_job(&job.subtasks[i].task)
     free_buffers(&job.buffers)
-    free(job.candidates)
+    free(job.masses)
     free(job.moves.words)
     free(job.subtasks)
-    job.candidates, job.moves.words, job.subtasks, job.n_subtasks = NULL, NULL, NULL, 0
+    job.masses, job.moves.words, job.subtasks, job.n_subtasks = NULL, NULL, NULL, 0
 
 
 cdef void release_job(Task* task) noexcept nogil:
@@ -117,17 +136,18 @@ cdef int begin(Task* task, Worker* worker) except -1 nogil:
         return 0
     if job.keeps_test:
         return split(task, worker)
-    job.node.errors = leaf_errors(job.problem, job.node)
+    job.node.errors = leaf_errors(job.node)
     return search(task, worker) if may_split(job.problem, job.node) else 0
 
 
 cdef int search(Task* task, Worker* worker) except -1 nogil:
     cdef NodeTask* job = <NodeTask*>task
     cdef const Problem* problem = job.problem
-    job.candidates = <SplitCandidate*>allocate_zeros(
-        problem.n_attributes * sizeof(SplitCandidate) + problem.n_classes * sizeof(int)
-    )
-    job.stats = stats_of(problem, job.node, <int*>(job.candidates + problem.n_attributes))
+    cdef size_t size = problem.n_attributes * sizeof(SplitCandidate)
+    job.masses = <Mass*>allocate(problem.n_classes * (sizeof(Mass) + sizeof(int)) + size)
+    cdef int* classes = <int*>(job.masses + problem.n_classes)
+    job.candidates = <SplitCandidate*>memset(classes + problem.n_classes, 0, size)
+    job.stats = stats_of(problem, job.node, job.masses, classes)
     prepare_buffers(&job.stats, &job.buffers)
     task.step = split
     return share_attributes(job, search_part, problem.positions.count, worker)
@@ -142,49 +162,59 @@ cdef Case* unknown_cases(
 ) except NULL nogil:
     """The cases that go down every branch. Tiny fractions are dropped where they would swarm."""
     cdef const Case* cases = job.buffers.cases
-    cdef Py_ssize_t i, kept = 0, count = job.buffers.count
-    cdef Py_ssize_t n_unknown = partition.counts[EVERY_BRANCH]
-    cdef Case* unknown = <Case*>borrow(scratch, n_unknown * sizeof(Case))
-    cdef bint thin = would_swarm(job.problem, count, n_unknown, partition.n_branches)
+    cdef Py_ssize_t i, kept = 0, count = job.buffers.count, n_all = 0, n_unknown = 0
+    cdef bint may_swarm = partition.counts[EVERY_BRANCH] and partition.n_branches >= SWARM_BRANCHES
+    for i in range(count if may_swarm else 0):
+        n_all += cases[i].copies
+        n_unknown += cases[i].copies * (partition.branches[i] == EVERY_BRANCH)
+    if would_swarm(job.problem, n_all, n_unknown, partition.n_branches):
+        drop_tiny(job.problem, cases, count, partition)
+    n_unknown = partition.counts[EVERY_BRANCH]
+    cdef Case* unknown = <Case*>borrow(scratch, (n_unknown + 1) * sizeof(Case))
     for i in range(count if n_unknown else 0):
-        if partition.branches[i] != EVERY_BRANCH:
-            continue
-        if thin and is_tiny(job.problem, cases[i]):
-            partition.branches[i] = NO_BRANCH
-            partition.masses[<int>cases[i].label - job.problem.n_classes] -= cases[i].mass
-        else:
-            unknown[kept] = cases[i]
-            kept += 1
-    partition.counts[EVERY_BRANCH] = kept
+        unknown[kept] = cases[i]
+        kept += partition.branches[i] == EVERY_BRANCH
     return unknown
 
 
-cdef int make_children(NodeTask* job, Partition* partition, const Case* unknown) except -1 nogil:
+cdef int make_children(
+    NodeTask* job, Partition* partition, const Case* unknown, Arena* scratch
+) except -1 nogil:
     """Make every child a leaf, and a subtask for each that may split, the largest first."""
     cdef const Problem* problem = job.problem
     cdef Node* node = job.node
     cdef Node* child
     cdef NodeTask* subtask
-    cdef Py_ssize_t count
+    cdef Py_ssize_t count, n_occupied = 0
+    cdef size_t size = partition.n_branches * sizeof(Node*)
+    cdef int* n_kept = <int*>borrow(scratch, partition.n_branches * sizeof(int))
     cdef int branch
-    cdef Py_ssize_t n_occupied = 0
     for branch in range(partition.n_branches):
-        n_occupied += not partition.weights[branch] < problem.policy.least_branch
-    cdef size_t size = sizeof(Node) + problem.n_classes * sizeof(Mass)
-    node.children = <Node**>allocate(partition.n_branches * sizeof(Node*) + n_occupied * size)
+        n_kept[branch] = -1
+        if not partition.weights[branch] < problem.policy.least_branch:
+            n_kept[branch] = count_to_keep(
+                problem, complete_masses(problem, partition, branch, unknown)
+            )
+            size += sizeof(Node) + size_to_keep(problem, n_kept[branch])
+            n_occupied += 1
+    node.children = <Node**>allocate(size)
     node.empty_label = node.label
     cdef char* room = <char*>(node.children + partition.n_branches)
     for branch in range(partition.n_branches):
         node.children[branch] = &no_cases
     job.subtasks = <NodeTask**>allocate(n_occupied * sizeof(NodeTask*))
     for branch in range(partition.n_branches):
-        if partition.weights[branch] < problem.policy.least_branch:
+        if n_kept[branch] < 0:
             continue
         node.children[branch] = child = <Node*>memset(room, 0, sizeof(Node))
-        child.masses = <Mass*>(child + 1)
-        room += size
-        weigh(problem, child, complete_masses(problem, partition, branch, unknown))
-        child.errors = leaf_errors(problem, child)
+        child.room = n_kept[branch]
+        room += sizeof(Node) + size_to_keep(problem, child.room)
+        refer_to(
+            problem,
+            child,
+            keep_classes(problem, masses_of(partition, branch), child.room, <Mass*>(child + 1)),
+        )
+        child.errors = leaf_errors(child)
         if may_split(problem, child):
             count = partition.counts[branch] + partition.counts[EVERY_BRANCH]
             job.subtasks[job.n_subtasks] = subtask = new_job(problem, child, count)
@@ -209,11 +239,14 @@ cdef int split(Task* task, Worker* worker) except -1 nogil:
         make_test(&job.stats, buffers, attribute, job.candidates[attribute], worker, &node.test)
 
     cdef Partition partition
-    divide(problem, &node.test, buffers.cases, buffers.count, &worker.scratch, &partition)
+    divide(
+        problem, &node.test, buffers.cases, buffers.count, classes_of(node), &worker.scratch,
+        &partition,
+    )
     share_out(problem, &partition, node.weight)
     cdef Case* unknown = unknown_cases(job, &partition, &worker.scratch)
     weigh_branches(problem, &partition, False)
-    make_children(job, &partition, unknown)
+    make_children(job, &partition, unknown, &worker.scratch)
     task.step = descend
     if job.n_subtasks == 0:
         return 0

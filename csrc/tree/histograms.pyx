@@ -4,8 +4,7 @@ Cases of one class and weight tend to be neighbours. In such a run, the attribut
 counted sixteen at a time, by comparing each row with each code.
 """
 
-from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
-from libc.stdlib cimport free, malloc
+from libc.stdint cimport uint16_t, uint8_t
 from libc.string cimport memset
 
 from ..core.dataset cimport Code
@@ -27,7 +26,7 @@ from .packed_rows cimport (
     group_codes,
     offset_in_row,
 )
-from .problem cimport Mass
+from .problem cimport Case, Mass
 
 
 cdef enum:
@@ -35,40 +34,6 @@ cdef enum:
     SHORTEST_RUN = 6
     LONGEST_RUN = 255  # a byte can count them
     WIDTH = 16
-    KIND_BITS = 12
-    N_KINDS = 1 << KIND_BITS
-    FEWEST_TO_ORDER = 1000
-
-
-cdef inline size_t kind_of(const Case* case) noexcept nogil:
-    """Cases of one class and weight share it, and few others do."""
-    cdef uint64_t mixed = case.mass ^ (case.mass >> 29) ^ case.label
-    return (mixed * 0x9E3779B97F4A7C15ULL) >> (64 - KIND_BITS)
-
-
-cdef Case* in_runs(Case* cases, Py_ssize_t count) noexcept nogil:
-    cdef uint32_t places[N_KINDS]
-    cdef uint32_t size, place = 0
-    cdef Py_ssize_t i, n_kinds = 0
-    if count < FEWEST_TO_ORDER:
-        return cases
-    memset(places, 0, sizeof(places))
-    for i in range(count):
-        places[kind_of(cases + i)] += 1
-    for i in range(N_KINDS):
-        size, places[i] = places[i], place
-        place += size
-        n_kinds += size > 0
-    if 2 * n_kinds > N_KINDS:  # runs would be short, and the order of the rows is worth more
-        return cases
-    cdef Case* ordered = <Case*>malloc(count * sizeof(Case))
-    if ordered == NULL:
-        return cases
-    for i in range(count):
-        ordered[places[kind_of(cases + i)]] = cases[i]
-        places[kind_of(cases + i)] += 1
-    free(cases)
-    return ordered
 
 
 cdef inline void count_codes(

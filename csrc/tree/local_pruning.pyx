@@ -6,33 +6,43 @@ nothing, is the trial of a subtree that might be raised.
 """
 
 from libc.math cimport INFINITY
+from libc.stdint cimport UINT32_MAX, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from ..core.dataset cimport UNKNOWN, NativeColumn, code_at
+from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE
 from ..core.memory cimport Arena, allocate, allocate_zeros, borrow
 from ..core.thread_pool cimport Worker, new_task, spawn
 from .error_estimates cimport estimate_leaf
 from .growth cimport growth_task
 from .nodes cimport (
     EVERY_BRANCH,
+    ClassMasses,
     Summary,
+    classes_of,
+    count_to_keep,
+    keep_classes,
     lone_node,
     make_leaf,
     no_cases,
+    size_to_keep,
     summarise,
     summary_of,
     weigh,
 )
 from .partition cimport (
     Partition,
+    add_to_branch,
     complete_masses,
     copy_fractions,
+    deal,
     divide,
+    find_outside,
+    masses_of,
     share_out,
     weigh_branches,
 )
-from .problem cimport Mass, column_for
+from .problem cimport Mass
 from .verdicts cimport (
     MAKE_LEAF,
     RAISE,
@@ -52,6 +62,7 @@ cdef enum Purpose:
 
 cdef enum:
     EFFORT_PER_CASE = 8  # a visit leads to several more
+    FEWEST_TO_SIFT = 32
 
 cdef struct Branch:
     Py_ssize_t start  # of its known cases
@@ -71,9 +82,10 @@ cdef struct Visit:
     float* estimate
     Case* cases
     Py_ssize_t count
+    ClassMasses classes  # of them, and of any that the node's masses already count
     Case* own_cases  # if not a slice of the parent's
     Branch* parts
-    int largest  # its cases come last, next to the unknown ones, and it works on both in place
+    int largest  # its cases come last, after the unknown ones, and it works on both in place
     Case* unknown  # at their full weights
     Py_ssize_t n_unknown
     float pool_estimate
@@ -95,9 +107,17 @@ cdef void release_visit(Task* task) noexcept nogil:
 
 
 cdef Visit* new_visit(
-    const Problem* problem, Node* node, Purpose purpose, Py_ssize_t count, float* estimate
+    const Problem* problem,
+    Node* node,
+    Purpose purpose,
+    Py_ssize_t count,
+    ClassMasses classes,
+    float* estimate,
 ) except NULL nogil:
-    cdef Visit* visit = <Visit*>new_task(sizeof(Visit), enter, release_visit)
+    cdef int n_kept = count_to_keep(problem, classes)
+    cdef size_t size = sizeof(Visit) + size_to_keep(problem, n_kept)
+    cdef Visit* visit = <Visit*>new_task(size, enter, release_visit)
+    visit.classes = keep_classes(problem, classes, n_kept, <Mass*>(visit + 1))
     visit.problem, visit.node, visit.purpose = problem, node, purpose
     visit.count, visit.estimate = count, estimate
     return visit
@@ -106,7 +126,7 @@ cdef Visit* new_visit(
 cdef Task* pruning_task(
     const Problem* problem, Node* node, Case* cases, Py_ssize_t count
 ) except NULL nogil:
-    cdef Visit* visit = new_visit(problem, node, PRUNE, count, &node.errors)
+    cdef Visit* visit = new_visit(problem, node, PRUNE, count, classes_of(node), &node.errors)
     visit.cases = visit.own_cases = cases
     visit.may_regrow = problem.policy.regrow
     return &visit.task
@@ -141,60 +161,79 @@ cdef int enter_as_trial(Task* task, Worker* worker) except -1 nogil:
     return enter(task, worker)
 
 
-cdef float weigh_node(Visit* visit, Partition* partition, Arena* scratch) except -1 nogil:
-    cdef const Problem* problem = visit.problem
-    cdef Py_ssize_t n_classes = problem.n_classes
-    cdef Mass* totals = <Mass*>borrow(scratch, n_classes * sizeof(Mass))
-    cdef Mass* masses
-    cdef const Mass* counted
-    cdef int branch, label
-    memcpy(totals, partition.masses - n_classes, n_classes * sizeof(Mass))
-    for branch in range(partition.n_branches):
-        masses = partition.masses + branch * n_classes
-        counted = visit.node.children[branch].masses
-        if visit.purpose == TRY_ADDING and counted != NULL:
-            for label in range(n_classes):
-                masses[label] += counted[label]
-        for label in range(n_classes):
-            totals[label] += masses[label]
-    if is_trial(visit):
-        return summarise(problem, totals).weight
-    weigh(problem, visit.node, totals)
-    return visit.node.weight
-
-
-cdef int group_cases(Visit* visit, const Partition* partition, Arena* scratch) except -1 nogil:
-    """Order the cases by branch, and set the unknown ones aside."""
-    cdef Branch* parts = visit.parts
-    cdef Py_ssize_t* places = <Py_ssize_t*>borrow(
-        scratch, (partition.n_branches + 1) * sizeof(Py_ssize_t)
-    ) + 1
-    cdef Py_ssize_t i, place = 0
+cdef int majority_branch(const Node* node) noexcept nogil:
+    """The one with most of the weight, if it takes a range of codes; or else -1."""
     cdef int branch
-    visit.largest = 0
-    for branch in range(partition.n_branches):
-        if partition.counts[branch] > partition.counts[visit.largest]:
-            visit.largest = branch
-    for branch in range(partition.n_branches):
-        if branch != visit.largest:
-            places[branch] = place
-            place += partition.counts[branch]
-    places[visit.largest] = place
-    places[EVERY_BRANCH] = visit.count - visit.n_unknown
-    for branch in range(partition.n_branches):
-        parts[branch].start, parts[branch].share = places[branch], partition.shares[branch]
+    for branch in range(1, node.test.n_branches if node.test.routes == NULL else 0):
+        if 2 * node.children[branch].weight >= node.weight:
+            return branch
+    return -1
 
+
+cdef Py_ssize_t sift(Visit* visit, int branch, Arena* scratch) except -1 nogil:
+    """Bring the cases that do not take just this branch to the front, and count them."""
+    cdef uint32_t cut = visit.node.test.cut, low = branch + 1, high = low
+    if cut:
+        low = <uint32_t>FIRST_VALUE if branch == 1 else cut + 1
+        high = cut if branch == 1 else UINT32_MAX
+    cdef uint32_t* places = <uint32_t*>borrow(scratch, (visit.count + 1) * sizeof(uint32_t))
     cdef Case* cases = visit.cases
-    cdef Case* before = <Case*>borrow(scratch, visit.count * sizeof(Case))
-    memcpy(before, cases, visit.count * sizeof(Case))
-    for i in range(visit.count):
-        branch = partition.branches[i]
-        place = places[branch]
-        places[branch] = place + 1
-        cases[place] = before[i]
+    cdef Py_ssize_t i, count = find_outside(
+        visit.problem, visit.node.test.attribute, low, high, cases, visit.count, places
+    )
+    for i in range(count):
+        cases[i], cases[places[i]] = cases[places[i]], cases[i]
+    return count
+
+
+cdef Py_ssize_t divide_cases(
+    Visit* visit, bint may_sift, Arena* scratch, Partition* partition
+) except -1 nogil:
+    """Most tests set a few cases aside, so the others' masses are found by subtraction. Return how
+    many cases, from the first, `partition` has branches for; the rest take the largest."""
+    cdef const Node* node = visit.node
+    cdef Py_ssize_t j, count = visit.count
+    cdef int branch, largest = majority_branch(node) if may_sift and count >= FEWEST_TO_SIFT else -1
+    if largest >= 0:
+        count = sift(visit, largest, scratch)
+    divide(visit.problem, &node.test, visit.cases, count, visit.classes, scratch, partition)
+    for branch in range(partition.n_branches if visit.purpose == TRY_ADDING else 0):
+        if branch != largest:
+            add_to_branch(partition, branch, classes_of(node.children[branch]))
+    visit.largest = max(largest, 0)
+    if largest < 0:
+        for branch in range(partition.n_branches):
+            if partition.counts[branch] > partition.counts[visit.largest]:
+                visit.largest = branch
+        return count
+    cdef Mass* masses = masses_of(partition, largest).masses
+    memcpy(masses, visit.classes.masses, partition.n_labels * sizeof(Mass))
+    for branch in range(EVERY_BRANCH, partition.n_branches):
+        for j in range(0 if branch == largest else partition.n_labels):
+            masses[j] -= masses_of(partition, branch).masses[j]
+    partition.counts[largest] = visit.count - count
+    return count
+
+
+cdef int group_cases(
+    Visit* visit, const Partition* partition, Py_ssize_t count, Arena* scratch
+) except -1 nogil:
+    """Order so many of the cases by branch, and set the unknown ones aside."""
+    cdef Case** targets = <Case**>borrow(scratch, (partition.n_branches + 1) * sizeof(Case*)) + 1
+    cdef Py_ssize_t place = 0
+    cdef int branch
+    for branch in range(partition.n_branches):
+        visit.parts[branch].start, visit.parts[branch].share = place, partition.shares[branch]
+        targets[branch] = visit.cases + place
+        place += partition.counts[branch] * (branch != visit.largest)
+    visit.parts[visit.largest].start = place
+    targets[EVERY_BRANCH] = visit.cases + place
+    targets[visit.largest] = visit.cases + place + visit.n_unknown
+    cdef size_t size = count * sizeof(Case)
+    deal(partition, <Case*>memcpy(borrow(scratch, size), visit.cases, size), count, targets)
     if visit.n_unknown:
-        visit.unknown = <Case*>allocate(visit.n_unknown * sizeof(Case))
-        memcpy(visit.unknown, cases + visit.count - visit.n_unknown, visit.n_unknown * sizeof(Case))
+        size = visit.n_unknown * sizeof(Case)
+        visit.unknown = <Case*>memcpy(allocate(size), visit.cases + place, size)
     return 0
 
 
@@ -209,16 +248,24 @@ cdef inline bint has_subtrees(const Node* node) noexcept nogil:
 cdef bint is_unchanged(const Visit* visit, const Partition* partition, int branch) noexcept nogil:
     """Whether a subtree gets just the cases that it was last pruned with."""
     cdef const Node* child = visit.node.children[branch]
-    cdef Py_ssize_t label, n_classes = visit.problem.n_classes
     if visit.n_unknown or not child.pruned or visit.purpose == PRUNE or visit.purpose == TRY:
         return False
-    for label in range(n_classes):
-        if child.masses[label] != partition.masses[branch * n_classes + label]:
+    if visit.purpose == TRY_ADDING:
+        return partition.counts[branch] == 0
+    cdef const Mass* masses = masses_of(partition, branch).masses
+    cdef Mass surplus
+    cdef int j, kept = 0
+    for j in range(partition.n_labels):
+        surplus = masses[j]
+        if kept < child.n_labels and child.labels[kept] == partition.labels[j]:
+            surplus -= child.masses[kept]
+            kept += 1
+        if surplus:
             return False
-    return True
+    return kept == child.n_labels
 
 
-cdef int visit_child(Visit* visit, int branch, Worker* worker) except -1 nogil:
+cdef int visit_child(Visit* visit, int branch, ClassMasses classes, Worker* worker) except -1 nogil:
     cdef Branch* part = &visit.parts[branch]
     cdef Purpose purpose = visit.purpose
     if purpose == PRUNE_AGAIN and visit.n_unknown:  # a share may have shrunk
@@ -228,6 +275,7 @@ cdef int visit_child(Visit* visit, int branch, Worker* worker) except -1 nogil:
         visit.node.children[branch],
         purpose,
         part.count + visit.n_unknown,
+        classes,
         &part.estimate,
     )
     child.branch, child.may_regrow = branch, visit.may_regrow
@@ -235,9 +283,7 @@ cdef int visit_child(Visit* visit, int branch, Worker* worker) except -1 nogil:
         child.task.step = enter_with_fractions
     else:
         child.cases = visit.cases + part.start
-        copy_fractions(
-            visit.problem, visit.unknown, visit.n_unknown, part.share, child.cases + part.count
-        )
+        copy_fractions(visit.problem, visit.unknown, visit.n_unknown, part.share, child.cases)
     spawn(worker, &visit.task, &child.task, child.count * EFFORT_PER_CASE)
     return 0
 
@@ -249,21 +295,24 @@ cdef int enter(Task* task, Worker* worker) except -1 nogil:
     cdef Partition partition
     if node.test.n_branches == 0:
         return 0
-    divide(problem, &node.test, visit.cases, visit.count, &worker.scratch, &partition)
-    share_out(problem, &partition, weigh_node(visit, &partition, &worker.scratch))
+    cdef bint goes_on = has_subtrees(node)
+    cdef Py_ssize_t n_divided = divide_cases(visit, goes_on, &worker.scratch, &partition)
+    if not is_trial(visit):
+        weigh(problem, node, visit.classes)
+    share_out(problem, &partition, summarise(problem, visit.classes).weight)
     weigh_branches(problem, &partition, True)
     visit.n_unknown = partition.counts[EVERY_BRANCH]
     visit.parts = <Branch*>allocate_zeros(partition.n_branches * sizeof(Branch))
-    if visit.n_unknown or has_subtrees(node):
-        group_cases(visit, &partition, &worker.scratch)
+    if visit.n_unknown or goes_on:
+        group_cases(visit, &partition, n_divided, &worker.scratch)
 
-    cdef size_t size = problem.n_classes * sizeof(Mass)
-    cdef Mass* pool = <Mass*>memset(borrow(&worker.scratch, size), 0, size)
+    cdef size_t size = partition.n_labels * sizeof(Mass)
+    cdef ClassMasses classes, pool = visit.classes
+    pool.masses = <Mass*>memset(borrow(&worker.scratch, size), 0, size)
     cdef float pool_weight = 0
-    cdef Mass* masses = NULL
     cdef Node* child
     cdef Branch* part
-    cdef int branch, label
+    cdef int branch, j
     for branch in range(partition.n_branches):
         child, part = node.children[branch], &visit.parts[branch]
         part.count = partition.counts[branch]
@@ -271,25 +320,26 @@ cdef int enter(Task* task, Worker* worker) except -1 nogil:
             continue
         part.reached = True
         part.pooled = is_pooled(problem, partition.weights[branch])
-        if part.pooled or child.test.n_branches == 0:
-            masses = complete_masses(problem, &partition, branch, visit.unknown)
+        classes = masses_of(&partition, branch)
+        if visit.n_unknown:
+            complete_masses(problem, &partition, branch, visit.unknown)
         if part.pooled:
             pool_weight += partition.weights[branch]
-            for label in range(problem.n_classes):
-                pool[label] += masses[label]
+            for j in range(pool.count):
+                pool.masses[j] += classes.masses[j]
             if is_trial(visit):
                 continue
         if is_unchanged(visit, &partition, branch):
             part.estimate = child.errors
         elif child.test.n_branches:
-            visit_child(visit, branch, worker)
+            visit_child(visit, branch, classes, worker)
         elif is_trial(visit):
-            part.estimate = estimate_leaf(problem, summarise(problem, masses))
+            part.estimate = estimate_leaf(problem, summarise(problem, classes))
         else:
             if child == &no_cases:
-                node.children[branch] = child = lone_node(problem)
-            weigh(problem, child, masses)
-            child.errors = part.estimate = estimate_leaf(problem, summary_of(problem, child))
+                node.children[branch] = child = lone_node()
+            weigh(problem, child, classes)
+            child.errors = part.estimate = estimate_leaf(problem, summary_of(child))
             child.pruned = True
     cdef Summary pooled
     visit.pool_estimate = 0
@@ -301,14 +351,17 @@ cdef int enter(Task* task, Worker* worker) except -1 nogil:
     return 0
 
 
-cdef void restore_unknown(Visit* visit) noexcept nogil:
+cdef int restore_unknown(Visit* visit, Arena* scratch) except -1 nogil:
     """Put the unknown cases back at full weight, wherever the largest branch has left them."""
-    cdef NativeColumn column = column_for(visit.problem, visit.node.test.attribute, visit.count)
-    cdef Py_ssize_t i, kept = visit.parts[visit.largest].start
-    for i in range(kept, visit.count):
-        visit.cases[kept] = visit.cases[i]
-        kept += code_at(&column, visit.cases[i].row) != UNKNOWN
-    memcpy(visit.cases + kept, visit.unknown, visit.n_unknown * sizeof(Case))
+    cdef Case* cases = visit.cases + visit.parts[visit.largest].start
+    cdef Py_ssize_t i, count = visit.cases + visit.count - cases
+    cdef uint32_t* places = <uint32_t*>borrow(scratch, (count + 1) * sizeof(uint32_t))
+    find_outside(
+        visit.problem, visit.node.test.attribute, NOT_APPLICABLE, UINT32_MAX, cases, count, places
+    )
+    for i in range(visit.n_unknown):
+        cases[places[i]] = visit.unknown[i]
+    return 0
 
 
 cdef int raisable_branch(const Visit* visit) noexcept nogil:
@@ -354,7 +407,7 @@ cdef int sum_up(Task* task, Worker* worker) except -1 nogil:
             child.pruned, node.has_fractions = False, True
         node.has_fractions |= child.has_fractions
     if visit.n_unknown:
-        restore_unknown(visit)
+        restore_unknown(visit, &worker.scratch)
 
     visit.raised_estimate = INFINITY
     visit.raisable = raisable_branch(visit)
@@ -368,6 +421,7 @@ cdef int sum_up(Task* task, Worker* worker) except -1 nogil:
         child,
         TRY_ADDING if adding else TRY,
         visit.count - (visit.parts[visit.raisable].count if adding else 0),
+        visit.classes,
         &visit.raised_estimate,
     )
     trial.task.step = enter_as_trial
@@ -379,7 +433,7 @@ cdef int decide(Task* task, Worker* worker) except -1 nogil:
     cdef Visit* visit = <Visit*>task
     cdef const Problem* problem = visit.problem
     cdef Node* node = visit.node
-    cdef float as_leaf = estimate_leaf(problem, summary_of(problem, node))
+    cdef float as_leaf = estimate_leaf(problem, summary_of(node))
     free_scratch(visit)
     cdef Verdict verdict = verdict_of(as_leaf, visit.subtree_estimate, visit.raised_estimate)
     if verdict == MAKE_LEAF:

@@ -1,35 +1,33 @@
 """The linked nodes of a tree under construction."""
 
 from libc.stdlib cimport free
-from libc.string cimport memcpy
 
-from ..core.memory cimport allocate_zeros
-from .problem cimport weight_of
+from ..core.memory cimport allocate, allocate_zeros
 
 
-cdef Summary summarise(const Problem* problem, const Mass* masses) noexcept nogil:
-    cdef float weight = 0
-    cdef int label, best = 0
-    for label in range(problem.n_classes):
-        if masses[label]:
-            weight = weight + weight_of(problem, masses[label])
-            if masses[label] > masses[best]:
-                best = label
-    return Summary(best, weight, weight_of(problem, masses[best]))
+cdef int weigh(const Problem* problem, Node* node, ClassMasses classes) except -1 nogil:
+    cdef int count = count_to_keep(problem, classes)
+    cdef Mass* room = node.masses
+    if count > node.room or size_to_keep(problem, count) > size_to_keep(problem, node.room):
+        room = <Mass*>allocate(size_to_keep(problem, count))
+        if node.owns_masses:
+            free(node.masses)
+        node.room, node.owns_masses = count, True
+    refer_to(problem, node, keep_classes(problem, classes, count, room))
+    return 0
 
 
-cdef void weigh(const Problem* problem, Node* node, const Mass* masses) noexcept nogil:
-    """Give a node these class masses, and with them its weight and class."""
-    cdef Summary summary = summarise(problem, masses)
-    memcpy(node.masses, masses, problem.n_classes * sizeof(Mass))
-    node.label = summary.label
-    node.weight = summary.weight
-
-
-cdef Node* lone_node(const Problem* problem) except NULL nogil:
-    cdef Node* node = <Node*>allocate_zeros(sizeof(Node) + problem.n_classes * sizeof(Mass))
-    node.masses, node.stands_alone = <Mass*>(node + 1), True
+cdef Node* lone_node() except NULL nogil:
+    cdef Node* node = <Node*>allocate_zeros(sizeof(Node))
+    node.stands_alone = True
     return node
+
+
+cdef inline void free_leaf(Node* node) noexcept nogil:
+    if node.owns_masses:
+        free(node.masses)
+    if node.stands_alone:
+        free(node)
 
 
 cdef void make_leaf(Node* node) noexcept nogil:
@@ -45,11 +43,17 @@ cdef void make_leaf(Node* node) noexcept nogil:
                 child.next = current
                 current = child
         else:
-            free(current.children)
-            free(current.test.routes)
+            if current.children != NULL or current.test.routes != NULL:
+                free(current.children)
+                free(current.test.routes)
             current.children = NULL
             current.test = Test(0, 0, 0, NULL)
             child, current = current, current.next
-            if child.stands_alone and child != node:
-                free(child)
+            if child != node:
+                free_leaf(child)
     node.has_fractions = False
+
+
+cdef void free_tree(Node* root) noexcept nogil:
+    make_leaf(root)
+    free_leaf(root)

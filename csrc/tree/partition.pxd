@@ -1,34 +1,77 @@
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint32_t
 
 from ..core.memory cimport Arena
-from .nodes cimport Test
+from .nodes cimport ClassMasses, Test
 from .problem cimport Case, Mass, Problem
 
 
 # How a test divides some cases. Index EVERY_BRANCH, which is -1, holds the unknown ones.
 cdef struct Partition:
     int n_branches
+    int n_labels
+    const int* labels  # every class that may occur
+    const int* ranks  # by class, its place among them
     int32_t* branches  # by case
     Py_ssize_t* counts  # by branch
-    Mass* masses  # masses[branch * n_classes + label]
+    Mass* masses  # masses[branch * n_labels + rank]
     float* shares  # of the unknown cases, by branch
     float* weights  # by branch, with that share
 
+# Only the labels of `classes` matter.
 cdef int divide(
     const Problem* problem,
     const Test* test,
     const Case* cases,
     Py_ssize_t count,
+    ClassMasses classes,
     Arena* scratch,
     Partition* partition,
 ) except -1 nogil
+
+# Lists the places of the cases whose code is outside low..high, in room for one more than all.
+cdef Py_ssize_t find_outside(
+    const Problem* problem,
+    int attribute,
+    uint32_t low,
+    uint32_t high,
+    const Case* cases,
+    Py_ssize_t count,
+    uint32_t* places,
+) noexcept nogil
+
+# Copies each case to its branch's target, which it advances.
+cdef void deal(
+    const Partition* partition, const Case* cases, Py_ssize_t count, Case** targets
+) noexcept nogil
+
+# Sends those unknown cases down no branch that weigh too little to be worth copying.
+cdef void drop_tiny(
+    const Problem* problem, const Case* cases, Py_ssize_t count, Partition* partition
+) noexcept nogil
+
 cdef void share_out(const Problem* problem, Partition* partition, float weight) noexcept nogil
 cdef void weigh_branches(const Problem* problem, Partition* partition, bint plain) noexcept nogil
 
 # Adds a branch's share of the unknown cases to its masses, and returns them.
-cdef Mass* complete_masses(
+cdef ClassMasses complete_masses(
     const Problem* problem, Partition* partition, int branch, const Case* unknown
 ) noexcept nogil
 cdef void copy_fractions(
     const Problem* problem, const Case* cases, Py_ssize_t count, float share, Case* fractions
 ) noexcept nogil
+
+
+cdef inline ClassMasses masses_of(const Partition* partition, Py_ssize_t branch) noexcept nogil:
+    return ClassMasses(
+        partition.masses + branch * partition.n_labels, partition.labels, partition.n_labels
+    )
+
+
+cdef inline void add_to_branch(
+    Partition* partition, Py_ssize_t branch, ClassMasses classes
+) noexcept nogil:
+    """Each of these classes must be one of the partition's."""
+    cdef Mass* masses = masses_of(partition, branch).masses
+    cdef int j
+    for j in range(classes.count):
+        masses[partition.ranks[classes.labels[j]]] += classes.masses[j]

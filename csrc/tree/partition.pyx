@@ -1,16 +1,42 @@
 """Sends cases down the branches of a test, those with an unknown value in fractions."""
 
+from libc.stdint cimport uint16_t, uint8_t
 from libc.string cimport memset
 
-from ..core.dataset cimport NativeColumn, code_address, code_at
+from ..core.dataset cimport Code, NativeColumn, code_address
 from ..core.intrinsics cimport prefetch
 from ..core.memory cimport borrow
-from .nodes cimport EVERY_BRANCH, branch_of
+from .nodes cimport EVERY_BRANCH, NO_BRANCH, branch_of
 from .problem cimport column_for, fraction_of, weight_of
 
 
 cdef enum:
-    LOOK_AHEAD = 64
+    LOOK_AHEAD = 48
+
+
+cdef inline const Code* code_of(const Code* codes, size_t stride, const Case* case) noexcept nogil:
+    return <const Code*>(<const char*>codes + case.row * stride)
+
+
+cdef inline Py_ssize_t fetch_first(
+    const NativeColumn* column, const Case* cases, Py_ssize_t count
+) noexcept nogil:
+    """Return how many cases have another to fetch in their turn."""
+    cdef Py_ssize_t i
+    for i in range(min(count, LOOK_AHEAD)):
+        prefetch(code_address(column, cases[i].row))
+    return max(count - LOOK_AHEAD, 0)
+
+
+cdef inline void read_codes(
+    const Code* codes, const NativeColumn* column, const Case* cases, Py_ssize_t count, int32_t* out
+) noexcept nogil:
+    cdef Py_ssize_t i, n_early = fetch_first(column, cases, count), stride = column.stride
+    for i in range(n_early):
+        prefetch(code_of(codes, stride, cases + i + LOOK_AHEAD))
+        out[i] = code_of(codes, stride, cases + i)[0]
+    for i in range(n_early, count):
+        out[i] = code_of(codes, stride, cases + i)[0]
 
 
 cdef int divide(
@@ -18,44 +44,123 @@ cdef int divide(
     const Test* test,
     const Case* cases,
     Py_ssize_t count,
+    ClassMasses classes,
     Arena* scratch,
     Partition* partition,
 ) except -1 nogil:
-    cdef Py_ssize_t i, n_classes = problem.n_classes, slots = test.n_branches + 1
-    cdef size_t size = slots * (n_classes * sizeof(Mass) + sizeof(Py_ssize_t))
-    cdef Mass* masses = <Mass*>memset(borrow(scratch, size), 0, size) + n_classes
-    cdef Py_ssize_t* counts = <Py_ssize_t*>(masses + test.n_branches * n_classes) + 1
+    cdef Py_ssize_t i, branch, n_labels = classes.count, slots = test.n_branches + 1
+    cdef size_t size = slots * (n_labels * sizeof(Mass) + sizeof(Py_ssize_t))
+    cdef Mass* masses = <Mass*>memset(borrow(scratch, size), 0, size) + n_labels
+    cdef Py_ssize_t* counts = <Py_ssize_t*>(masses + test.n_branches * n_labels) + 1
     cdef int32_t* branches = <int32_t*>borrow(scratch, count * sizeof(int32_t))
     cdef float* shares = <float*>borrow(scratch, 2 * slots * sizeof(float))
+    cdef int* ranks = <int*>problem.labels
+    if n_labels < problem.n_classes:
+        ranks = <int*>borrow(scratch, problem.n_classes * sizeof(int))
+        for i in range(n_labels):
+            ranks[classes.labels[i]] = i
+
+    # Apart from the counting, which would hold up the reading, and in a loop that vectorises.
     cdef NativeColumn column = column_for(problem, test.attribute, count)
     cdef Test local = test[0]
-    cdef int32_t branch
-    for i in range(min(count, LOOK_AHEAD)):
-        prefetch(code_address(&column, cases[i].row))
+    if column.width == 1:
+        read_codes(<const uint8_t*>column.codes, &column, cases, count, branches)
+    elif column.width == 2:
+        read_codes(<const uint16_t*>column.codes, &column, cases, count, branches)
+    else:
+        read_codes(<const uint32_t*>column.codes, &column, cases, count, branches)
     for i in range(count):
-        if i + LOOK_AHEAD < count:
-            prefetch(code_address(&column, cases[i + LOOK_AHEAD].row))
-        branches[i] = branch = branch_of(&local, code_at(&column, cases[i].row))
+        branches[i] = branch_of(&local, branches[i])
+    for i in range(count):
+        branch = branches[i]
         counts[branch] += 1
-        masses[branch * n_classes + cases[i].label] += cases[i].mass
-    partition[0] = Partition(test.n_branches, branches, counts, masses, shares, shares + slots)
+        masses[branch * n_labels + ranks[cases[i].label]] += cases[i].mass
+    partition[0] = Partition(
+        test.n_branches, n_labels, classes.labels, ranks, branches, counts, masses, shares,
+        shares + slots,
+    )
     return 0
+
+
+cdef inline Py_ssize_t list_outside(
+    const Code* codes,
+    const NativeColumn* column,
+    uint32_t low,
+    uint32_t span,
+    const Case* cases,
+    Py_ssize_t count,
+    uint32_t* places,
+) noexcept nogil:
+    cdef Py_ssize_t i, n = 0, n_early = fetch_first(column, cases, count), stride = column.stride
+    for i in range(n_early):
+        prefetch(code_of(codes, stride, cases + i + LOOK_AHEAD))
+        places[n] = i
+        n += <uint32_t>(code_of(codes, stride, cases + i)[0] - low) > span
+    for i in range(n_early, count):
+        places[n] = i
+        n += <uint32_t>(code_of(codes, stride, cases + i)[0] - low) > span
+    return n
+
+
+cdef Py_ssize_t find_outside(
+    const Problem* problem,
+    int attribute,
+    uint32_t low,
+    uint32_t high,
+    const Case* cases,
+    Py_ssize_t count,
+    uint32_t* places,
+) noexcept nogil:
+    cdef NativeColumn column = column_for(problem, attribute, count)
+    cdef uint32_t span = high - low
+    if column.width == 1:
+        return list_outside(<const uint8_t*>column.codes, &column, low, span, cases, count, places)
+    if column.width == 2:
+        return list_outside(<const uint16_t*>column.codes, &column, low, span, cases, count, places)
+    return list_outside(<const uint32_t*>column.codes, &column, low, span, cases, count, places)
+
+
+cdef void deal(
+    const Partition* partition, const Case* cases, Py_ssize_t count, Case** targets
+) noexcept nogil:
+    cdef const int32_t* branches = partition.branches
+    cdef Case* target
+    cdef Py_ssize_t i
+    for i in range(count):
+        target = targets[branches[i]]
+        targets[branches[i]] = target + 1
+        target[0] = cases[i]
+
+
+cdef void drop_tiny(
+    const Problem* problem, const Case* cases, Py_ssize_t count, Partition* partition
+) noexcept nogil:
+    cdef Mass* masses = masses_of(partition, EVERY_BRANCH).masses
+    cdef Py_ssize_t i
+    for i in range(count):
+        if partition.branches[i] == EVERY_BRANCH:
+            if weight_of(problem, cases[i].mass // cases[i].copies) < 0.1:
+                partition.branches[i] = NO_BRANCH
+                masses[partition.ranks[cases[i].label]] -= cases[i].mass
+                partition.counts[EVERY_BRANCH] -= 1
 
 
 cdef inline double branch_weight(
     const Problem* problem, const Partition* partition, int branch, bint plain
 ) noexcept nogil:
     """The weight of the cases that take only this branch; if plain, without the cost factors."""
-    cdef const Mass* masses = partition.masses + <Py_ssize_t>branch * problem.n_classes
+    cdef const Mass* masses = masses_of(partition, branch).masses
     cdef Mass total = 0
-    cdef int label
+    cdef int j
     if plain and problem.policy.cost_weighted:
         return (
             weight_of(problem, masses[0]) / problem.policy.class_factors[0]
             + weight_of(problem, masses[1]) / problem.policy.class_factors[1]
         )
-    for label in range(problem.n_classes):
-        total += masses[label]
+    if partition.n_labels == 2:
+        return weight_of(problem, masses[0] + masses[1])
+    for j in range(partition.n_labels):
+        total += masses[j]
     return weight_of(problem, total)
 
 
@@ -89,22 +194,24 @@ cdef void weigh_branches(const Problem* problem, Partition* partition, bint plai
         )
 
 
-cdef Mass* complete_masses(
+cdef ClassMasses complete_masses(
     const Problem* problem, Partition* partition, int branch, const Case* unknown
 ) noexcept nogil:
-    cdef Mass* masses = partition.masses + <Py_ssize_t>branch * problem.n_classes
+    cdef ClassMasses classes = masses_of(partition, branch)
+    cdef const int* ranks = partition.ranks
     cdef float share = partition.shares[branch]
     cdef Py_ssize_t i
     for i in range(partition.counts[EVERY_BRANCH]):
-        masses[unknown[i].label] += fraction_of(problem, unknown[i].mass, share)
-    return masses
+        classes.masses[ranks[unknown[i].label]] += fraction_of(problem, unknown[i], share)
+    return classes
 
 
 cdef void copy_fractions(
     const Problem* problem, const Case* cases, Py_ssize_t count, float share, Case* fractions
 ) noexcept nogil:
     cdef Py_ssize_t i
+    cdef Mass mass
     for i in range(count):
-        fractions[i] = Case(
-            fraction_of(problem, cases[i].mass, share), cases[i].row, cases[i].label
-        )
+        mass = fraction_of(problem, cases[i], share)
+        fractions[i] = cases[i]
+        fractions[i].mass = mass

@@ -8,7 +8,7 @@ C5.0 keeps weights, counts and estimates in single precision, and its ties depen
 Every `float` in these kernels is therefore deliberate.
 """
 
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t
 
 from ..core.dataset cimport NativeColumn
 from .packed_rows cimport Positions
@@ -21,7 +21,8 @@ ctypedef int64_t Mass
 cdef struct Case:
     Mass mass
     uint32_t row
-    uint32_t label
+    uint16_t label
+    uint16_t copies  # it may stand for several (see data/twins.py), and then has the mass of all
 
 # See learn/policy.py for how each is derived.
 cdef struct Policy:
@@ -44,10 +45,13 @@ cdef struct Problem:
     Policy policy
     Positions positions
     const NativeColumn* columns
+    const uint16_t* row_labels
+    const int* labels  # 0, 1, 2 and so on
     int n_attributes
     int n_classes
     double unit  # the weight of a mass of 1; a power of two
     double per_weight  # 1 / unit
+    double log_confidence
 
 # A node as the search for a test sees it.
 cdef struct NodeStats:
@@ -89,7 +93,8 @@ cdef inline Mass mass_reaching(const Problem* problem, double weight) noexcept n
     return <Mass>exact + (<Mass>exact < exact)
 
 
-cdef inline Mass fraction_of(const Problem* problem, Mass mass, float share) noexcept nogil:
+cdef inline Mass fraction_of(const Problem* problem, Case case, float share) noexcept nogil:
     """Never zero, so that a histogram bin is empty only if it has no cases."""
+    cdef Mass mass = case.mass if case.copies == 1 else case.mass // case.copies
     cdef float weight = <float>weight_of(problem, mass) * share
-    return max(<Mass>(weight * problem.per_weight), 1)
+    return case.copies * max(<Mass>(weight * problem.per_weight), 1)

@@ -220,7 +220,7 @@ cdef int threshold_from_bins(
             label = stats.classes[j]
             mass = bins[label * stride + code]
             entries[count] = Entry(code, count)
-            cells[count] = Case(mass, 0, label)
+            cells[count] = Case(mass, 0, label, 1)
             count += mass != 0
     cdef Mass* totals = <Mass*>borrow(scratch, stats.problem.n_classes * sizeof(Mass))
     for label in stats.classes[:stats.n_present]:

@@ -6,8 +6,11 @@ from libc.math cimport rintf
 from ..core.dataset cimport CONTINUOUS
 from ..core.entropy cimport Information, add_part, bits_in
 from .nodes cimport Node
-from .problem cimport Case, NodeStats, Problem, mass_reaching, weight_of
+from .problem cimport Mass, NodeStats, Problem, mass_reaching, weight_of
 
+
+cdef enum:
+    SWARM_BRANCHES = 10
 
 cdef enum Verdict:
     UNDECIDED
@@ -22,28 +25,29 @@ cdef inline float leaf_allowance(const Problem* problem, const Node* node) noexc
 
 cdef inline bint may_split(const Problem* problem, const Node* node) noexcept nogil:
     return not (
-        <float>weight_of(problem, node.masses[node.label]) >= problem.policy.purity * node.weight
+        node.heaviest >= problem.policy.purity * node.weight
         or node.weight < 2 * problem.policy.min_cases
         or (problem.policy.leaves_per_case > 0 and leaf_allowance(problem, node) < 2)
     )
 
 
 cdef inline NodeStats stats_of(
-    const Problem* problem, const Node* node, int* classes
+    const Problem* problem, const Node* node, Mass* masses, int* classes
 ) noexcept nogil:
-    """`classes` is room for a list of them."""
+    """The last two are room for every class. A node that lists them all needs none for masses."""
     cdef Information information = Information(0, 0)
-    cdef int label, n_present = 0, most_branches = INT_MAX
-    for label in range(problem.n_classes):
-        if node.masses[label]:
-            classes[n_present] = label
+    cdef int j, n_present = 0, most_branches = INT_MAX
+    masses = node.masses if node.n_labels == problem.n_classes else masses
+    for j in range(node.n_labels):
+        if node.masses[j]:
+            classes[n_present], masses[node.labels[j]] = node.labels[j], node.masses[j]
             n_present += 1
-            add_part(&information, weight_of(problem, node.masses[label]))
+            add_part(&information, weight_of(problem, node.masses[j]))
     if problem.policy.leaves_per_case > 0:
         most_branches = <int>leaf_allowance(problem, node) + 1
     return NodeStats(
         problem,
-        node.masses,
+        masses,
         classes,
         n_present,
         node.weight,
@@ -58,12 +62,8 @@ cdef inline bint would_swarm(
     const Problem* problem, Py_ssize_t count, Py_ssize_t n_unknown, int n_branches
 ) noexcept nogil:
     """Whether growth drops the tiny fractions among the cases that go down every branch."""
-    cdef bint many = count > 1000 and 2 * n_unknown > count and n_branches >= 10
+    cdef bint many = count > 1000 and 2 * n_unknown > count and n_branches >= SWARM_BRANCHES
     return many and not problem.policy.release_8
-
-
-cdef inline bint is_tiny(const Problem* problem, Case case) noexcept nogil:
-    return weight_of(problem, case.mass) < 0.1
 
 
 cdef inline bint collapses(const Problem* problem, float errors, float as_leaf) noexcept nogil:

@@ -1,0 +1,63 @@
+"""Finds the cases that have no known number and are alike in all else, as a left join leaves them.
+
+Each goes down every branch of every numeric test, so a tree does better to take them as one.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.arrays import Array, Singles
+from c45py.data.dataset import View
+from c45py.data.schema import UNKNOWN
+
+FEWEST_BLANK = 200
+
+
+class Twins(NamedTuple):
+    kept: Array  # the places of the cases that stand for all
+    stand_ins: Array  # by case, a place in `kept`
+
+    @property
+    def copies(self) -> Array:
+        return np.bincount(self.stand_ins).astype(np.uint32)
+
+
+def blank_twins(
+    view: View, attributes: Iterable[int], weights: Singles | None = None
+) -> Twins | None:
+    """They share these attributes' values, a class and a weight. None if there are few."""
+    columns = {number: view.dataset.columns[number] for number in attributes}
+    numeric = [number for number, column in columns.items() if column.values is not None]
+    if not numeric or not all(columns[number].has_unknown for number in numeric):
+        return None
+    blank = np.flatnonzero(view.codes(numeric[0]) == UNKNOWN)
+    for number in numeric[1:]:
+        blank = blank[view.take(blank).codes(number) == UNKNOWN]
+        if len(blank) < FEWEST_BLANK:
+            return None
+    cases = view.take(blank)
+    kinds = _ranks(cases.labels if weights is None else _pairs(cases.labels, weights[blank]))
+    for number in sorted(columns.keys() - numeric):
+        if 2 * kinds.max(initial=0) > len(blank):
+            return None
+        kinds = _ranks(_pairs(kinds, cases.codes(number)))
+    firsts = blank[np.unique(kinds, return_index=True)[1]]
+    if len(blank) - len(firsts) < max(FEWEST_BLANK, len(firsts)):
+        return None
+    originals = np.arange(len(view.rows))
+    originals[blank] = firsts[kinds]
+    is_kept = originals == np.arange(len(originals))
+    return Twins(np.flatnonzero(is_kept), (is_kept.cumsum() - 1)[originals])
+
+
+def _pairs(firsts: Array, seconds: Array) -> Array:
+    """Of numbers of at most four bytes."""
+    pairs: Array = firsts.astype(np.int64) << 32 | seconds.view(f"u{seconds.itemsize}")
+    return pairs
+
+
+def _ranks(keys: Array) -> Array:
+    ranks: Array = np.unique(keys, return_inverse=True)[1]
+    return ranks
