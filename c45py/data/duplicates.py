@@ -31,7 +31,8 @@ def duplicate_share(training: View, test: View | None) -> float:
         pairs = np.unique(np.column_stack([theirs, groups.astype(np.uint64)]), axis=0)
         hashes, n_groups = np.unique(pairs[:, 0], return_counts=True)
         theirs = hashes[n_groups > 1]
-    return float(np.isin(ours, theirs).mean())
+    matched = set(theirs.tolist())  # np.isin would import much
+    return sum(each in matched for each in ours.tolist()) / len(ours)
 
 
 def runs_of_copies(view: View) -> Array | None:

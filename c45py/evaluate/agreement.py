@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from c45py._kernels.core.counting import count_codes
 from c45py.arrays import Array, Labels
 
 
@@ -38,8 +39,8 @@ class SparseConfusion(NamedTuple):
 
 def confusion_matrix(truth: Labels, predicted: Labels, n_classes: int) -> Array:
     """By true class, then predicted class."""
-    cells = np.bincount(truth.astype(np.intp) * n_classes + predicted, minlength=n_classes**2)
-    return cells.reshape(n_classes, n_classes)
+    cells = truth.astype(np.uint32) * n_classes + predicted.astype(np.uint32)
+    return count_codes(cells, n_classes**2).astype(np.int64).reshape(n_classes, n_classes)
 
 
 def _ratio(part: int, whole: int) -> float | None:

@@ -91,5 +91,4 @@ def _usage(view: View, consulted: Consultations) -> dict[int, int]:
         for source in attribute.inputs:
             known = view.codes(source) != UNKNOWN
             consulted.add(source, consulted.cases(number) & known)
-    counts = {a: int(np.count_nonzero(consulted.cases(a))) for a in consulted.attributes()}
-    return dict(sorted(counts.items(), key=lambda item: -item[1]))
+    return dict(sorted(consulted.counts().items(), key=lambda item: -item[1]))

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from c45py._kernels.core.counting import count_codes
 from c45py.arrays import Array, Doubles, Labels, Mask, Singles
 from c45py.data.dataset import View
 from c45py.models.calibration import Calibration
@@ -29,10 +30,11 @@ class Consultations:
     def add(self, attribute: int, cases: Mask) -> None:
         self.bits[attribute // 8] |= cases.view(np.uint8) << attribute % 8
 
-    def attributes(self) -> list[int]:
-        """Those consulted for any case."""
-        anywhere = np.unpackbits(np.bitwise_or.reduce(self.bits, axis=1), bitorder="little")
-        return np.flatnonzero(anywhere).tolist()
+    def counts(self) -> dict[int, int]:
+        """Of the cases, by attribute; only those consulted for some."""
+        bits = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
+        by_byte = np.array([count_codes(row, 256) for row in self.bits], np.int64).reshape(-1, 256)
+        return {n: count for n, count in enumerate((by_byte @ bits).ravel().tolist()) if count}
 
 
 class Classifier(Protocol):

@@ -27,7 +27,8 @@ cdef struct TaskQueue:
     pthread_mutex_t lock
     pthread_cond_t changed
     Task* top
-    int n_idle
+    int n_threads
+    int n_busy
     bint done
     bint shared  # whether other threads may be at work
     unsigned char* stop
@@ -41,6 +42,6 @@ cdef struct Worker:
 
 cdef Task* new_task(size_t size, TaskFunction step, Release release) except NULL nogil
 cdef void spawn(Worker* worker, Task* parent, Task* child, Py_ssize_t effort) noexcept nogil
-cdef int workers_for(Worker* worker, Py_ssize_t effort) noexcept nogil
+cdef int parts_for(Worker* worker, Py_ssize_t effort) noexcept nogil
 cdef int run_tasks(Task* root, object workers) except -1
 cdef int run_alone(Task* root, const unsigned char* stop) except -1 nogil

@@ -22,6 +22,7 @@ cdef extern from "<pthread.h>" nogil:
 
 cdef enum:
     WORTH_SHARING = 16384  # about what it costs to wake a thread
+    LONG_EFFORT = 1 << 22
     SCRATCH_KEPT = 6 << 20
 
 
@@ -47,11 +48,14 @@ cdef void spawn(Worker* worker, Task* parent, Task* child, Py_ssize_t effort) no
     pthread_cond_signal(&queue.changed)
 
 
-cdef int workers_for(Worker* worker, Py_ssize_t effort) noexcept nogil:
-    """How many threads could usefully share this effort now."""
-    if effort < 4 * WORTH_SHARING:
+cdef int parts_for(Worker* worker, Py_ssize_t effort) noexcept nogil:
+    """Into how many parts to cut this effort now, for other threads to share."""
+    if effort < 4 * WORTH_SHARING or not worker.queue.shared or worker.queue.n_threads == 1:
         return 1
-    return min(1 + load_atomically(&worker.queue.n_idle), effort // (2 * WORTH_SHARING))
+    cdef int n_free = 1 + worker.queue.n_threads - load_atomically(&worker.queue.n_busy)
+    if effort > LONG_EFFORT:  # others may come free meanwhile, and parts may be uneven
+        return min(4 * worker.queue.n_threads, effort // (LONG_EFFORT // 16))
+    return min(n_free, effort // (2 * WORTH_SHARING))
 
 
 cdef Task* take(Worker* worker) noexcept nogil:
@@ -63,10 +67,10 @@ cdef Task* take(Worker* worker) noexcept nogil:
     if task != NULL or not queue.shared:
         return task
     pthread_mutex_lock(&queue.lock)
-    store_atomically(&queue.n_idle, queue.n_idle + 1)
+    store_atomically(&queue.n_busy, queue.n_busy - 1)
     while queue.top == NULL and not queue.done:
         pthread_cond_wait(&queue.changed, &queue.lock)
-    store_atomically(&queue.n_idle, queue.n_idle - 1)
+    store_atomically(&queue.n_busy, queue.n_busy + 1)
     task = queue.top
     if task != NULL:
         queue.top = task.below
@@ -125,7 +129,7 @@ cdef int work_through(Worker* worker) except -1 nogil:
 cdef int run_alone(Task* root, const unsigned char* stop) except -1 nogil:
     """Run `root` and all that it spawns on this thread."""
     cdef TaskQueue queue
-    queue.n_idle, queue.shared, queue.stop = 0, False, <unsigned char*>stop
+    queue.shared, queue.stop = False, <unsigned char*>stop
     cdef Worker worker = Worker(&queue, root, NULL, Arena(NULL, 0, 0))
     return work_through(&worker)
 
@@ -150,11 +154,14 @@ cdef class TaskPool:
 cdef int run_tasks(Task* root, object workers) except -1:
     """Run `root` and all that it spawns. Every thread has left them when this returns."""
     cdef TaskPool pool = TaskPool(workers.stop)
-    pool.queue.top = root
+    pool.queue.top, pool.queue.n_threads = root, workers.count
 
     def work(_number):
         cdef Worker worker = Worker(&pool.queue, NULL, NULL, Arena(NULL, 0, 0))
         with nogil:
+            pthread_mutex_lock(&pool.queue.lock)
+            store_atomically(&pool.queue.n_busy, pool.queue.n_busy + 1)
+            pthread_mutex_unlock(&pool.queue.lock)
             work_through(&worker)
 
     workers.map(work, range(workers.count))

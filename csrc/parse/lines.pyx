@@ -1,37 +1,53 @@
 """Quick looks at the lines of a text, without the GIL."""
 
-from libc.stdint cimport uint8_t
 from libc.string cimport strchr, strcspn, strstr
+
+
+cdef enum:
+    RUN = 224  # whole vectors, and few enough to count in a byte
+
+
+cdef dispatched_void count_equal(
+    const uint8_t* at, Py_ssize_t length, uint8_t byte, Py_ssize_t* count
+) noexcept nogil:
+    cdef Py_ssize_t i, total = 0
+    cdef uint8_t hits
+    while length > 0:
+        hits = 0
+        for i in range(min(length, RUN)):
+            hits += at[i] == byte
+        total, at, length = total + hits, at + RUN, length - RUN
+    count[0] = total
+
+
+cdef dispatched_void count_ends(
+    const uint8_t* at, Py_ssize_t length, Py_ssize_t* count
+) noexcept nogil:
+    cdef Py_ssize_t i, total = 0
+    cdef uint8_t hits
+    while length > 0:
+        hits = 0
+        for i in range(min(length, RUN)):
+            hits += (at[i] == ord("\n")) | ((at[i] == ord("\r")) & (at[i + 1] != ord("\n")))
+        total, at, length = total + hits, at + RUN, length - RUN
+    count[0] = total
 
 
 def count_line_ends(bytes text):
     """LF, CRLF and CR each count once."""
     cdef const uint8_t* at = text
-    cdef Py_ssize_t i, size, left = len(text), count = 0
-    cdef uint8_t hits
+    cdef Py_ssize_t count, length = len(text)
     with nogil:
-        while left > 0:
-            size, hits = min(left, 240), 0
-            for i in range(size):
-                hits += (at[i] == ord("\n")) | ((at[i] == ord("\r")) & (at[i + 1] != ord("\n")))
-            count += hits
-            at += size
-            left -= size
+        count_ends(at, length, &count)
     return count
 
 
 def count_bytes(bytes text, str wanted):
     cdef const uint8_t* at = text
-    cdef Py_ssize_t i, size, left = len(text), count = 0
-    cdef uint8_t hits, byte = ord(wanted)
+    cdef Py_ssize_t count, length = len(text)
+    cdef uint8_t byte = ord(wanted)
     with nogil:
-        while left > 0:
-            size, hits = min(left, 240), 0
-            for i in range(size):
-                hits += at[i] == byte
-            count += hits
-            at += size
-            left -= size
+        count_equal(at, length, byte, &count)
     return count
 
 

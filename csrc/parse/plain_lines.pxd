@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, uint16_t, uint64_t, uint8_t
 
 from .parsed_block cimport ParsedBlock
 from .plain_fields cimport Field
@@ -8,7 +8,7 @@ from .vocabulary cimport Words
 # The code of a field of up to eight bytes that was met lately.
 cdef struct RecentWord:
     uint64_t text
-    uint32_t field
+    uint64_t tag  # from its field and its length
     uint16_t code
 
 cdef struct LineReader:

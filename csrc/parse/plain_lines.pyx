@@ -4,6 +4,7 @@ The ends of the fields are found first, so that no cell waits for the one before
 meets only one kind of field. The run stops before the first line that needs more care.
 """
 
+from libc.stdint cimport uint32_t
 from libc.stdlib cimport free
 
 from ..core.intrinsics cimport (
@@ -20,6 +21,7 @@ from ..core.intrinsics cimport (
 from ..core.memory cimport allocate, allocate_zeros
 from .breaks cimport WINDOW
 from .forms cimport Span
+from .lines cimport count_equal
 from .parsed_block cimport CATEGORY, SKIPPED
 from .plain_fields cimport is_one_word, read_known_word, read_plain_number
 from .short_numbers cimport short_numbers
@@ -28,7 +30,7 @@ from .short_numbers cimport short_numbers
 cdef enum:
     CELLS_AT_ONCE = 4096  # their text and edges stay in the cache
     FEWEST_LINES = 16
-    RECENT_BITS = 11
+    RECENT_BITS = 10
     N_RECENT = 1 << RECENT_BITS
     LONGEST_PAUSE = 1024
     LONGEST_RUN = 1 << 30  # bytes
@@ -52,7 +54,7 @@ cdef int open_lines(LineReader* reader) except -1 nogil:
     reader.edges = <int32_t*>allocate(
         (reader.most_lines * (reader.n_fields + 1) + 2 * WINDOW) * sizeof(int32_t)
     )
-    reader.recent = <RecentWord*>allocate_zeros(N_RECENT * sizeof(RecentWord))
+    reader.recent = <RecentWord*>allocate_zeros(2 * N_RECENT * sizeof(RecentWord))
     return 0
 
 
@@ -85,20 +87,6 @@ cdef dispatched_void find_edges(
     count[0] = edges - reader.edges - 1
 
 
-cdef dispatched_void count_separators(
-    const uint8_t* text, Py_ssize_t length, uint8_t separator, Py_ssize_t* count
-) noexcept nogil:
-    cdef Py_ssize_t i
-    cdef uint8_t found
-    count[0] = 0
-    while length > 0:
-        found = 0
-        for i in range(min(length, 224)):
-            found += text[i] == separator
-        count[0] += found
-        text, length = text + 224, length - 224
-
-
 cdef Py_ssize_t count_whole_lines(
     const LineReader* reader, const uint8_t* text, Py_ssize_t stride, Py_ssize_t n_lines
 ) noexcept nogil:
@@ -112,7 +100,7 @@ cdef Py_ssize_t count_whole_lines(
             n_lines = line
             break
     while True:
-        count_separators(text, edges[n_lines * stride] + 1, reader.separator, &n_separators)
+        count_equal(text, edges[n_lines * stride] + 1, reader.separator, &n_separators)
         if n_separators == n_lines * (n_fields - 1):
             return n_lines
         n_lines //= 2
@@ -131,28 +119,40 @@ cdef inline Span span_of(const Column* column, Py_ssize_t line) noexcept nogil:
     return Span(at + (at[0] == ord(" ")), at + length_of(column, line))
 
 
-cdef inline uint64_t short_text(const Column* column, Py_ssize_t line) noexcept nogil:
-    return load_word(start_of(column, line)) << (64 - 8 * length_of(column, line))
+cdef inline uint64_t short_text(const uint8_t* at, size_t length) noexcept nogil:
+    return load_word(at) << ((0 - 8 * length) & 63)
+
+
+cdef inline uint64_t tag_of(uint64_t field, size_t length) noexcept nogil:
+    return ((field + 1) << 32) + length
 
 
 cdef inline RecentWord* place_of(RecentWord* recent, uint32_t field, uint64_t text) noexcept nogil:
-    return &recent[((text * 0x9E3779B97F4A7C15ULL) >> (64 - RECENT_BITS)) ^ (field * 37 % N_RECENT)]
+    """Each field has a window of the table, so that neighbouring fields seldom collide."""
+    return recent + field * 41 % N_RECENT + ((text * 0x9E3779B97F4A7C15ULL) >> (64 - RECENT_BITS))
 
 
 cdef dispatched_void read_recent_words(
-    Column* progress, RecentWord* recent, uint32_t field, uint16_t* cells
+    Column* column, RecentWord* recent, uint32_t field, uint16_t* cells
 ) noexcept nogil:
-    cdef Column column = progress[0]
+    cdef const uint8_t* text = column.text + 1
+    cdef Py_ssize_t stride = column.stride, before
+    cdef const int32_t* edges = column.edges + column.line * stride
+    cdef uint16_t* cell = cells + column.line
+    cdef const uint16_t* end = cells + column.n_lines
     cdef const RecentWord* word
-    cdef uint64_t text
-    while column.line < column.n_lines and <size_t>length_of(&column, column.line) - 1 < 8:
-        text = short_text(&column, column.line)
-        word = place_of(recent, field, text)
-        if word.text != text or word.field != field:
+    cdef uint64_t key
+    cdef size_t length
+    while cell < end:
+        before = edges[0]
+        length = edges[1] - before - 1
+        key = short_text(text + before, length)
+        word = place_of(recent, field, key)
+        if word.text != key or word.tag != tag_of(field, length):
             break
-        cells[column.line] = word.code
-        column.line += 1
-    progress.line = column.line
+        cell[0] = word.code
+        cell, edges = cell + 1, edges + stride
+    column.line = cell - cells
 
 
 cdef void read_words(
@@ -160,16 +160,18 @@ cdef void read_words(
 ) noexcept nogil:
     cdef Span span
     cdef uint64_t text
+    cdef size_t length
     read_recent_words(column, reader.recent, field, cells)
     while column.line < column.n_lines:
         span = span_of(column, column.line)
         if not read_known_word(reader.known, field, span.at, span.end, cells + column.line):
             return
+        length = length_of(column, column.line)
+        text = short_text(start_of(column, column.line), length)
         column.line += 1
-        if length_of(column, column.line - 1) <= 8:
-            text = short_text(column, column.line - 1)
+        if length <= 8:
             place_of(reader.recent, field, text)[0] = RecentWord(
-                text, field, cells[column.line - 1]
+                text, tag_of(field, length), cells[column.line - 1]
             )
             read_recent_words(column, reader.recent, field, cells)
 

@@ -77,6 +77,7 @@ cdef class TreeClassifier:
     cdef Prediction classify_from(self, Py_ssize_t row, int32_t node, Workspace work) noexcept nogil
     cdef Py_ssize_t fork(self, NodeRows group, Router router) noexcept nogil
     cdef Py_ssize_t fan_out(self, NodeRows group, Router router) noexcept nogil
+    cdef inline int32_t walk(self, Py_ssize_t row, int32_t node) noexcept nogil
     cdef void route(self, Router router, Py_ssize_t count, int32_t* at) noexcept nogil
     cdef int descend(self, const uint32_t* rows, Py_ssize_t count, int32_t* at) except -1 nogil
     cdef void mark_paths(self, const int32_t* at, Py_ssize_t count, Workspace work) noexcept nogil

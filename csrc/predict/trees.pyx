@@ -26,6 +26,7 @@ PAIR = np.dtype("i4, f4")
 
 cdef enum:
     MOST_CLASSES = 4096  # as in data/schema.py
+    FEW_ROWS = 6  # they are quicker taken one by one
 
 cdef struct Sides:
     Py_ssize_t n_low
@@ -261,6 +262,20 @@ cdef class TreeClassifier:
             router.refs[place] = router.spare[i]
         return n_groups
 
+    cdef inline int32_t walk(self, Py_ssize_t row, int32_t node) noexcept nogil:
+        """As far as one case goes whole."""
+        cdef const CodedTest* test = &self.tests[node]
+        cdef int32_t branch
+        while test.attribute >= 0:
+            branch = whole_branch(
+                test, &self.routes[0], code_at(&self.dataset.columns[test.attribute], row)
+            )
+            if branch < 0:
+                break
+            node = test.first_child + branch
+            test = &self.tests[node]
+        return node
+
     cdef void route(self, Router router, Py_ssize_t count, int32_t* at) noexcept nogil:
         cdef const NodeRows* bottom = router.groups
         cdef NodeRows group
@@ -272,7 +287,11 @@ cdef class TreeClassifier:
             router.groups -= 1
             group = router.groups[0]
             attribute = self.tests[group.node].attribute
-            if attribute >= 0 and group.start < group.stop:
+            if group.stop - group.start <= FEW_ROWS:
+                for ref in router.refs[group.start:group.stop]:
+                    at[ref.place] = self.walk(ref.row, group.node)
+                continue
+            if attribute >= 0:
                 if self.tests[group.node].cut:
                     group.start = group.stop - self.fork(group, router)
                     router.groups += 2

@@ -87,7 +87,7 @@ cdef class LoneSearch:
         cdef Arena* scratch = &self.worker.scratch
         empty_arena(scratch, scratch.size)
         cdef int* classes = <int*>borrow(scratch, self.problem.n_classes * sizeof(int))
-        self.stats = stats_of(&self.problem, &cases.leaf, NULL, classes)
+        self.stats = stats_of(&self.problem, &cases.leaf, cases.is_whole, NULL, classes)
         if cases.is_whole and n_attributes >= FEWEST_FOR_A_TABLE:
             tabulate_cuts(&self.stats, cases.count, scratch)
         self.cases, self.listed = cases, self.sets.cases_of(cases)

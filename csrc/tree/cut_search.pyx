@@ -14,7 +14,7 @@ A small node of whole cases needs the bounds only where cut_table.pyx finds a ne
 
 from libc.math cimport INFINITY, fabs, log2
 
-from ..core.entropy cimport WHOLE_NUMBERS, lg, quick_lg, x_lg_x
+from ..core.entropy cimport WHOLE_NUMBERS, lg, quick_lg, whole_lg, x_lg_x
 from ..core.memory cimport borrow
 from ..core.sorting cimport Entry
 from .cut_blocks cimport bound_blocks, gather
@@ -85,8 +85,8 @@ cdef double exact_bits(const NodeStats* stats, const Mass* masses) noexcept nogi
     return total * lg(total) - terms
 
 
-cdef inline double near_lg(double x) noexcept nogil:
-    return lg(x) if x < WHOLE_NUMBERS and <int>x == x else quick_lg(x)
+cdef inline double near_lg(double x, bint is_whole) noexcept nogil:
+    return whole_lg[<int>x] if is_whole and x < WHOLE_NUMBERS else quick_lg(x)
 
 
 cdef inline double near_bits(const NodeStats* stats, const Mass* masses) noexcept nogil:
@@ -97,8 +97,8 @@ cdef inline double near_bits(const NodeStats* stats, const Mass* masses) noexcep
     for label in stats.classes[:stats.n_present]:
         part = weight_of(stats.problem, masses[label])
         total += part
-        terms += part * near_lg(part)
-    return total * near_lg(total) - terms
+        terms += part * near_lg(part, stats.is_whole)
+    return total * near_lg(total, stats.is_whole) - terms
 
 
 cdef inline void copy_masses(const NodeStats* stats, const Mass* masses, Mass* copy) noexcept nogil:

@@ -4,6 +4,7 @@ from .problem cimport NodeStats, SplitCandidate
 
 
 # Fills in the multiway candidates, by attribute number, of the groups in positions start..stop.
+# It stops if there are too many for any to win (see split_choice.pxd), and says whether it did.
 cdef int grouped_splits(
     const NodeStats* stats,
     const NodeBuffers* buffers,

@@ -21,6 +21,7 @@ from ..core.vector_entropy cimport lg_of_each, spread, to_doubles, x_lg_x_of_eac
 from .discrete_splits cimport Baseline, baseline_given, multiway_width, raw_gain
 from .packed_rows cimport LANES, CodeRange, Positions, group_codes, group_end
 from .problem cimport Mass, weight_of
+from .split_choice cimport is_counted, too_many_candidates
 
 
 cdef enum:
@@ -139,8 +140,9 @@ cdef inline Doubles known_bits(const Scoring* scoring) noexcept nogil:
 
 
 cdef dispatched_void score_groups(
-    const Scoring* given, int start, int stop, SplitCandidate* candidates
+    const Scoring* given, int start, int stop, SplitCandidate* candidates, int* room
 ) noexcept nogil:
+    """Each candidate takes one from the `room`, and scoring stops when none is left."""
     cdef Scoring scoring = given[0]
     cdef const NodeStats* stats = scoring.stats
     cdef const Positions* positions = &stats.problem.positions
@@ -171,6 +173,9 @@ cdef dispatched_void score_groups(
             candidate.gain = is_allowed * raw_gain(baseline, lane_of_doubles(sums.bits, i))
             candidate.split = is_allowed * lane_of_doubles(splits, i)
             candidate.width = is_allowed * multiway_width(&stats.problem.columns[attribute])
+            room[0] -= is_counted(candidate)
+        if room[0] <= 0:
+            break
 
 
 cdef int grouped_splits(
@@ -189,8 +194,9 @@ cdef int grouped_splits(
         scoring.bins[j] = buffers.bins + stats.classes[j] * buffers.bin_stride
     if buffers.is_whole and stats.weight <= MOST_TABULATED:
         scoring.unit_bits = trailing_zeros(<uint64_t>stats.problem.per_weight)
-    score_groups(&scoring, start, stop, candidates)
-    return 0
+    cdef int room = too_many_candidates(stats)
+    score_groups(&scoring, start, stop, candidates, &room)
+    return room <= 0
 
 
 tabulate()

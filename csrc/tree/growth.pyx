@@ -12,7 +12,7 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from ..core.memory cimport Arena, allocate, borrow
-from ..core.thread_pool cimport Worker, new_task, spawn, workers_for
+from ..core.thread_pool cimport Worker, new_task, parts_for, spawn
 from .case_moves cimport Heirs, hand_down
 from .node_buffers cimport NodeBuffers, free_buffers, prepare_buffers
 from .nodes cimport (
@@ -79,7 +79,7 @@ cdef int share_attributes(
     NodeTask* job, AttributeWork work, int n_attributes, Worker* worker
 ) except -1 nogil:
     cdef Py_ssize_t effort = job.buffers.count * n_attributes
-    cdef int number, n_parts = max(1, min(workers_for(worker, effort), n_attributes))
+    cdef int number, n_parts = max(1, min(parts_for(worker, effort), n_attributes))
     cdef Part* part
     for number in range(1, n_parts):
         part = <Part*>new_task(sizeof(Part), do_part, release_part)
@@ -147,7 +147,7 @@ cdef int search(Task* task, Worker* worker) except -1 nogil:
     job.masses = <Mass*>allocate(problem.n_classes * (sizeof(Mass) + sizeof(int)) + size)
     cdef int* classes = <int*>(job.masses + problem.n_classes)
     job.candidates = <SplitCandidate*>memset(classes + problem.n_classes, 0, size)
-    job.stats = stats_of(problem, job.node, job.masses, classes)
+    job.stats = stats_of(problem, job.node, job.buffers.is_whole, job.masses, classes)
     prepare_buffers(&job.stats, &job.buffers)
     task.step = split
     return share_attributes(job, search_part, problem.positions.count, worker)

@@ -4,7 +4,7 @@ Cases of one class and weight tend to be neighbours. In such a run, the attribut
 counted sixteen at a time, by comparing each row with each code.
 """
 
-from libc.stdint cimport uint16_t, uint8_t
+from libc.stdint cimport uint16_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from ..core.dataset cimport Code
@@ -24,6 +24,7 @@ from .packed_rows cimport (
     CodeRange,
     Positions,
     group_codes,
+    group_end,
     offset_in_row,
 )
 from .problem cimport Case, Mass
@@ -67,7 +68,7 @@ cdef void count_singly(
     cdef int ungrouped = min(max(start, positions.n_grouped), stop)
     cdef int wide = min(max(start, positions.n_narrow), stop)
     cdef Py_ssize_t wide_offset = offset_in_row(&positions, wide)
-    cdef Py_ssize_t first_byte = offset_in_row(&positions, start) * (start > positions.n_compared)
+    cdef Py_ssize_t first_byte = offset_in_row(&positions, start)
     cdef Py_ssize_t last_byte = offset_in_row(&positions, stop) - 1
     cdef const Py_ssize_t* origins = positions.origins
     cdef const uint8_t* row
@@ -100,7 +101,13 @@ cdef inline void count_four_codes(
 
 
 cdef dispatched_void count_run(
-    const Positions* positions, const Case* cases, Py_ssize_t count, int start, int stop, Mass* bins
+    const Positions* positions,
+    const Case* cases,
+    Py_ssize_t count,
+    const Case* last,
+    int start,
+    int stop,
+    Mass* bins,
 ) noexcept nogil:
     cdef const uint8_t* rows[LONGEST_RUN]
     cdef Bytes tallies[MOST_COMPARED + 4]
@@ -109,9 +116,15 @@ cdef dispatched_void count_run(
     cdef Lanes counts
     cdef Py_ssize_t i, code, lowest
     cdef int group, end
-    cdef size_t mass = cases.mass
+    cdef const uint8_t* packed = positions.packed
+    cdef const uint8_t* ahead
+    cdef size_t mass = cases.mass, row_size = positions.row_size
+    cdef uint64_t in_use
     for i in range(count):
-        rows[i] = positions.packed + cases[i].row * positions.row_size
+        rows[i] = packed + cases[i].row * row_size
+        ahead = packed + min(cases + i + LOOK_AHEAD, last).row * row_size
+        prefetch(ahead + start)
+        prefetch(ahead + row_size - 1)
     while start < stop:
         end, lowest = min(start + WIDTH, stop), MOST_COMPARED
         for group in range(start, end, 4):
@@ -122,8 +135,9 @@ cdef dispatched_void count_run(
         for group in range(start, end, 4):
             codes = group_codes(positions, group)
             group_bins = <Lanes*>(bins + positions.origins[group])
+            in_use = (1ULL << 8 * (group_end(positions, group) - group)) - 1
             for code in range(codes.start, codes.stop):
-                counts = spread_bytes(load_word(<uint8_t*>&tallies[code] + group - start))
+                counts = spread_bytes(load_word(<uint8_t*>&tallies[code] + group - start) & in_use)
                 group_bins[code] += counts * mass
         start = end
 
@@ -133,6 +147,7 @@ cdef void fill_bins(
 ) noexcept nogil:
     cdef const Positions* positions = &stats.problem.positions
     cdef const Case* case = buffers.departed
+    cdef Mass* bins = buffers.bins
     cdef Py_ssize_t i, count = buffers.n_departed, stride = buffers.bin_stride
     cdef Py_ssize_t first_bin = positions.first_bins[start]
     cdef size_t size = (positions.first_bins[stop] - first_bin) * sizeof(Mass)
@@ -142,7 +157,7 @@ cdef void fill_bins(
     if case == NULL:
         case, count = buffers.cases, buffers.count
         for i in range(stats.n_present):
-            memset(buffers.bins + stats.classes[i] * stride + first_bin, 0, size)
+            memset(bins + stats.classes[i] * stride + first_bin, 0, size)
     cdef const Case* end = case + count
     cdef const Case* uncounted = case
     cdef const Case* run
@@ -152,10 +167,11 @@ cdef void fill_bins(
         while case < limit and case.mass == run.mass and case.label == run.label:
             case += 1
         if case - run >= SHORTEST_RUN:
-            count_singly(positions, uncounted, run, end - 1, start, stop, buffers.bins, stride)
-            count_singly(positions, run, case, end - 1, compared, stop, buffers.bins, stride)
+            count_singly(positions, uncounted, run, end - 1, start, stop, bins, stride)
             count_run(
-                positions, run, case - run, start, compared, buffers.bins + run.label * stride
+                positions, run, case - run, end - 1, start, compared, bins + run.label * stride
             )
+            if compared < stop:
+                count_singly(positions, run, case, end - 1, compared, stop, bins, stride)
             uncounted = case
-    count_singly(positions, uncounted, end, end - 1, start, stop, buffers.bins, stride)
+    count_singly(positions, uncounted, end, end - 1, start, stop, bins, stride)

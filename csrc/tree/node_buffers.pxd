@@ -40,7 +40,7 @@ cdef int prepare_buffers(const NodeStats* stats, NodeBuffers* buffers) except -1
 
 cdef enum:
     MOST_RANKED = 256
-    LIST_OVERHEAD = 2  # an entry for its length before it, and one after it for splitting to write
+    LIST_OVERHEAD = 5  # an entry for its length before it, and four after it for splitting to write
 
 
 cdef inline size_t lists_size(const Problem* problem, Py_ssize_t room) noexcept nogil:

@@ -125,7 +125,7 @@ cdef class PackedRows:
             for position in range(first, end):
                 positions.first_bins[position] = n_bins
                 positions.origins[position] = n_bins - size * lowest + position - first
-            if end - first == LANES and n_codes <= MOST_COMPARED:
+            if size > 1 and n_codes <= MOST_COMPARED:
                 positions.n_compared = end
             n_bins += size * (n_codes - lowest)
             first = end

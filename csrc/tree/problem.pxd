@@ -63,6 +63,7 @@ cdef struct NodeStats:
     double entropy
     int most_branches
     Mass heavy  # the minimum of cases
+    bint is_whole  # whether every case weighs one
     const int64_t* cut_table  # or NULL; see cut_table.pyx
 
 # The best test of one attribute at one node.

@@ -17,6 +17,13 @@ from .node_buffers cimport (
 from .problem cimport Case, column_for
 
 
+cdef extern from "entry_shuffles.h" nogil:
+    bint has_entry_shuffles()
+    void deal_entries(
+        const Entry* entries, Py_ssize_t count, const uint32_t* moves, int ahead, Entry** targets
+    )
+
+
 cdef enum:
     LOOK_AHEAD = 48
     MOST_CACHED = 1 << 16  # moves; more are fetched ahead
@@ -65,12 +72,14 @@ cdef int fill_list(
 cdef inline void split_in_two(
     const Entry* entries, Py_ssize_t count, const uint32_t* moves, bint fetches, Entry** targets
 ) noexcept nogil:
+    cdef Py_ssize_t i, n_dealt = count & ~3 if has_entry_shuffles() else 0
+    if n_dealt:
+        deal_entries(entries, n_dealt, moves, fetches * LOOK_AHEAD, targets)
     cdef Entry* first = targets[0]
     cdef Entry* second = targets[1]
     cdef Entry entry
-    cdef Py_ssize_t i
     cdef size_t move
-    for i in range(count):
+    for i in range(n_dealt, count):
         if fetches:
             prefetch(moves + entries[i + LOOK_AHEAD].index)
         move = moves[entries[i].index]
@@ -149,13 +158,16 @@ cdef int split_lists(
     cdef Entry** waiting = targets + n_children + 1
     cdef Entry* entries
     cdef Py_ssize_t n_discarded = buffers.count if n_children > 2 else 0
+    cdef size_t size
     cdef int i, position
     for i in range(n_children):
         waiting[i] = NULL
         n_discarded -= children[i].count - moves.n_shared
         if i > 0 and children[i].own_lists == NULL:
-            waiting[i] = <Entry*>borrow(scratch, (children[i].count + 1) * sizeof(Entry))
-    cdef Entry* discarded = <Entry*>borrow(scratch, (max(n_discarded, 0) + 1) * sizeof(Entry))
+            size = (children[i].count + LIST_OVERHEAD) * sizeof(Entry)
+            waiting[i] = <Entry*>borrow(scratch, size)
+    n_discarded = max(n_discarded, 0) + LIST_OVERHEAD
+    cdef Entry* discarded = <Entry*>borrow(scratch, n_discarded * sizeof(Entry))
     for position in range(start, stop):
         if problem.columns[problem.positions.attributes[position]].scale != CONTINUOUS:
             continue

@@ -1,11 +1,19 @@
 """Picks the test with the best gain ratio among those whose gain is respectable."""
 
+from libc.limits cimport INT_MAX
+from libc.math cimport exp2
+
 from ..core.dataset cimport CONTINUOUS, FIRST_VALUE, NativeColumn
 from ..core.entropy cimport lg
 from .problem cimport Policy
 
 
-cdef double LEAST_GAIN = 1e-4
+cdef int too_many_candidates(const NodeStats* stats) noexcept nogil:
+    cdef const Policy* policy = &stats.problem.policy
+    cdef double bits = 1.002 * stats.entropy * stats.weight + 0.001  # allowing for rounding
+    if policy.release_8 or not bits < 16 * policy.coding_cost_factor:
+        return INT_MAX
+    return <int>exp2(bits / policy.coding_cost_factor) + 1
 
 
 cdef int choose_attribute(const NodeStats* stats, const SplitCandidate* candidates) noexcept nogil:
@@ -17,7 +25,7 @@ cdef int choose_attribute(const NodeStats* stats, const SplitCandidate* candidat
     cdef bint counts
     cdef int attribute, n_candidates = 0, leader = -1
     for attribute in range(stats.problem.n_attributes):
-        counts = candidates[attribute].gain >= LEAST_GAIN
+        counts = is_counted(&candidates[attribute])
         total_gain += candidates[attribute].gain * counts
         n_candidates += counts
     if n_candidates == 0:
@@ -26,13 +34,13 @@ cdef int choose_attribute(const NodeStats* stats, const SplitCandidate* candidat
         policy.mean_gain_factor * (total_gain / n_candidates)
         + policy.coding_cost_factor * (lg(n_candidates) / stats.weight)
     )
-    floor = max(0.999 * floor, LEAST_GAIN)
     cdef float ratio, leading_ratio = 0
     for attribute in range(stats.problem.n_attributes):
         candidate = &candidates[attribute]
         ratio = candidate.gain / candidate.split
-        # One test, which seldom holds, is foreseen better than three.
-        counts = (candidate.gain >= floor) & (candidate.split > 0) & (ratio > 0.999 * leading_ratio)
+        # One test, which seldom holds, is foreseen better than several.
+        counts = is_counted(candidate) & (candidate.gain >= 0.999 * floor) & (candidate.split > 0)
+        counts &= ratio > 0.999 * leading_ratio
         if counts and (ratio > leading_ratio or is_simpler(candidate, &candidates[leader])):
             leader, leading_ratio = attribute, ratio
     return leader

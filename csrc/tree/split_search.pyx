@@ -118,6 +118,7 @@ cdef int search_bins(
     SplitCandidate* candidates,
     PendingCut* pending,
 ) except -1 nogil:
+    """Say whether the node may yet get a test."""
     cdef const Problem* problem = stats.problem
     cdef const Positions* positions = &problem.positions
     cdef Arena* scratch = &worker.scratch
@@ -132,8 +133,8 @@ cdef int search_bins(
         if takes_subsets(problem, column):
             break
         position = group_end(positions, position)
-    if position > start:
-        grouped_splits(stats, buffers, start, position, scratch, candidates)
+    if position > start and grouped_splits(stats, buffers, start, position, scratch, candidates):
+        return False
     for position in range(position, stop):
         rewind(scratch, mark)
         column = &problem.columns[positions.attributes[position]]
@@ -146,7 +147,7 @@ cdef int search_bins(
         else:
             discrete_split(stats, buffers, position, worker, candidate, NULL)
     rewind(scratch, mark)
-    return 0
+    return True
 
 
 cdef int search_lists(
@@ -193,11 +194,15 @@ cdef int find_candidates(
     SplitCandidate* candidates,
 ) except -1 nogil:
     cdef const Positions* positions = &stats.problem.positions
-    cdef int start = counted_start(positions, buffers.n_counted, part, n_parts)
-    cdef int stop = counted_start(positions, buffers.n_counted, part + 1, n_parts)
+    # Each part that counts must read every row, so no more of them do than there are threads.
+    cdef int n_counting = min(n_parts, worker.queue.n_threads) if n_parts > 1 else 1
+    cdef int share = part * n_counting // n_parts, next_share = (part + 1) * n_counting // n_parts
+    cdef int start = counted_start(positions, buffers.n_counted, share, n_counting)
+    cdef int stop = counted_start(positions, buffers.n_counted, next_share, n_counting)
     cdef PendingCut pending
     pending.column = NULL
-    search_bins(stats, buffers, start, stop, worker, candidates, &pending)
+    if not search_bins(stats, buffers, start, stop, worker, candidates, &pending):
+        return 0
     start = part_start(buffers.n_counted, positions.count, part, n_parts)
     stop = part_start(buffers.n_counted, positions.count, part + 1, n_parts)
     search_lists(stats[0], buffers, start, stop, worker, candidates, &pending)

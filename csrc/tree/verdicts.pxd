@@ -32,7 +32,7 @@ cdef inline bint may_split(const Problem* problem, const Node* node) noexcept no
 
 
 cdef inline NodeStats stats_of(
-    const Problem* problem, const Node* node, Mass* masses, int* classes
+    const Problem* problem, const Node* node, bint is_whole, Mass* masses, int* classes
 ) noexcept nogil:
     """The last two are room for every class. A node that lists them all needs none for masses."""
     cdef Information information = Information(0, 0)
@@ -54,6 +54,7 @@ cdef inline NodeStats stats_of(
         bits_in(information) / node.weight,
         most_branches,
         mass_reaching(problem, problem.policy.min_cases),
+        is_whole,
         NULL,
     )
 
