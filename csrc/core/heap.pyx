@@ -5,12 +5,13 @@ from .intrinsics cimport limit_heap, trim_heap
 
 
 cdef enum:
-    LARGE_BLOCK = 5 << 19
+    LARGE_BLOCK = 10 << 20
+    MOST_SPARE = 32 << 20
     WORTH_RELEASING = 16 << 20  # less is not worth mapping again
 
 
 def release_large_blocks_at_once():
-    limit_heap(LARGE_BLOCK, WORTH_RELEASING)
+    limit_heap(LARGE_BLOCK, MOST_SPARE)
 
 
 def release_freed_memory(Py_ssize_t about_bytes):

@@ -35,9 +35,9 @@ cdef void free_buffers(NodeBuffers* buffers) noexcept nogil:
 
 
 cdef int allocate_lists(const Problem* problem, NodeBuffers* buffers) except -1 nogil:
-    # Unknown values go to more than one child, which need more room than their parent.
-    cdef Py_ssize_t room = buffers.count + buffers.count // 8 * (buffers.count > 65536)
-    buffers.list_stride = buffers.list_room = room + LIST_OVERHEAD
+    # Children need more room than their parent, for their overheads and for unknown values.
+    cdef Py_ssize_t spare = buffers.count // (8 if buffers.count > 65536 else 16)
+    buffers.list_stride = buffers.list_room = buffers.count + spare + LIST_OVERHEAD
     buffers.lists = buffers.own_lists = <Entry*>allocate(lists_size(problem, buffers.list_room))
     return 0
 
