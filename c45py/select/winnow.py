@@ -1,5 +1,7 @@
 """C5.0's winnowing: a probe tree built on half the cases shows, on the rest, what matters."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from c45py.arrays import Labels
@@ -10,6 +12,7 @@ from c45py.learn.parameters import C50Parameters, LearnerParameters
 from c45py.learn.trees import probe_tree
 from c45py.learn.weights import initial_weights, weighting_costs
 from c45py.models.classifier import Consultations
+from c45py.models.tree import Tree
 from c45py.select.parameters import WinnowParameters
 from c45py.select.selection import Selection
 from c45py.workers import Workers
@@ -37,17 +40,11 @@ def winnow(
         return float(costs[predicted, truth].cumsum()[-1])  # in order, as C5.0 rounds it
 
     tree, grown = probe_tree(view.take(building), weights, probe, weighting, workers)
-    consulted = Consultations(check)
-    predicted = tree.predict(check, workers, consulted).labels
-    base = loss(predicted)
+    base, *losses = _blind_losses(tree, check, loss, workers)
     importances = dict.fromkeys(grown, 1.0)
     harmful = []
-    for attribute in tree.tested_attributes:
-        affected = consulted.cases(attribute)
-        blind = check.take(affected)._replace(dataset=view.dataset.without(attribute))
-        changed = predicted.copy()
-        changed[affected] = tree.predict(blind, workers).labels
-        if (without := loss(changed)) < base:
+    for attribute, without in zip(tree.tested_attributes, losses, strict=True):
+        if without < base:
             harmful.append(attribute)
         elif attribute in importances:
             importances[attribute] = float(np.float32(without / base if base else 1 + without))
@@ -60,3 +57,26 @@ def winnow(
             importances = {a: value for a, value in importances.items() if a not in harmful}
     ranked = dict(sorted(importances.items(), key=lambda item: -item[1]))
     return Selection("winnow", tuple(sorted(importances)), len(view.attributes), ranked)
+
+
+def _blind_losses(
+    tree: Tree, check: View, loss: Callable[[Labels], float], workers: Workers
+) -> list[float]:
+    """The tree's loss, and then its loss with each attribute that it tests unknown."""
+    attributes = tree.tested_attributes
+    workers = workers.for_cells(len(check.rows) * len(attributes))
+    # Cases that end at one node are put together, since they take much the same paths.
+    order = tree.locate(check, workers).argsort(kind="stable")
+    dataset = check.take(order).gather(attributes, workers)
+    check = dataset.view()
+    consulted, predicted = Consultations(check), np.empty_like(dataset.labels)
+    predicted[order] = tree.predict(check, workers, consulted).labels
+
+    def without(attribute: int, threads: Workers) -> float:
+        affected = consulted.cases(attribute)
+        blind = check.take(affected)._replace(dataset=dataset.without(attribute))
+        changed = predicted.copy()
+        changed[order[affected]] = tree.predict(blind, threads).labels
+        return loss(changed)
+
+    return [loss(predicted), *workers.share(without, attributes)]
