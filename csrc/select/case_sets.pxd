@@ -44,6 +44,7 @@ cdef struct Division:
     CaseSet** parts  # by branch; NULL for one without cases
     Division* base  # of an extra set: how the test divides the cases that are not listed
     Division* next  # of the same set
+    Node* first_subtree
     bint is_thinned
     bint is_best  # whether it is what growth makes of the attribute
     uint32_t count
@@ -61,6 +62,7 @@ cdef class CaseSets:
     cdef Division whole  # the root's source, which also closes the ring of stored cases
     cdef Arena kept
     cdef size_t kept_bytes
+    cdef size_t most_bytes  # beyond which all should be forgotten before the next tree
     cdef Arena passing
     cdef bint is_passing  # whether new sets go there, and are not to be kept
     cdef Arena scratch

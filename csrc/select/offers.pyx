@@ -142,7 +142,7 @@ cdef class Offers:
         if self.stop[0]:  # the test may be unfinished
             return &self.sets.whole
         test.routes = routes
-        if column.scale == CONTINUOUS:
+        if column.scale == CONTINUOUS and test.cut > candidate.below:
             test.cut = self.lowered(attribute, test.cut)
         division = self.sets.divide(cases, &test, NULL, False)
         division.is_best = True

@@ -32,7 +32,6 @@ cdef class SubsetTrees:
     cdef const uint8_t[::1] has_unknown
     cdef bint prunes_globally
     cdef object relabel
-    cdef size_t most_bytes
 
     def __cinit__(self, TreeBuilder builder, fold):
         self.builder, self.sets = builder, CaseSets()
@@ -40,7 +39,7 @@ cdef class SubsetTrees:
         self.held_rows, self.held_weights = fold.held_rows, fold.held_weights
         self.is_usable, self.has_unknown = fold.is_usable, fold.has_unknown
         self.costs, self.relabel = fold.costs, fold.relabel
-        self.prunes_globally, self.most_bytes = fold.prunes_globally, fold.most_bytes
+        self.prunes_globally, self.sets.most_bytes = fold.prunes_globally, fold.most_bytes
         cdef Py_ssize_t count = self.rows.shape[0]
         cdef Case* cases
         with nogil:
@@ -121,7 +120,7 @@ cdef class SubsetTrees:
                 for j in range(starts[i], stops[i]):
                     subset[size] = members[j]
                     size += self.is_usable[members[j]]
-                if self.sets.kept_bytes > self.most_bytes:
+                if self.sets.kept_bytes > self.sets.most_bytes:
                     self.sets.forget(self.builder.masses)
                     self.subtrees.forget()
                 root = self.subtrees.build(&subset[0], size)

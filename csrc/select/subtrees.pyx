@@ -10,6 +10,7 @@ from libc.math cimport INFINITY
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy, memset
 
+from ..core.intrinsics cimport prefetch
 from ..core.memory cimport allocate_zeros, borrow, empty_arena, rewind
 from ..tree.error_estimates cimport estimate_leaf
 from ..tree.nodes cimport leaf_errors, no_cases, summary_of
@@ -29,6 +30,24 @@ from ..tree.verdicts cimport (
 
 cdef float FEW_TO_TRY = 500  # cases; so few are quicker to divide again than to remember
 cdef uint64_t MIXER = 0x9E3779B97F4A7C15
+
+
+cdef inline uint64_t hash_of(const Division* division, Node** children) noexcept nogil:
+    cdef uint64_t hash = <size_t>division * MIXER
+    cdef int branch
+    for branch in range(division.test.n_branches):
+        hash = (hash + <size_t>children[branch]) * MIXER
+    return hash >> 32
+
+
+cdef inline bint is_made_of(
+    const Subtree* subtree, const Division* division, Node** children, int empty_label
+) noexcept nogil:
+    return (
+        subtree.division == division
+        and subtree.node.empty_label == empty_label
+        and memcmp(subtree.node.children, children, division.test.n_branches * sizeof(Node*)) == 0
+    )
 
 
 cdef inline bint is_reached(const CaseSet* part) noexcept nogil:
@@ -78,29 +97,28 @@ cdef class Subtrees:
     cdef Subtree* subtree_of(
         self, Division* division, Node** children, int empty_label
     ) except NULL nogil:
-        cdef int branch, n_branches = division.test.n_branches
-        cdef size_t size = n_branches * sizeof(Node*)
-        cdef uint64_t hash = <size_t>division * MIXER
-        for branch in range(n_branches):
-            hash = (hash + <size_t>children[branch]) * MIXER
-        hash >>= 32
-        cdef Subtree* subtree = self.table[hash & (self.n_slots - 1)]
-        while subtree != NULL:
-            if (
-                subtree.division == division
-                and subtree.node.empty_label == empty_label
-                and memcmp(subtree.node.children, children, size) == 0
-            ):
-                return subtree
-            subtree = subtree.next
+        """Most divisions only ever have one, so the first stays out of the table."""
+        cdef size_t size = division.test.n_branches * sizeof(Node*)
+        cdef Subtree* subtree = <Subtree*>division.first_subtree
+        cdef uint64_t hash = 0
+        if subtree != NULL and not is_made_of(subtree, division, children, empty_label):
+            hash = hash_of(division, children)
+            subtree = self.table[hash & (self.n_slots - 1)]
+            while subtree != NULL and not is_made_of(subtree, division, children, empty_label):
+                subtree = subtree.next
+        if subtree != NULL:
+            return subtree
 
-        if 2 * self.n_subtrees > self.n_slots:
-            self.enlarge_table()
         subtree = <Subtree*>self.sets.keep(sizeof(Subtree) + size)
         subtree.node = division.divided.leaf
         subtree.node.test, subtree.node.empty_label = division.test, empty_label
         subtree.node.children = <Node**>memcpy(subtree + 1, children, size)
         subtree.division, subtree.hash, subtree.loss = division, hash, -1
+        if division.first_subtree == NULL:
+            division.first_subtree = &subtree.node
+            return subtree
+        if 2 * self.n_subtrees > self.n_slots:
+            self.enlarge_table()
         subtree.next = self.table[hash & (self.n_slots - 1)]
         self.table[hash & (self.n_slots - 1)] = subtree
         self.n_subtrees += 1
@@ -121,10 +139,18 @@ cdef class Subtrees:
 
     cdef Frame* begin_growth(self, Frame* parent, Division* division) except NULL nogil:
         cdef CaseSet* cases = division.divided
+        cdef const CaseSet* part
         if would_swarm(
             &self.sets.problem, cases.count, division.n_unknown, division.test.n_branches
         ):
             division = self.sets.divide(cases, &division.test, NULL, True)
+        # What is remembered lies far apart, and waiting for it is most of the time of a walk.
+        prefetch(division.first_subtree)
+        for part in division.parts[:division.test.n_branches]:
+            if part != NULL and part.offers != NULL:
+                prefetch(part.offers)
+                prefetch(part.offers + part.n_offers // 2)
+                prefetch(part.divisions)
         return self.push(parent, cases, division)
 
     cdef Node* grow(self, Division* division, int empty_label, bint keeps_test) except NULL nogil:
@@ -173,9 +199,9 @@ cdef class Subtrees:
     ) except NULL nogil:
         cdef Division* base = subtree.division if is_extra and subtree.takes_extras else NULL
         cdef CaseSet* listed = cases
-        cdef bint is_passing = not self.sets.is_passing and (
-            max(cases.count, cases.leaf.weight) <= FEW_TO_TRY
-        )
+        cdef bint is_passing = not self.sets.is_passing and cases.count <= FEW_TO_TRY
+        # The sets of trials can grow with the square of the depth.
+        is_passing &= cases.leaf.weight <= FEW_TO_TRY or self.sets.kept_bytes > self.sets.most_bytes
         if is_passing:
             listed = self.sets.passing_copy(cases)
         if is_extra and base == NULL:
