@@ -47,8 +47,16 @@ def write_wide(stem: Path, cases: int, attributes: int, discrete: bool) -> Path:
     return stem
 
 
-def show(stem: Path, options: str, scratch: Path, peer: float | None = None) -> None:
-    runs = [run_c45py(stem, options.split(), scratch, "select") for _ in range(3)]
+def write_census(scratch: Path, cases: int) -> Path:
+    stem, maker = scratch / f"census-{cases}", Path(__file__).with_name("make-workload")
+    subprocess.run([sys.executable, maker, "census", str(cases), stem, "7"], check=True)
+    return stem
+
+
+def show(
+    stem: Path, options: str, scratch: Path, peer: float | None = None, repeats: int = 3
+) -> None:
+    runs = [run_c45py(stem, options.split(), scratch, "select") for _ in range(repeats)]
     seconds, memory = median(run.seconds for run in runs), max(run.peak_megabytes for run in runs)
     theirs, ratio = (f"{peer:.1f} s", f"{peer / seconds:.1f}") if peer else ("-", "-")
     row = [stem.name, f"`{options}`", theirs, f"{seconds:.2f} s", ratio, f"{memory:.0f} MB"]
@@ -71,6 +79,11 @@ def main(scratch: Path) -> None:
             show(stem, f"--method wrapper --learner {learner}", scratch, seconds)
     colon = SHARED_DATA / "colon" / "colon"
     show(colon, "--method cfs", scratch, weka_seconds(colon, scratch, "CfsSubsetEval"))
+
+    show(colon, "--method wrapper", scratch)
+    show(SHARED_DATA / "spambase" / "spambase", "--method mrmr", scratch)
+    show(write_census(scratch, 6000), "--method wrapper", scratch)
+    show(write_census(scratch, 200_000), "--method mrmr", scratch, repeats=1)
 
     show(SHARED_DATA / "spambase" / "spambase", "--method fuzzy-rough", scratch)
     stem = write_wide(scratch / "200x5000", 200, 5000, discrete=True)

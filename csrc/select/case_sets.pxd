@@ -81,7 +81,7 @@ cdef class CaseSets:
     cdef Division* unstored_source(self, const CaseSet* cases) noexcept nogil
     cdef const Case* cases_of(self, const CaseSet* cases) except NULL nogil
     cdef int split(self, Division* division, const Case* cases, bint is_new) except -1 nogil
-    cdef Division* divide(
+    cdef Division* division_of(
         self, CaseSet* cases, const Test* test, Division* base, bint thin
     ) except NULL nogil
     cdef CaseSet* passing_copy(self, const CaseSet* cases) except NULL nogil

@@ -263,7 +263,7 @@ cdef class CaseSets:
         self.drop_cases(self.most_stored)
         return 0
 
-    cdef Division* divide(
+    cdef Division* division_of(
         self, CaseSet* cases, const Test* test, Division* base, bint thin
     ) except NULL nogil:
         """`base` is for an extra set, and `thin` drops tiny fractions. The test's routes must

@@ -54,6 +54,6 @@ cdef class LoneSearch:
         self, int attribute, Legacy* legacy, SplitCandidate* candidate
     ) except -1 nogil
     cdef int find_candidate(self, int attribute, SplitCandidate* candidate) except -1 nogil
-    cdef int make_test(
+    cdef int test_of(
         self, const CaseSet* cases, int attribute, SplitCandidate candidate, Test* test
     ) except -1 nogil

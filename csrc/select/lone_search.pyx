@@ -229,7 +229,7 @@ cdef class LoneSearch:
         rewind(&self.worker.scratch, mark)
         return 0
 
-    cdef int make_test(
+    cdef int test_of(
         self, const CaseSet* cases, int attribute, SplitCandidate candidate, Test* test
     ) except -1 nogil:
         """The caller frees its routes, even after a failure."""

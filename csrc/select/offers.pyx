@@ -134,7 +134,7 @@ cdef class Offers:
         cdef size_t size = column.n_codes * sizeof(int32_t)
         cdef int32_t* routes = NULL
         try:
-            self.search.make_test(cases, attribute, candidate, &test)
+            self.search.test_of(cases, attribute, candidate, &test)
             if test.routes != NULL:
                 routes = <int32_t*>memcpy(self.sets.keep(size), test.routes, size)
         finally:
@@ -144,7 +144,7 @@ cdef class Offers:
         test.routes = routes
         if column.scale == CONTINUOUS and test.cut > candidate.below:
             test.cut = self.lowered(attribute, test.cut)
-        division = self.sets.divide(cases, &test, NULL, False)
+        division = self.sets.division_of(cases, &test, NULL, False)
         division.is_best = True
         return division
 

@@ -143,7 +143,7 @@ cdef class Subtrees:
         if would_swarm(
             &self.sets.problem, cases.count, division.n_unknown, division.test.n_branches
         ):
-            division = self.sets.divide(cases, &division.test, NULL, True)
+            division = self.sets.division_of(cases, &division.test, NULL, True)
         # What is remembered lies far apart, and waiting for it is most of the time of a walk.
         prefetch(division.first_subtree)
         for part in division.parts[:division.test.n_branches]:
@@ -207,7 +207,7 @@ cdef class Subtrees:
         if is_extra and base == NULL:
             listed = self.sets.join(listed, subtree.division.divided)
         cdef Frame* frame = self.push(
-            parent, cases, self.sets.divide(listed, &subtree.node.test, base, False)
+            parent, cases, self.sets.division_of(listed, &subtree.node.test, base, False)
         )
         frame.subtree, frame.is_passing = subtree, is_passing
         return frame
@@ -281,7 +281,7 @@ cdef class Subtrees:
     ) except NULL nogil:
         cdef Division* division = subtree.division
         if division.divided != cases or division.is_thinned:
-            division = self.sets.divide(cases, &division.test, NULL, False)
+            division = self.sets.division_of(cases, &division.test, NULL, False)
         cdef Frame* frame = self.push(parent, cases, division)
         frame.subtree, frame.may_regrow, frame.has_gained = subtree, may_regrow, has_gained
         frame.given, frame.given_leave, frame.n_regrown = subtree, may_regrow, self.n_regrown
@@ -296,7 +296,7 @@ cdef class Subtrees:
         if regrow:
             self.n_regrown += 1
             raised = self.grow(
-                self.sets.divide(before.cases, &raised.test, NULL, False), raised.label, True
+                self.sets.division_of(before.cases, &raised.test, NULL, False), raised.label, True
             )
         frame = self.begin_visit(before.parent, before.cases, <Subtree*>raised, False, not regrow)
         frame.given, frame.given_leave = before.given, before.given_leave
