@@ -26,6 +26,7 @@ from c45py.models.counts import LARGE, stored_counts
 from c45py.models.tree import NODE, NodeKind, Tree
 from c45py.workers import Workers
 
+BYTES_PER_CASE = 12  # at least, of what growing and pruning each leave in the heap
 COMMON_SHARE = 0.75  # of the cases, beside which the other classes are rare
 
 
@@ -76,7 +77,9 @@ class TreeLearner:
         return builder
 
     def prune(self, builder: TreeBuilder, weights: Singles) -> Tree:
+        release_freed_memory(BYTES_PER_CASE * len(weights))
         builder.prune(*self._sample(weights), self.workers)
+        release_freed_memory(BYTES_PER_CASE * len(weights))
         tree = Tree(*builder.arrays(NODE), self.costs.matrix)
         if tree.nodes["weight"][0] >= LARGE:
             tree = tree._replace(large_counts=builder.full_frequencies())

@@ -172,7 +172,11 @@ class Tree(NamedTuple):
         return Predictions(labels[twins.stand_ins], confidences[twins.stand_ins])
 
     def _predict(
-        self, view: View, workers: Workers, consulted: Consultations | None, estimates: Doubles | None
+        self,
+        view: View,
+        workers: Workers,
+        consulted: Consultations | None,
+        estimates: Doubles | None,
     ) -> Predictions:
         table = None if estimates is None else self.estimates()
         classifier = TreeClassifier(self, view.dataset.native, table)

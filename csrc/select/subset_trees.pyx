@@ -42,9 +42,10 @@ cdef class SubsetTrees:
         self.costs, self.relabel = fold.costs, fold.relabel
         self.prunes_globally, self.sets.most_bytes = fold.prunes_globally, fold.most_bytes
         cdef Py_ssize_t count = self.rows.shape[0]
+        cdef Sample sample = Sample(&self.rows[0], &self.weights[0], NULL, count)
         cdef Case* cases
         with nogil:
-            cases = builder.load(Sample(&self.rows[0], &self.weights[0], NULL, count), False, &count)
+            cases = builder.load(sample, False, &count)
             self.sets.start(&builder.problem, cases, count, builder.masses)
         # The two sources of a set, and its own division, must fit.
         self.sets.most_stored = max(fold.most_stored, 4 * count)

@@ -27,7 +27,7 @@ cdef extern from "entry_shuffles.h" nogil:
 cdef enum:
     LOOK_AHEAD = 48
     MOST_CACHED = 1 << 16  # moves; more are fetched ahead
-    LEAST_SLICE = 1 << 20  # bytes; smaller lists are better off in memory that is still cached
+    LEAST_SLICE = 4 << 20  # bytes; smaller lists are better off in memory that is still cached
 
 
 cdef int share_lists(
@@ -118,7 +118,12 @@ cdef inline void split_in_many(
 
 
 cdef inline void split_part(
-    const Entry* entries, Py_ssize_t count, Moves moves, bint fetches, Entry** targets, int n_targets
+    const Entry* entries,
+    Py_ssize_t count,
+    Moves moves,
+    bint fetches,
+    Entry** targets,
+    int n_targets,
 ) noexcept nogil:
     """Copy entries, and advance the `targets`. One of them may be `entries` itself."""
     if n_targets <= 2:

@@ -45,15 +45,21 @@ cdef Py_ssize_t count_gaps(const Entry* entries, Gaps gaps, Py_ssize_t enough) n
 
 
 cdef Cut cut_of_one_class(
-    const Entry* entries, const Case* cases, Gaps gaps, Mass total, Mass least_above, Mass heaviest
+    const SortedCases* listed, Gaps gaps, Mass total, Mass least_above, Mass heaviest
 ) noexcept nogil:
     """Where only N/A tells classes apart, every cut is as good. This is the one C5.0 takes."""
-    cdef Py_ssize_t position = gaps.last
+    cdef const Entry* entries = listed.entries
+    cdef const Case* cases = listed.cases
+    cdef Py_ssize_t position = gaps.last, count = listed.count
     cdef Mass above = gaps.above_last
     while entries[position].key == entries[position + 1].key:
         above += cases[entries[position].index].mass
         position -= 1
-    cdef Mass next_case = min(cases[entries[position + 1].index].mass, heaviest)
+    cdef Mass next_case = 0  # the heaviest of those that tie, so that their order does not matter
+    cdef Py_ssize_t i = position + 1
+    while i < count and entries[i].key == entries[position + 1].key:
+        next_case = min(max(next_case, cases[entries[i].index].mass), heaviest)
+        i += 1
     if count_gaps(entries, gaps, 2) > 1 and above - next_case < least_above:
         while True:
             above += cases[entries[position].index].mass
@@ -150,7 +156,7 @@ cdef int threshold_split(
         return 0
     cdef Cut cut
     if numeric_classes == 1:
-        cut = cut_of_one_class(entries, cases, gaps, numeric_mass, least_above, heaviest_case)
+        cut = cut_of_one_class(&listed, gaps, numeric_mass, least_above, heaviest_case)
     else:
         best_cut(stats, &listed, &blocks, numeric, gaps.first, gaps.last, scratch, &cut)
 
