@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from c45py.arrays import Array
+from c45py.arrays import Array, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE
 from c45py.models.conditions import Condition
@@ -30,23 +30,22 @@ class CodeLengths:
         self._counts: dict[int, Array] = {}
         self._known: dict[tuple[int, int], float] = {}
 
-    def of_condition(self, condition: Condition) -> float:
-        key = condition.attribute, len(condition.codes)
-        if key not in self._known:
+    def of_conditions(self, conditions: Sequence[Condition]) -> Singles:
+        keys = [(condition.attribute, len(condition.codes)) for condition in conditions]
+        for key in set(keys).difference(self._known):
             self._known[key] = float(self._naming + single(self._choosing(*key)))
-        return self._known[key]
+        return np.array([self._known[key] for key in keys], single)
 
-    def of_rules(self, rules: Sequence[Sequence[Condition]]) -> Array:
-        sizes = [len(rule) for rule in rules]
-        totals = np.zeros(len(rules), single)
-        bits = np.array([self.of_condition(each) for rule in rules for each in rule], single)
-        lengths = np.array(sizes, np.intp)
-        starts = lengths.cumsum() - lengths
-        for place in range(max(sizes, default=0)):  # so that each sum is in single precision
-            longer = np.flatnonzero(lengths > place)
+    def of_rules(self, conditions: Sequence[Condition], members: Array, starts: Array) -> Singles:
+        """Rule r has the conditions that members[starts[r]:starts[r + 1]] name."""
+        bits, sizes = self.of_conditions(conditions)[members], np.diff(starts)
+        totals, longest = np.zeros(len(sizes), single), int(sizes.max(initial=0))
+        for place in range(longest):  # so that each sum is in single precision
+            longer = np.flatnonzero(sizes > place)
             totals[longer] += bits[starts[longer] + place]
-        orderings = {size: lg(size) - lg_factorial(size) for size in set(sizes)}
-        return np.add(totals, [orderings[size] for size in sizes], dtype=float).astype(single)
+        orderings = np.array([lg(size) - lg_factorial(size) for size in range(longest + 1)])
+        lengths: Singles = (totals + orderings[sizes]).astype(single)
+        return lengths
 
     def _choosing(self, number: int, n_values: int) -> float:
         attribute, n_cases = self._view.schema.attributes[number], len(self._view.rows)

@@ -19,14 +19,15 @@ def fit_rule_weights(
     pool: Pool, chosen: Sequence[int], training: RuleCases, workers: Workers
 ) -> tuple[dict[int, float], ByClass]:
     """The weight of each chosen rule of the pool, and the bias of each class."""
-    rules = np.array(sorted(chosen, key=lambda rule: (pool.labels[rule], rule)), np.int32)
-    labels, n_classes = training.cases.labels, len(training.class_factors)
+    rules = np.array(chosen, np.int32)
+    rules = rules[np.lexsort((rules, pool.labels[rules]))]
+    labels, n_classes = training.labels, len(training.class_factors)
     plain = training.weights / training.class_factors[labels]
     totals = np.bincount(labels, plain, n_classes).astype(float)
     log_priors = np.log((totals + 0.5) / (totals.sum() + n_classes / 2))
 
     def fit() -> tuple[list[float], ...]:
-        regression = RuleRegression(pool.covers, rules, pool.labels[rules], labels, plain)
+        regression = RuleRegression(pool.covers, rules, pool.labels[rules], labels, plain, n_classes)
         least_gain = LEAST_GAIN * totals.sum()
         fitted = regression.fit(totals, log_priors, RIDGE, least_gain, MOST_SWEEPS, workers.stop)
         return tuple(figures.round(DECIMALS).tolist() for figures in fitted)

@@ -1,15 +1,14 @@
 """Builds C5.0's rulesets: a tree's generalised paths, thinned by minimum description length."""
 
-import math
 from itertools import groupby
 
 import numpy as np
 
 from c45py._kernels.core.tree_walks import depth_first
-from c45py._kernels.rules.generalising import sets_of_classes
-from c45py._kernels.rules.rule_search import climb, order_by_utility
+from c45py._kernels.rules.case_weights import CaseWeights
+from c45py._kernels.rules.rule_search import choose_greedily, climb, order_by_utility
 from c45py._kernels.rules.rule_votes import RuleVotes
-from c45py.arrays import Mask, Singles
+from c45py.arrays import Array, Mask, Singles
 from c45py.data.dataset import View
 from c45py.learn.code_lengths import CodeLengths
 from c45py.learn.parameters import C50Parameters
@@ -42,8 +41,8 @@ class RuleLearner:
         training = self._rule_cases(tree, trial.weights)
         pool = make_pool(tree, training, self.lengths, self.workers)
         if self.parameters.subsets:
-            pool = trim_value_sets(pool, training.cases)
-        bits = self.lengths.of_rules(pool.conditions)
+            pool = trim_value_sets(pool, training.view)
+        bits = self.lengths.of_rules(*pool.wordings)
 
         # With costs C5.0 expects as many errors as the root makes, which can leave no rules.
         as_leaf, of_leaves = tree.own_errors()[0], tree.subtree_errors()[0]
@@ -64,8 +63,7 @@ class RuleLearner:
                 f"the ruleset is empty: no rule saves more errors than it costs{advice}"
             )
         weights, biases = fit_rule_weights(pool, order, training, self.workers)
-        rules = (_rule(pool, number, weights[number]) for number in order)
-        return Ruleset(tuple(rules), default, biases)
+        return Ruleset(_rules(pool, order, weights), default, biases)
 
     def _rule_cases(self, tree: Tree, weights: Singles) -> RuleCases:
         """The cases in the order of their leaves, so that a rule's cases fill few words of bits."""
@@ -73,7 +71,7 @@ class RuleLearner:
         places = np.empty(len(tree.nodes), np.min_scalar_type(len(tree.nodes)))
         places[depth_first(tree.nodes, children_first=True)] = np.arange(len(tree.nodes))
         order = np.argsort(places[tree.locate(view, self.workers)], kind="stable")
-        cases = view._replace(rows=view.rows[order]).gather(tree.tested_attributes, self.workers)
+        cases, in_order = view.take(order), weights[order]
         factors = self.costs.class_factors
         losses = np.ones((self.n_classes + 1, self.n_classes), single)
         np.fill_diagonal(losses, 0)
@@ -83,37 +81,44 @@ class RuleLearner:
             mean_cost = (others[:, None] * shares * self.cost_matrix).sum()
             losses[:-1] = self.cost_matrix / ((mean_cost + 1) / 2)
         factors = np.ones_like(losses[0]) if factors is None else factors
-        class_sets = sets_of_classes(cases.labels, self.n_classes)
-        return RuleCases(cases, weights[order], factors, losses, class_sets)
+        labels = cases.labels
+        class_weights = np.bincount(labels, in_order, self.n_classes).astype(float)
+        scales = CaseWeights(labels, in_order, losses)
+        return RuleCases(cases, labels, in_order, class_weights, factors, losses, scales)
 
     def _search(
         self, pool: Pool, training: RuleCases, bits: Singles, tree_errors: float
     ) -> RuleVotes:
-        labels, weights = training.cases.labels, training.weights
-        least = least_cases(self.parameters, self.costs)
-        selection = np.zeros(len(pool.labels), bool)
+        labels, weights, workers = training.labels, training.weights, self.workers
         by_vote = np.argsort(-pool.votes, kind="stable").astype(np.int32)
-        eligible = by_vote[pool.correct[by_vote] >= least]
-        for label in set(pool.labels[eligible].tolist()):
-            rules = eligible[pool.labels[eligible] == label]
-            selection[pool.covers.choose_greedily(rules, label, labels, weights, least)] = True
+        selection = self._first_selection(pool, training, by_vote)
         n_classes = single(self.n_classes)
         rate = (single(tree_errors) + n_classes - 1) / (single(len(labels)) + n_classes)
+        rule_votes = RuleVotes(pool, training, by_vote, selection, workers)
+        errors = (weights * training.losses[rule_votes.winners, labels]).sum(dtype=np.float64)
+        expected = 0.45 if rate > 0.5 else float(rate)
+        workers.run(lambda: climb(rule_votes, bits, errors, expected, workers.stop))
+        return rule_votes
 
-        def search() -> RuleVotes:
-            rule_votes = RuleVotes(
-                pool.covers, pool.labels, pool.votes, labels, weights, training.losses, selection
+    def _first_selection(self, pool: Pool, training: RuleCases, by_vote: Array) -> Mask:
+        least, stop = least_cases(self.parameters, self.costs), self.workers.stop
+        selection = np.zeros(len(pool.labels), bool)
+        eligible = by_vote[pool.correct[by_vote] >= least]
+        labels = pool.labels[eligible]
+
+        def choose(label: int) -> None:
+            rules, weight = eligible[labels == label], training.class_weights[label]
+            selection[rules] = choose_greedily(
+                pool.covers, rules, label, training.scales, weight, least, stop
             )
-            errors = (weights * training.losses[rule_votes.winners, labels]).sum(dtype=np.float64)
-            climb(rule_votes, bits, errors, 0.45 if rate > 0.5 else float(rate), self.workers.stop)
-            return rule_votes
 
-        return self.workers.run(search)
+        self.workers.map(choose, set(labels.tolist()))
+        return selection
 
     def _default_class(self, training: RuleCases, uncovered: Mask) -> int:
-        labels, weights = training.cases.labels, training.weights
+        labels, weights = training.labels, training.weights
         left = np.bincount(labels[uncovered], weights[uncovered], self.n_classes)
-        shares = np.bincount(labels, weights, self.n_classes) / len(labels)
+        shares = training.class_weights / len(labels)
         scores = ((left + 1) / (0.001 + left.sum() + 2) + shares).astype(single)
         if self.cost_matrix is None:
             return int(scores.argmax())
@@ -123,7 +128,8 @@ class RuleLearner:
 def _by_class_and_confidence(pool: Pool, selection: Mask) -> list[int]:
     """C5.0's selection sort, whose exchanges decide the order of equals."""
     selected = np.flatnonzero(selection).tolist()
-    keys = {rule: (int(pool.labels[rule]), -int(pool.votes[rule])) for rule in selected}
+    ranks = zip(pool.labels[selection].tolist(), (-pool.votes[selection]).tolist(), strict=True)
+    keys = dict(zip(selected, ranks, strict=True))
     places = {rule: rule for rule in selected}
     occupants = dict(places)
     order: list[int] = []
@@ -139,15 +145,11 @@ def _by_class_and_confidence(pool: Pool, selection: Mask) -> list[int]:
     return order
 
 
-def _rule(pool: Pool, number: int, weight: float) -> Rule:
-    cover, correct = pool.cover[number], pool.correct[number]
-    prior = pool.prior[number]  # zero where costs favour a class that has no cases
-    return Rule(
-        pool.conditions[number],
-        int(pool.labels[number]),
-        float(cover),
-        float(correct),
-        float((single(correct) + 1) / (single(cover) + 2) / prior) if prior else math.inf,
-        int(pool.votes[number]),
-        weight,
-    )
+def _rules(pool: Pool, order: list[int], weights: dict[int, float]) -> tuple[Rule, ...]:
+    chosen = np.array(order, np.intp)
+    cover, correct = pool.cover[chosen], pool.correct[chosen]
+    with np.errstate(divide="ignore"):  # where costs favour a class that has no cases
+        lifts = (correct.astype(single) + 1) / (cover.astype(single) + 2) / pool.prior[chosen]
+    figures = pool.labels[chosen], cover, correct, lifts, pool.votes[chosen]
+    columns = [column.tolist() for column in figures] + [[weights[rule] for rule in order]]
+    return tuple(map(Rule, pool.wordings.take(chosen).listed(), *columns, strict=True))

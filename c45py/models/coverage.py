@@ -22,14 +22,11 @@ class Coverage:
         ]
         self._conditions, self._n_rules = list(numbers), len(rules)
         self._pairs = np.array(pairs, np.int32).reshape(-1, 2)
-        self._attributes = {condition.attribute for condition in numbers}
 
     def find(self, view: View, workers: Workers) -> tuple[Array, Array]:
         """Each case, by its place in the view, paired with each rule that covers it, in order."""
-        dataset = view.gather(self._attributes, workers)
-        covered = covered_cases(
-            Conditions(self._conditions, dataset.native), self._pairs, self._n_rules
-        )
+        conditions = Conditions(self._conditions, view.dataset.native)
+        covered = covered_cases(conditions, view.rows, self._pairs, self._n_rules)
         rules, cases = np.divmod(np.flatnonzero(covered), max(1, len(view.rows)))
         order = cases.argsort(kind="stable")
         return cases[order], rules[order]

@@ -1,6 +1,7 @@
 """An unordered set of rules that vote, with a default class."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -34,11 +35,42 @@ def vote_of(cover: Array | float, correct: Array | float) -> Array:
     return votes
 
 
-class Ruleset(NamedTuple):
+class _Ballot(NamedTuple):
+    """Some rules as the kernel takes them."""
+
+    conditions: list[Condition]
+    members: Array
+    table: Array
+    weights: Doubles
+
+
+def _ballot_of(rules: Sequence[Rule]) -> _Ballot:
+    # The most specific rule gives the confidence, so it goes last.
+    rules = sorted(rules, key=lambda rule: (-rule.cover, rule.vote))
+    numbers: dict[Condition, int] = {}
+    members = [numbers.setdefault(c, len(numbers)) for rule in rules for c in rule.conditions]
+    spans = pairwise(accumulate((len(rule.conditions) for rule in rules), initial=0))
+    rows = [(rule.label, rule.vote, *span) for rule, span in zip(rules, spans, strict=True)]
+    return _Ballot(
+        list(numbers),
+        np.array(members, np.int32),
+        np.array(rows, np.int32).reshape(-1, 4),
+        np.array([rule.weight for rule in rules], float),
+    )
+
+
+class _Fields(NamedTuple):
     rules: tuple[Rule, ...]
     default_class: int
     biases: ByClass = ()  # the classes' log-odds where no rule applies
     calibration: Calibration = Calibration()
+
+
+class Ruleset(_Fields):
+    @cached_property
+    def _ballot(self) -> _Ballot:
+        """Kept, since a file is scored a block at a time."""
+        return _ballot_of(self.rules)
 
     @property
     def size(self) -> int:
@@ -63,11 +95,11 @@ class Ruleset(NamedTuple):
         consulted: Consultations | None = None,
         estimates: Doubles | None = None,
     ) -> Predictions:
-        return self._vote(self.rules, view, workers, consulted, None, estimates)
+        return self._vote(self._ballot, view, workers, consulted, None, estimates)
 
     @property
     def tested_attributes(self) -> list[int]:
-        return sorted({condition.attribute for rule in self.rules for condition in rule.conditions})
+        return sorted({condition.attribute for condition in self._ballot.conditions})
 
     @property
     def base_odds(self) -> Doubles:
@@ -85,28 +117,18 @@ class Ruleset(NamedTuple):
         """What the first so many rules would predict, for each of some ascending lengths."""
         totals = np.zeros((len(view.rows), len(view.schema.classes)), np.int32)
         for start, stop in pairwise([0, *lengths]):
-            yield self._vote(self.rules[start:stop], view, workers, None, totals, None)
+            yield self._vote(_ballot_of(self.rules[start:stop]), view, workers, None, totals, None)
 
     def _vote(
         self,
-        rules: Sequence[Rule],
+        ballot: _Ballot,
         view: View,
         workers: Workers,
         consulted: Consultations | None,
         totals: Array | None,
         estimates: Doubles | None,
     ) -> Predictions:
-        # The most specific rule gives the confidence, so it goes last.
-        rules = sorted(rules, key=lambda rule: (-rule.cover, rule.vote))
-        distinct = sorted({condition for rule in rules for condition in rule.conditions})
-        numbers = {condition: number for number, condition in enumerate(distinct)}
-        members = np.array([numbers[c] for rule in rules for c in rule.conditions], np.int32)
-        spans = pairwise(accumulate((len(rule.conditions) for rule in rules), initial=0))
-        rows = [(rule.label, rule.vote, *span) for rule, span in zip(rules, spans, strict=True)]
-        table = np.array(rows, np.int32).reshape(-1, 4)
-        weights, base_odds = np.array([rule.weight for rule in rules], float), self.base_odds
-        gathered = view.gather({condition.attribute for condition in distinct}, workers)
-        conditions = Conditions(distinct, gathered.native)
+        conditions, base_odds = Conditions(ballot.conditions, view.dataset.native), self.base_odds
         labels = np.empty(len(view.rows), np.uint16)
         confidences = np.empty(len(view.rows), np.float32)
 
@@ -114,15 +136,15 @@ class Ruleset(NamedTuple):
             part = slice(start, stop)
             vote(
                 conditions,
-                members,
-                table,
+                ballot.members,
+                ballot.table,
                 self.default_class,
-                start,
+                view.rows[part],
                 labels[part],
                 confidences[part],
                 consulted.bits[:, part] if consulted else None,
                 None if totals is None else totals[part],
-                weights,
+                ballot.weights,
                 base_odds,
                 None if estimates is None else estimates[part],
             )

@@ -70,4 +70,19 @@ static inline uint64_t find_breaks(const uint8_t *bytes, uint8_t separator) {
     return breaks;
 }
 
+/* One bit of each of 64 bytes. */
+static inline uint64_t pick_bits(const uint8_t *bytes, int bit) {
+    uint64_t bits = 0;
+#ifdef __SSE2__
+    for (int i = 0; i < 64; i += 16) {
+        __m128i some = _mm_slli_epi16(_mm_loadu_si128((const __m128i *)(bytes + i)), 7 - bit);
+        bits |= (uint64_t)_mm_movemask_epi8(some) << i;
+    }
+#else
+    for (int i = 0; i < 64; i += 8)
+        bits |= ((load_word(bytes + i) >> bit & 0x0101010101010101) * 0x0102040810204080 >> 56) << i;
+#endif
+    return bits;
+}
+
 #endif

@@ -1,4 +1,4 @@
 from c45py._kernels.rules.conditions import Conditions
-from c45py.arrays import Array, Mask
+from c45py.arrays import Array, Mask, Rows
 
-def covered_cases(conditions: Conditions, pairs: Array, n_rules: int) -> Mask: ...
+def covered_cases(conditions: Conditions, rows: Rows, pairs: Array, n_rules: int) -> Mask: ...

@@ -1,91 +1,280 @@
-"""Rule conditions as bit sets over the rows of a dataset."""
+"""Rule conditions as bit sets over some rows of a dataset.
+
+Each attribute is read once, into a bit set for each binary digit of its ranks. A condition then
+takes a few bitwise operations for 256 rows (O'Neil and Quass's bit-sliced index).
+"""
 
 cimport cython
-from libc.stdint cimport uint16_t
-from libc.stdlib cimport free
+from libc.stdint cimport UINT32_MAX, uint16_t
 from libc.string cimport memset
 
-from ..core.dataset cimport FIRST_VALUE, Code, NativeColumn, code_at, highest_code
-from ..core.intrinsics cimport dispatched_void, load_word
-from ..core.memory cimport allocate
+from ..core.dataset cimport FIRST_VALUE, Code, code_at, highest_code
+from ..core.intrinsics cimport Lanes, dispatched_void, pick_bits
+from ..core.memory cimport borrow, empty_arena
 
 
 cdef enum:
-    BATCH = 1024
+    MOST_SPANS = 32  # beyond which it is quicker to look each row up
+    GUESSES_PER_CUT = 16
 
 
-cdef inline void flag_range(
-    const Code* codes, Py_ssize_t count, CodeSet wanted, uint8_t* flags
+cdef inline uint32_t rank_of(const Ranking* ranking, uint32_t code) noexcept nogil:
+    cdef uint32_t rank = ranking.guesses[code >> ranking.shift]
+    rank += code >= ranking.cuts[rank]  # seldom is a second step needed, so this has no branch
+    while code >= ranking.cuts[rank]:
+        rank += 1
+    return rank
+
+
+cdef inline void rank_rows(
+    Ranking ranking, const Code* codes, const uint32_t* rows, Py_ssize_t n_rows, uint32_t* ranks
 ) noexcept nogil:
-    cdef Code first = wanted.first, last = wanted.count - 1
     cdef Py_ssize_t i
-    for i in range(count):
-        flags[i] = <Code>(codes[i] - first) <= last
+    for i in range(n_rows):  # on its own, so that the misses of the cache overlap
+        ranks[i] = codes[rows[i]]
+    for i in range(n_rows):
+        ranks[i] = rank_of(&ranking, ranks[i])
 
 
-cdef dispatched_void fill_words(
-    NativeColumn column, CodeSet wanted, Py_ssize_t start, Py_ssize_t count, uint64_t* words
+cdef inline bint are_consecutive(const uint32_t* rows) noexcept nogil:
+    cdef uint32_t differences = 0
+    cdef int i
+    if rows[TILE_ROWS - 1] - rows[0] != TILE_ROWS - 1:
+        return False
+    for i in range(TILE_ROWS):
+        differences |= rows[i] ^ (rows[0] + i)
+    return not differences
+
+
+cdef inline void slice_bytes(const uint8_t* ranks, int n_digits, uint64_t* digits) noexcept nogil:
+    cdef int digit, word
+    for digit in range(n_digits):
+        for word in range(TILE_WORDS):
+            digits[digit * TILE_WORDS + word] = pick_bits(ranks + 64 * word, digit)
+
+
+cdef dispatched_void slice_tile(
+    Ranking ranking, const uint32_t* rows, Py_ssize_t n_rows, uint64_t* digits
 ) noexcept nogil:
-    """Flags come first and are packed afterwards, which lets the compiler vectorize them."""
-    cdef uint8_t flags[BATCH]
-    cdef Py_ssize_t i, j
-    cdef uint64_t word
-    if wanted.members != NULL:
-        for i in range(count):
-            flags[i] = wanted.members[code_at(&column, start + i)]
-    elif column.width == 1:
-        flag_range(<const uint8_t*>column.codes + start, count, wanted, flags)
-    elif column.width == 2:
-        flag_range(<const uint16_t*>column.codes + start, count, wanted, flags)
+    cdef const uint8_t* codes = <const uint8_t*>ranking.column.codes
+    cdef uint32_t ranks[TILE_ROWS]
+    cdef uint8_t narrow[TILE_ROWS]
+    cdef Py_ssize_t i
+    cdef int low
+    memset(narrow + n_rows, 0, TILE_ROWS - n_rows)
+    if ranking.column.width == 1:
+        if n_rows == TILE_ROWS and are_consecutive(rows):
+            slice_bytes(codes + rows[0], ranking.n_digits, digits)
+            return
+        for i in range(n_rows):
+            narrow[i] = codes[rows[i]]
+        slice_bytes(narrow, ranking.n_digits, digits)
+        return
+    if ranking.column.width == 2:
+        rank_rows(ranking, <const uint16_t*>codes, rows, n_rows, ranks)
     else:
-        flag_range(<const uint32_t*>column.codes + start, count, wanted, flags)
-    memset(flags + count, 0, BATCH - count)
-    for i in range((count + 63) // 64):
-        word = 0
-        for j in range(8):
-            word |= (load_word(flags + 64 * i + 8 * j) * 0x0102040810204080ULL >> 56) << (8 * j)
-        words[i] = word
+        rank_rows(ranking, <const uint32_t*>codes, rows, n_rows, ranks)
+    for low in range(0, ranking.n_digits, 8):
+        for i in range(n_rows):
+            narrow[i] = <uint8_t>(ranks[i] >> low)
+        slice_bytes(narrow, min(8, ranking.n_digits - low), digits + low * TILE_WORDS)
+
+
+cdef inline void find_at_least(
+    const Lanes* digits, int n_digits, uint32_t rank, Lanes* found
+) noexcept nogil:
+    cdef int digit, block
+    for block in range(TILE_BLOCKS):
+        found[block] = digits[block] | ~digits[block]
+    for digit in range(n_digits):
+        if rank >> digit & 1:
+            for block in range(TILE_BLOCKS):
+                found[block] &= digits[digit * TILE_BLOCKS + block]
+        else:
+            for block in range(TILE_BLOCKS):
+                found[block] |= digits[digit * TILE_BLOCKS + block]
+
+
+cdef dispatched_void fill_spans(
+    CodeSet wanted, const Lanes* digits, int n_digits, Py_ssize_t n_tiles, Lanes* blocks
+) noexcept nogil:
+    cdef Lanes found[TILE_BLOCKS]
+    cdef Lanes reached[TILE_BLOCKS]
+    cdef Lanes passed[TILE_BLOCKS]
+    cdef Py_ssize_t tile, block
+    cdef Span span
+    for tile in range(n_tiles):
+        for block in range(TILE_BLOCKS):
+            found[block] = digits[block] ^ digits[block]
+        for span in wanted.spans[:wanted.n_spans]:
+            find_at_least(digits, n_digits, span.first, reached)
+            if span.stop:
+                find_at_least(digits, n_digits, span.stop, passed)
+                for block in range(TILE_BLOCKS):
+                    reached[block] &= ~passed[block]
+            for block in range(TILE_BLOCKS):
+                found[block] |= reached[block]
+        for block in range(TILE_BLOCKS):
+            blocks[tile * TILE_BLOCKS + block] = found[block]
+        digits += n_digits * TILE_BLOCKS
+
+
+cdef void fill_members(
+    const uint8_t* members,
+    NativeColumn column,
+    const uint32_t* rows,
+    Py_ssize_t n_rows,
+    uint64_t* words,
+) noexcept nogil:
+    cdef uint8_t flags[TILE_ROWS]
+    cdef Py_ssize_t tile, i, count
+    for tile in range(tiles_for(n_rows)):
+        count = min(TILE_ROWS, n_rows - tile * TILE_ROWS)
+        for i in range(count):
+            flags[i] = members[code_at(&column, rows[tile * TILE_ROWS + i])]
+        memset(flags + count, 0, TILE_ROWS - count)
+        slice_bytes(flags, 1, words + tile * TILE_WORDS)
+
+
+cdef list code_ranges(const NativeColumn* column, condition):
+    """The first code of each run that satisfies a condition, and the code after its last."""
+    cdef list ends = []
+    _, threshold, above, codes = condition
+    if not codes:
+        cut = highest_code(column, threshold) + 1
+        ends = [cut, column.n_codes] if above else [FIRST_VALUE, cut]
+        return ends if ends[0] < ends[1] else []
+    for code in codes:
+        if code >= column.n_codes:
+            break
+        if ends and ends[len(ends) - 1] == code:
+            ends[len(ends) - 1] = code + 1
+        else:
+            ends += (code, code + 1)
+    return ends
 
 
 @cython.final
 cdef class Conditions:
     def __cinit__(self, conditions, NativeDataset dataset):
-        cdef const NativeColumn* column
         cdef CodeSet* wanted
-        cdef uint32_t cut
-        cdef bytearray members
-        self.dataset, self.count, self.owners = dataset, len(conditions), []
-        self.sets = <CodeSet*>allocate(self.count * sizeof(CodeSet))
-        for number, (attribute, threshold, above, codes) in enumerate(conditions):
-            column, wanted = &dataset.columns[<int>attribute], &self.sets[<Py_ssize_t>number]
-            wanted[0] = CodeSet(attribute, 0, 0, NULL)
-            if not codes:
-                cut = highest_code(column, threshold) + 1
-                wanted.first = cut if above else <uint32_t>FIRST_VALUE
-                wanted.count = (column.n_codes if above else cut) - wanted.first
-            elif codes[len(codes) - 1] - codes[0] == len(codes) - 1:
-                wanted.first, wanted.count = codes[0], len(codes)
-            else:
-                members = bytearray(column.n_codes)
-                for code in codes:
-                    members[code] = 1
-                self.owners.append(members)
-                wanted.members, wanted.count = members, len(codes)
+        cdef Ranking* ranking
+        cdef Py_ssize_t number, i
+        cdef dict places = {}
+        cdef list cuts = []
+        self.dataset, self.count = dataset, len(conditions)
+        self.sets = <CodeSet*>borrow(&self.arena, self.count * sizeof(CodeSet))
+        for number, condition in enumerate(conditions):
+            wanted = &self.sets[number]
+            wanted.attribute = condition[0]
+            wanted.ranking = places.setdefault(condition[0], len(places))
+            if wanted.ranking == len(cuts):
+                cuts.append(set())
+            self.describe(wanted, condition, cuts[wanted.ranking])
+        self.n_rankings = len(places)
+        self.rankings = <Ranking*>borrow(&self.arena, self.n_rankings * sizeof(Ranking))
+        for number, attribute in enumerate(places):
+            self.rankings[number].column = &dataset.columns[<int>attribute]
+            self.rank_codes(&self.rankings[number], sorted(cuts[number]))
+        for number in range(self.count):
+            wanted = &self.sets[number]
+            ranking = &self.rankings[wanted.ranking]
+            for i in range(wanted.n_spans if ranking.column.width > 1 else 0):
+                wanted.spans[i] = Span(
+                    rank_of(ranking, wanted.spans[i].first), rank_of(ranking, wanted.spans[i].stop)
+                )
 
     def __dealloc__(self):
-        free(self.sets)
+        empty_arena(&self.arena, 0)
+
+    cdef int describe(self, CodeSet* wanted, condition, set cuts) except -1:
+        """Its spans are of codes, until the attribute's cuts are all known."""
+        cdef const NativeColumn* column = &self.dataset.columns[wanted.attribute]
+        cdef list ends = code_ranges(column, condition)
+        cdef Py_ssize_t i, n_spans = len(ends) // 2
+        cdef uint32_t first, stop
+        wanted.members, wanted.n_spans = NULL, n_spans if n_spans <= MOST_SPANS else 0
+        wanted.spans = <Span*>borrow(&self.arena, wanted.n_spans * sizeof(Span))
+        if n_spans > MOST_SPANS:
+            wanted.members = <uint8_t*>borrow(&self.arena, column.n_codes)
+            memset(wanted.members, 0, column.n_codes)
+        else:
+            cuts.update(ends)
+        for i in range(n_spans):
+            first, stop = ends[2 * i], ends[2 * i + 1]
+            if wanted.members != NULL:
+                memset(wanted.members + first, 1, stop - first)
+            else:
+                wanted.spans[i] = Span(first, stop if stop < column.n_codes else 0)
+        return 0
+
+    cdef int rank_codes(self, Ranking* ranking, list cuts) except -1:
+        cdef uint32_t highest = ranking.column.n_codes - 1, rank = 0
+        cdef Py_ssize_t i, n_cuts = len(cuts)
+        cdef uint32_t* ends = <uint32_t*>borrow(&self.arena, (n_cuts + 1) * sizeof(uint32_t))
+        cdef int shift = (highest // (GUESSES_PER_CUT * (n_cuts + 1))).bit_length()
+        cdef Py_ssize_t n_guesses = (highest >> shift) + 1
+        cdef uint32_t* guesses = <uint32_t*>borrow(&self.arena, n_guesses * sizeof(uint32_t))
+        for i in range(n_cuts):
+            ends[i] = cuts[i]
+        ends[n_cuts] = UINT32_MAX
+        for i in range(n_guesses):
+            while ends[rank] <= i << shift:
+                rank += 1
+            guesses[i] = rank
+        ranking.cuts, ranking.guesses, ranking.shift = ends, guesses, shift
+        ranking.n_digits = (max(1, highest if ranking.column.width == 1 else n_cuts)).bit_length()
+        ranking.first_digit = self.n_digits
+        self.n_digits += ranking.n_digits
+        return 0
+
+    cdef bint implies(self, Py_ssize_t number, Py_ssize_t other) noexcept nogil:
+        """Whether one condition's single span lies within the other's."""
+        cdef const CodeSet* inner = &self.sets[number]
+        cdef const CodeSet* outer = &self.sets[other]
+        return (
+            inner.attribute == outer.attribute
+            and inner.n_spans == 1
+            and outer.n_spans == 1
+            and inner.spans.first >= outer.spans.first
+            and (not outer.spans.stop or 0 < inner.spans.stop <= outer.spans.stop)
+        )
+
+    cdef void slice_ranks(
+        self, int ranking, const uint32_t* rows, Py_ssize_t n_rows, uint64_t* digits
+    ) noexcept nogil:
+        cdef Py_ssize_t tile
+        for tile in range(tiles_for(n_rows)):
+            slice_tile(
+                self.rankings[ranking],
+                rows + tile * TILE_ROWS,
+                min(TILE_ROWS, n_rows - tile * TILE_ROWS),
+                digits + tile * self.rankings[ranking].n_digits * TILE_WORDS,
+            )
 
     cdef void fill(
-        self, Py_ssize_t number, Py_ssize_t start, Py_ssize_t n_words, uint64_t* words
+        self,
+        Py_ssize_t number,
+        const uint32_t* rows,
+        Py_ssize_t n_rows,
+        const uint64_t* digits,
+        uint64_t* words,
     ) noexcept nogil:
         cdef CodeSet wanted = self.sets[number]
-        cdef Py_ssize_t stop = min(start + 64 * n_words, self.dataset.n_rows)
-        memset(words, 0, n_words * sizeof(uint64_t))
-        while start < stop and wanted.count:
-            fill_words(
-                self.dataset.columns[wanted.attribute], wanted, start, min(
-                    BATCH, stop - start
-                ), words
+        cdef const Ranking* ranking = &self.rankings[wanted.ranking]
+        if wanted.members != NULL:
+            fill_members(wanted.members, ranking.column[0], rows, n_rows, words)
+        else:
+            fill_spans(
+                wanted, <const Lanes*>digits, ranking.n_digits, tiles_for(n_rows), <Lanes*>words
             )
-            start += BATCH
-            words += BATCH // 64
+
+    cdef void fill_all(
+        self, const uint32_t* rows, Py_ssize_t n_rows, uint64_t* digits, uint64_t* words
+    ) noexcept nogil:
+        cdef Py_ssize_t i, first
+        for i in range(self.n_rankings):
+            self.slice_ranks(i, rows, n_rows, digits + self.rankings[i].first_digit * TILE_WORDS)
+        for i in range(self.count):
+            first = self.rankings[self.sets[i].ranking].first_digit
+            self.fill(i, rows, n_rows, digits + first * TILE_WORDS, words + i * TILE_WORDS)

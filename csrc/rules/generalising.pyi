@@ -1,22 +1,16 @@
-from c45py._kernels.rules.conditions import Conditions
-from c45py.arrays import Array, Singles
-from c45py.learn.rule_pool import RuleCases
-from c45py.workers import Workers
-
-class RulePaths:
-    def __init__(
-        self,
-        conditions: Conditions,
-        condition_bits: Singles,
-        nodes: Array,
-        training: RuleCases,
-        workers: Workers,
-    ) -> None: ...
+from c45py._kernels.rules.case_weights import CaseWeights
+from c45py._kernels.rules.rule_paths import RulePaths
+from c45py.arrays import Array, Doubles, Singles
 
 class Generaliser:
-    def __init__(self, paths: RulePaths) -> None: ...
+    def __init__(
+        self,
+        paths: RulePaths,
+        weights: CaseWeights,
+        condition_bits: Singles,
+        class_weights: Doubles,
+    ) -> None: ...
     def run(
-        self, candidates: Array, stop: bytearray
-    ) -> tuple[list[tuple[int, list[int], int]], Array, Array]: ...
-
-def sets_of_classes(labels: Array, n_classes: int) -> Array: ...
+        self, candidates: Array, sizes: Array, covers: Array, totals: Doubles, stop: bytearray
+    ) -> Array: ...
+    def finish(self) -> None: ...

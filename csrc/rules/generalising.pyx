@@ -1,29 +1,47 @@
 """Turns each path of a tree into a rule, by dropping the conditions that do not help it
 (Quinlan, C4.5: Programs for Machine Learning, chapter 5)."""
 
+cimport cython
+
 import numpy as np
 
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
-from libc.stdlib cimport free
-from libc.string cimport memset
+from libc.stdint cimport int32_t, uint64_t, uint8_t
+from libc.string cimport memcpy, memmove, memset
 
 from ..core.entropy cimport lg
-from ..core.intrinsics cimport Lanes, leading_zeros, load_atomically
-from ..core.memory cimport Arena, borrow, empty_arena, reallocate
-from .conditions cimport Conditions
-from .near_misses cimport (
-    LANES,
-    Failures,
-    Coverage,
-    CaseWeights,
-    count_condition,
-    find_covered,
-    weigh_near_misses,
-)
+from ..core.intrinsics cimport Lanes, load_atomically
+from ..core.memory cimport Arena, borrow, empty_arena
+from .case_weights cimport CaseWeights, Load
+from .covers cimport Cover, CoverWord
+from .intersections cimport CaseSet, Intersections, key_of, list_words
+from .rule_paths cimport PathNode, RulePaths
 
 
 cdef enum:
-    CACHE_BYTES = 48 << 20
+    NONE = -1
+    KNOWN_LOADS = 1 << 15
+    KNOWN_COVERS = 1 << 13
+    MANY_BLOCKS = 4  # a smaller set is soon weighed again, and would push out a larger
+
+cdef struct Coverage:
+    double cases
+    double errors
+
+# A condition of the rule in hand. Those of which each implies the one before form a chain, and
+# only the last of a chain needs testing.
+cdef struct Link:
+    int looser  # levels, or NONE
+    int tighter
+    Load missed  # the cases that fail only this condition
+    Coverage without  # what the rule would cover without it
+
+cdef struct KnownLoad:
+    uint64_t key
+    Load load
+
+cdef struct KnownCover:
+    uint64_t key
+    Cover cover
 
 
 cdef inline double information(double a, double b) noexcept nogil:
@@ -34,231 +52,275 @@ cdef inline float error_rate(Coverage coverage) noexcept nogil:
     return 0.5 if coverage.cases < 1e-4 else (coverage.errors + 1) / (coverage.cases + 2)
 
 
-def sets_of_classes(const uint16_t[::1] labels, Py_ssize_t n_classes):
-    """The cases of each class as a bit set, and then all the cases."""
-    cdef Py_ssize_t case, n_words = LANES * ((labels.shape[0] + 64 * LANES - 1) // (64 * LANES))
-    cdef uint64_t[:, ::1] sets = np.zeros((n_classes + 1, n_words), np.uint64)
-    for case in range(labels.shape[0]):
-        sets[labels[case], case >> 6] |= 1ULL << (case & 63)
-        sets[n_classes, case >> 6] |= 1ULL << (case & 63)
-    return sets.base
+cdef inline void* borrow_zeros(Arena* arena, size_t size) except NULL nogil:
+    return memset(borrow(arena, size), 0, size)
 
 
-cdef class RulePaths:
-    """What all the candidates share: the tree's paths and the training cases as bit sets."""
-
-    cdef Conditions conditions
-    cdef const float[::1] condition_bits
-    cdef const int32_t[:, ::1] nodes  # each one's parent, depth, condition and class
-    cdef const float[::1] weights
-    cdef const float[:, ::1] losses
-    cdef const double[::1] class_weights
-    cdef const uint64_t[:, ::1] class_sets  # the last has every case
-    cdef const int32_t[::1] slots
-    cdef uint64_t[:, ::1] cache
-    cdef readonly Py_ssize_t n_words
-
-    def __cinit__(
-        self, Conditions conditions, condition_bits, nodes, training, workers
-    ):
-        labels, weights, losses = training.cases.labels, training.weights, training.losses
-        n_classes = conditions.dataset.n_classes
-        self.conditions, self.condition_bits, self.nodes = conditions, condition_bits, nodes
-        self.n_words = training.class_sets.shape[1]
-        self.class_weights = np.bincount(labels, weights, n_classes)
-        self.losses = losses
-        with_costs = not np.array_equal(losses[:n_classes], 1 - np.eye(n_classes))
-        self.weights = weights if with_costs or (weights != 1).any() else None
-        self.class_sets = training.class_sets
-
-        # Conditions that occur only once are used straight after they are made.
-        uses = np.bincount(nodes[1:, 2], minlength=conditions.count)
-        cached = np.argsort(-uses, kind="stable")[:CACHE_BYTES // (8 * self.n_words)]
-        cached = cached[uses[cached] > 1]
-        slots = np.full(conditions.count, -1, np.int32)
-        slots[cached] = np.arange(len(cached))
-        self.slots, self.cache = slots, np.empty((len(cached), self.n_words), np.uint64)
-        workers.map(self.fill_cache, np.array_split(cached, workers.count))
-
-    def fill_cache(self, const Py_ssize_t[::1] numbers):
-        cdef Py_ssize_t i
-        with nogil:
-            for i in range(numbers.shape[0]):
-                self.conditions.fill(
-                    numbers[i], 0, self.n_words, &self.cache[self.slots[numbers[i]], 0]
-                )
-
-
+@cython.final
 cdef class Generaliser:
-    """One thread's run through some candidates, in an order that keeps their paths alike."""
+    """One thread's run through some candidates, in an order that keeps their paths alike.
+
+    It holds the words of their covers.
+    """
 
     cdef RulePaths paths
-    cdef Arena arena
+    cdef CaseWeights weights
+    cdef const float[::1] condition_bits
+    cdef const double[::1] class_weights
+    cdef Intersections intersections
+    cdef Arena scratch
+    cdef Arena cover_words
+    cdef double* lg_factorials
+    cdef KnownLoad* known_loads
+    cdef KnownCover* known_covers
+    cdef CoverWord* spare_words
+
+    # By level of the path in hand.
     cdef int depth
     cdef int32_t* path  # nodes
-    cdef const uint64_t** path_sets
+    cdef int32_t* numbers  # of the conditions
+    cdef int* implied  # the level before in the same chain
     cdef uint64_t* spare_sets
-    cdef Failures on_path
-    cdef Failures in_rule
-    cdef int size  # of the rule in hand
-    cdef int32_t* numbers
-    cdef const uint64_t** sets
-    cdef Coverage* without  # what the rule would cover without each condition
-    cdef double* lg_factorials
-    cdef uint64_t* covered
-    cdef uint32_t* cover_places  # the words of all the rules' covers that are not zero
-    cdef uint64_t* cover_words
-    cdef Py_ssize_t n_cover_words, cover_room
+    cdef Link* links
 
-    def __cinit__(self, RulePaths paths):
-        cdef Py_ssize_t i, deepest = np.asarray(paths.nodes[:, 1]).max() + 1
-        cdef Py_ssize_t set_size = paths.n_words * sizeof(uint64_t)
-        cdef int n_digits = 64 - leading_zeros(deepest)
-        cdef Arena* arena = &self.arena
-        self.paths = paths
+    # The rule in hand.
+    cdef int label
+    cdef int size
+    cdef int* kept  # levels, ascending
+    cdef int n_tested
+    cdef int* tested  # those that end their chains
+    cdef int* others  # room for another such list
+    cdef uint64_t key
+    cdef Load load
+
+    def __cinit__(self, RulePaths paths, CaseWeights weights, condition_bits, class_weights):
+        cdef Py_ssize_t i, deepest = 1
+        cdef Arena* arena = &self.scratch
+        for i in range(paths.nodes.shape[0]):
+            deepest = max(deepest, paths.nodes[i].depth + 1)
+        self.paths, self.weights = paths, weights
+        self.condition_bits, self.class_weights = condition_bits, class_weights
+        self.intersections = Intersections(weights.class_sets[len(class_weights)], deepest)
+        self.lg_factorials = <double*>borrow(arena, deepest * sizeof(double))
         self.path = <int32_t*>borrow(arena, deepest * sizeof(int32_t))
         self.numbers = <int32_t*>borrow(arena, deepest * sizeof(int32_t))
-        self.path_sets = <const uint64_t**>borrow(arena, deepest * sizeof(uint64_t*))
-        self.sets = <const uint64_t**>borrow(arena, deepest * sizeof(uint64_t*))
-        self.without = <Coverage*>borrow(arena, deepest * sizeof(Coverage))
-        self.lg_factorials = <double*>borrow(arena, deepest * sizeof(double))
-        self.covered = <uint64_t*>borrow(arena, set_size)
-        self.on_path = self.in_rule = Failures(NULL, paths.n_words // LANES, n_digits)
-        self.on_path.digits = <Lanes*>borrow(arena, n_digits * set_size)
-        self.in_rule.digits = <Lanes*>borrow(arena, n_digits * set_size)
-        self.spare_sets = <uint64_t*>borrow(arena, deepest * set_size)
-        memset(self.on_path.digits, 0, n_digits * set_size)
+        self.implied = <int*>borrow(arena, deepest * sizeof(int))
+        self.links = <Link*>borrow(arena, deepest * sizeof(Link))
+        self.kept = <int*>borrow(arena, deepest * sizeof(int))
+        self.tested = <int*>borrow(arena, deepest * sizeof(int))
+        self.others = <int*>borrow(arena, deepest * sizeof(int))
+        self.known_loads = <KnownLoad*>borrow_zeros(arena, KNOWN_LOADS * sizeof(KnownLoad))
+        self.known_covers = <KnownCover*>borrow_zeros(arena, KNOWN_COVERS * sizeof(KnownCover))
+        self.spare_words = <CoverWord*>borrow(arena, (paths.n_words + 1) * sizeof(CoverWord))
+        self.spare_sets = <uint64_t*>borrow(arena, deepest * paths.n_words * sizeof(uint64_t))
         for i in range(deepest):
             self.lg_factorials[i] = self.lg_factorials[i - 1] + lg(i) if i else 0
 
     def __dealloc__(self):
-        empty_arena(&self.arena, 0)
-        free(self.cover_places)
-        free(self.cover_words)
+        empty_arena(&self.scratch, 0)
+        empty_arena(&self.cover_words, 0)
 
-    def run(self, const int32_t[::1] candidates, const uint8_t[::1] stop):
-        """For each rule that pays its way: its class, its conditions in path order and the number
-        of words in its cover. Then all those words' places, and their bits."""
-        cdef Py_ssize_t i, j, start, end = 0, n_candidates = candidates.shape[0]
-        cdef Py_ssize_t room = sum(
-            [self.paths.nodes[candidates[i], 1] + 3 for i in range(n_candidates)]
-        )
-        cdef int32_t[::1] found = np.empty(room, np.int32)  # to be listed later, with the GIL
+    def run(
+        self,
+        const int32_t[::1] candidates,
+        int32_t[::1] sizes,
+        Py_ssize_t[:, ::1] covers,
+        double[:, ::1] totals,
+        const uint8_t[::1] stop,
+    ):
+        """Give each candidate that pays its way a size, a cover, and its weight of cases with and
+        less their loss. Returns the numbers of all their conditions, each rule's in path order."""
+        cdef Py_ssize_t i, j, end = 0
+        cdef double unit = self.weights.unit
+        for i in range(candidates.shape[0]):
+            end += self.paths.nodes[candidates[i]].depth
+        cdef int32_t[::1] members = np.empty(end, np.int32)
         with nogil:
-            for i in range(n_candidates):
+            end = 0
+            for i in range(candidates.shape[0]):
                 if load_atomically(&stop[0]):
                     break
                 self.move_to(candidates[i])
-                if self.generalise(self.paths.nodes[candidates[i], 3]):
-                    start = self.n_cover_words
-                    self.record_cover()
-                    found[end], found[end + 1] = self.paths.nodes[candidates[i], 3], self.size
-                    found[end + 2] = self.n_cover_words - start
+                self.start_rule(self.paths.nodes[candidates[i]].label)
+                if self.generalise():
+                    self.record_cover(<Cover*>&covers[i, 0])
+                    sizes[i] = self.size
+                    totals[i, 0] = unit * self.load.cases
+                    totals[i, 1] = unit * (self.load.cases - self.load.errors)
                     for j in range(self.size):
-                        found[end + 3 + j] = self.numbers[j]
-                    end += 3 + self.size
-        rules, i = [], 0
-        while i < end:
-            numbers = [found[j] for j in range(i + 3, i + 3 + found[i + 1])]
-            rules.append((found[i], numbers, found[i + 2]))
-            i += 3 + found[i + 1]
-        size = self.n_cover_words
-        if not size:
-            return [], np.empty(0, np.uint32), np.empty(0, np.uint64)
-        places, words = <uint32_t[:size]>self.cover_places, <uint64_t[:size]>self.cover_words
-        return rules, np.array(places), np.array(words)
+                        members[end + j] = self.numbers[self.kept[j]]
+                    end += self.size
+        return members.base[:end].copy()
+
+    def finish(self):
+        """Let go of all but the covers."""
+        self.paths = self.weights = self.intersections = None
+        empty_arena(&self.scratch, 0)
 
     cdef void move_to(self, int32_t node) noexcept nogil:
-        cdef Py_ssize_t n_words = self.paths.n_words, number, slot
-        cdef int level, depth = self.paths.nodes[node, 1], shared = depth
+        cdef const PathNode* nodes = &self.paths.nodes[0]
+        cdef int level, depth = nodes[node].depth, shared = depth
+        cdef int32_t number
         while shared > 0 and (shared > self.depth or self.path[shared - 1] != node):
             shared -= 1
             self.path[shared] = node
-            node = self.paths.nodes[node, 0]
-        for level in range(shared, self.depth):
-            count_condition(self.on_path, self.path_sets[level], False)
+            node = nodes[node].parent
         for level in range(shared, depth):
-            number = self.paths.nodes[self.path[level], 2]
-            slot = self.paths.slots[number]
-            if slot >= 0:
-                self.path_sets[level] = &self.paths.cache[slot, 0]
-            else:
-                self.path_sets[level] = self.spare_sets + level * n_words
-                self.paths.conditions.fill(number, 0, n_words, self.spare_sets + level * n_words)
-            count_condition(self.on_path, self.path_sets[level], True)
+            self.numbers[level] = number = nodes[self.path[level]].condition
+            self.intersections.enter(
+                level,
+                key_of(number),
+                self.paths.satisfying(number, self.spare_sets + level * self.paths.n_words),
+            )
+            self.implied[level] = level - 1
+            while self.implied[level] != NONE and not self.paths.conditions.implies(
+                number, self.numbers[self.implied[level]]
+            ):
+                self.implied[level] -= 1
         self.depth = depth
 
-    cdef bint pays(self, int label, Coverage coverage) noexcept nogil:
+    cdef int start_rule(self, int label) except -1 nogil:
+        cdef Link* links = self.links
+        cdef int level, looser
+        self.label, self.size = label, self.depth
+        for level in range(self.depth):
+            self.kept[level], looser = level, self.implied[level]
+            if looser != NONE and links[looser].tighter != NONE:
+                looser = NONE
+            links[level] = Link(looser, NONE, Load(0, 0), Coverage(0, 0))
+            if looser != NONE:
+                links[looser].tighter = level
+        self.list_tested()
+        self.weigh_without(NONE, &self.load)
+        return self.weigh_near_misses()
+
+    cdef void list_tested(self) noexcept nogil:
+        cdef int level
+        self.n_tested, self.key = 0, key_of(~<uint64_t>self.label - 1)
+        for level in self.kept[:self.size]:
+            if self.links[level].tighter == NONE:
+                self.tested[self.n_tested] = level
+                self.n_tested += 1
+                self.key += self.intersections.levels[level].key
+
+    cdef int find_without(self, int dropped, CaseSet* cases) except -1 nogil:
+        cdef int level, count = 0, looser = NONE if dropped == NONE else self.links[dropped].looser
+        for level in self.tested[:self.n_tested]:
+            if NONE < looser < level:
+                self.others[count], looser = looser, NONE
+                count += 1
+            self.others[count] = level
+            count += level != dropped
+        return self.intersections.find(self.others, count, self.depth - 1, cases)
+
+    cdef int weigh_without(self, int dropped, Load* load) except -1 nogil:
+        """What the rule would cover without the condition at a level, or as it is."""
+        cdef const Lanes* excused = NULL
+        cdef uint64_t key = self.key
+        cdef CaseSet cases
+        if dropped != NONE:
+            key -= self.intersections.levels[dropped].key
+            if self.links[dropped].looser != NONE:
+                key += self.intersections.levels[self.links[dropped].looser].key
+        cdef KnownLoad* known = &self.known_loads[key % KNOWN_LOADS]
+        if known.key == key:
+            load[0] = known.load
+            return 0
+        self.find_without(dropped, &cases)
+        if dropped != NONE and self.weights.fixed is not None:  # spares adding up the same weights
+            excused = self.intersections.levels[dropped].satisfied
+        load[0] = self.weights.weigh(cases, excused, self.label)
+        if excused != NULL:
+            load[0] = Load(load.cases + self.load.cases, load.errors + self.load.errors)
+        if cases.count >= MANY_BLOCKS:
+            known[0] = KnownLoad(key, load[0])
+        return 0
+
+    cdef int weigh_misses_of(self, int level) except -1 nogil:
+        """With costs `without` may have been capped, so it only gains what is new."""
+        cdef Link* link = &self.links[level]
+        cdef Load load
+        self.weigh_without(level, &load)
+        load = Load(load.cases - self.load.cases, load.errors - self.load.errors)
+        link.without.cases += self.weights.unit * (load.cases - link.missed.cases)
+        link.without.errors += self.weights.unit * (load.errors - link.missed.errors)
+        link.missed = load
+        return 0
+
+    cdef int weigh_near_misses(self) except -1 nogil:
+        cdef int level
+        for level in self.tested[:self.n_tested]:
+            self.weigh_misses_of(level)
+        return 0
+
+    cdef int drop(self, int place) except -1 nogil:
+        cdef Link link = self.links[self.kept[place]]
+        self.size -= 1
+        memmove(self.kept + place, self.kept + place + 1, (self.size - place) * sizeof(int))
+        if link.looser != NONE:
+            self.links[link.looser].tighter = link.tighter
+        if link.tighter != NONE:
+            self.links[link.tighter].looser = link.looser
+            if self.links[link.tighter].tighter == NONE:
+                self.weigh_misses_of(link.tighter)
+            return 0
+        self.load.cases += link.missed.cases
+        self.load.errors += link.missed.errors
+        self.list_tested()
+        return self.weigh_near_misses()
+
+    cdef bint pays(self, Coverage coverage) noexcept nogil:
         """Whether the rule tells more about the class than it costs to state."""
-        cdef double n = self.paths.conditions.dataset.n_rows, price = 0
-        cdef double of_class = self.paths.class_weights[label]
+        cdef double n = self.paths.rows.shape[0], price = 0
+        cdef double of_class = self.class_weights[self.label]
         cdef double right = coverage.cases - coverage.errors
-        cdef int i
-        for i in range(self.size):
-            price += self.paths.condition_bits[self.numbers[i]]
+        cdef int level
+        for level in self.kept[:self.size]:
+            price += self.condition_bits[self.numbers[level]]
         return theory_bits(price - self.lg_factorials[self.size]) <= (
             information(of_class, n - of_class)
             - information(right, coverage.errors)
             - information(of_class - right, n - of_class - coverage.errors)
         )
 
-    cdef bint generalise(self, int label) noexcept nogil:
-        cdef CaseWeights weighing = CaseWeights(
-            &self.paths.class_sets[self.paths.class_sets.shape[0] - 1, 0],
-            &self.paths.class_sets[label, 0],
-            NULL,
-            &self.paths.losses[label, 0],
-            self.paths.conditions.dataset.labels,
-        )
-        cdef Coverage* without = self.without
-        cdef Coverage coverage = Coverage(0, 0), gained
-        cdef const uint64_t* removed
-        cdef int i, weakest
-        cdef bint pays
-        if self.paths.weights is not None:
-            weighing.weights = &self.paths.weights[0]
-        self.size = self.depth
-        for i in range(self.size):
-            self.numbers[i] = self.paths.nodes[self.path[i], 2]
-            self.sets[i], without[i] = self.path_sets[i], coverage
-        weigh_near_misses(
-            self.on_path, self.in_rule, NULL, self.sets, self.size, &weighing, &coverage, without
-        )
-        gained = coverage
+    cdef int generalise(self) except -1 nogil:
+        """Whether what is left of the rule is worth having."""
+        cdef double unit = self.weights.unit
+        cdef Coverage coverage = Coverage(unit * self.load.cases, unit * self.load.errors)
+        cdef Coverage uncapped, gained = coverage
+        cdef Coverage* without
+        cdef int i, weakest = 0
+        cdef float rate, least
         while True:
-            pays, weakest = self.pays(label, coverage), 0
+            least = 2
             for i in range(self.size):
-                without[i].cases += gained.cases
-                without[i].errors = min(without[i].errors + gained.errors, without[i].cases)
-                if error_rate(without[i]) <= error_rate(without[weakest]):
-                    weakest = i
+                without = &self.links[self.kept[i]].without
+                without.cases += gained.cases
+                without.errors = min(without.errors + gained.errors, without.cases)
+                rate = error_rate(without[0])
+                if rate <= least:
+                    least, weakest = rate, i
+            uncapped = coverage
             coverage.errors = min(coverage.errors, coverage.cases)  # costs can take them past it
-            if self.size == 1 or (pays and error_rate(without[weakest]) > error_rate(coverage)):
-                return pays and coverage.cases > 0.99
-            gained = Coverage(
-                without[weakest].cases - coverage.cases, without[weakest].errors - coverage.errors
-            )
-            coverage, removed = without[weakest], self.sets[weakest]
-            self.size -= 1
-            for i in range(weakest, self.size):
-                self.numbers[i], self.sets[i] = self.numbers[i + 1], self.sets[i + 1]
-                without[i] = without[i + 1]
-            weigh_near_misses(
-                self.in_rule, self.in_rule, removed, self.sets, self.size, &weighing, NULL, without
-            )
+            if self.size == 1:
+                return self.pays(uncapped) and coverage.cases > 0.99
+            if least > error_rate(coverage) and self.pays(uncapped):
+                return coverage.cases > 0.99
+            without = &self.links[self.kept[weakest]].without
+            gained = Coverage(without.cases - coverage.cases, without.errors - coverage.errors)
+            coverage = without[0]
+            self.drop(weakest)
 
-    cdef int record_cover(self) except -1 nogil:
-        cdef Py_ssize_t place, n_words = self.paths.n_words, count = self.n_cover_words
-        if count + n_words > self.cover_room:
-            self.cover_room = 2 * self.cover_room + n_words
-            self.cover_places = <uint32_t*>reallocate(self.cover_places, 4 * self.cover_room)
-            self.cover_words = <uint64_t*>reallocate(self.cover_words, 8 * self.cover_room)
-        cdef const uint64_t* everyone = &self.paths.class_sets[
-            self.paths.class_sets.shape[0] - 1, 0
-        ]
-        find_covered(self.in_rule, self.size, everyone, self.covered)
-        for place in range(n_words):
-            self.cover_places[count], self.cover_words[count] = place, self.covered[place]
-            count += self.covered[place] != 0
-        self.n_cover_words = count
+    cdef int record_cover(self, Cover* cover) except -1 nogil:
+        cdef KnownCover* known = &self.known_covers[self.key % KNOWN_COVERS]
+        cdef CoverWord* words = self.spare_words
+        cdef Py_ssize_t size, count
+        cdef CaseSet cases
+        if known.key != self.key:
+            self.find_without(NONE, &cases)
+            count = list_words(cases, 0, cases.count, NULL, words)
+            size = count * sizeof(CoverWord)
+            words = <CoverWord*>memcpy(borrow(&self.cover_words, size), words, size)
+            known[0] = KnownCover(self.key, Cover(words, count))
+        cover[0] = known.cover
         return 0

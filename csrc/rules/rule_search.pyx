@@ -2,20 +2,41 @@
 
 import numpy as np
 
-from libc.math cimport rint
-from libc.stdint cimport uint8_t
+from libc.math cimport INFINITY, fabs, rint
+from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
 
 from ..core.entropy cimport lg
-from ..core.intrinsics cimport load_atomically
+from ..core.intrinsics cimport dispatched_void, load_atomically
+from .case_weights cimport CaseWeights, Load
+from .covers cimport Cover, CoverWord, Covers
 from .generalising cimport theory_bits
 from .rule_votes cimport RuleVotes
 
+
+cdef double ROUNDING = 1e-6  # more than single precision can take from a length, as a share
+
+cdef enum:
+    RUN = 32  # rules
 
 cdef struct Code:
     float n_cases
     float per_error
     float per_right
     double per_correction
+
+# All the additions, or all the removals.
+cdef struct Moves:
+    const double* changes  # to the errors
+    const double* prices  # of the rules' bits, and infinite for a rule that cannot so move
+    const float* lengths
+    Py_ssize_t count
+    double sign
+    double total  # of the selected rules' lengths
+    double orderings  # the bits saved since the rules have no order
+
+cdef struct Choice:
+    double length
+    Py_ssize_t rule
 
 
 cdef inline double message_length(Code code, double theory, float errors) noexcept nogil:
@@ -28,6 +49,101 @@ cdef inline double message_length(Code code, double theory, float errors) noexce
     )
 
 
+cdef inline void set_prices(
+    double[:, ::1] prices, Py_ssize_t rule, float length, bint is_selected
+) noexcept nogil:
+    prices[0, rule] = INFINITY if is_selected else 100 * theory_bits(length)
+    prices[1, rule] = -100 * theory_bits(length) if is_selected else INFINITY
+
+
+cdef dispatched_void find_within(
+    const double* changes,
+    const double* prices,
+    Py_ssize_t count,
+    double slope,
+    double limit,
+    Py_ssize_t* start,
+) noexcept nogil:
+    """Advance `start` to the next run of rules in which a move may come within the limit."""
+    cdef Py_ssize_t rule, first = start[0]
+    cdef int64_t found = 0
+    while first + RUN <= count:
+        for rule in range(first, first + RUN):
+            found |= slope * changes[rule] + prices[rule] <= limit
+        if found:
+            break
+        first += RUN
+    start[0] = first
+
+
+cdef void consider(
+    Code code, Moves moves, double errors, Py_ssize_t barred, Choice* choice
+) noexcept nogil:
+    """The length is all but linear in a rule's bits and its change, which rules most out."""
+    cdef double slope = 100 * (<double>code.per_error - code.per_right + code.per_correction)
+    cdef double base = 100 * theory_bits(moves.total - moves.orderings) + slope * errors
+    cdef double length, limit
+    cdef Py_ssize_t rule, first = 0
+    base += 100 * <double>code.n_cases * code.per_right
+    base -= 1 + ROUNDING * (fabs(choice.length) + fabs(base))
+    while first < moves.count:
+        limit = choice.length - base
+        find_within(moves.changes, moves.prices, moves.count, slope, limit, &first)
+        for rule in range(first, min(first + RUN, moves.count)):
+            if slope * moves.changes[rule] + moves.prices[rule] > limit or rule == barred:
+                continue
+            length = rint(
+                message_length(
+                    code,
+                    moves.total + moves.sign * moves.lengths[rule] - moves.orderings,
+                    errors + moves.changes[rule],
+                )
+            )
+            if length < choice.length or (length == choice.length and moves.sign < 0):
+                choice[0] = Choice(length, rule)
+                limit = length - base
+        first += RUN
+
+
+def choose_greedily(
+    Covers covers,
+    const int32_t[::1] rules,
+    int label,
+    CaseWeights weights,
+    double class_weight,
+    double min_cases,
+    const uint8_t[::1] stop,
+):
+    """Of one class's rules, in order, those that add more of its cases than of others."""
+    cdef Py_ssize_t i, n_words = weights.class_sets.shape[1]
+    cdef uint64_t[::1] taken = np.zeros(n_words, np.uint64)
+    cdef uint8_t[::1] room = np.empty((n_words + 1) * sizeof(CoverWord), np.uint8)
+    cdef uint8_t[::1] chosen = np.zeros(rules.shape[0], np.uint8)
+    cdef CoverWord* words = <CoverWord*>&room[0]
+    cdef double right, wrong, left = class_weight, all_wrong = 0
+    cdef Cover cover, fresh = Cover(words, 0)
+    cdef CoverWord word
+    cdef Load load
+    with nogil:
+        for i in range(rules.shape[0]):
+            if left <= all_wrong or load_atomically(&stop[0]):
+                break
+            cover, fresh.count = covers.covers[rules[i]], 0
+            for word in cover.words[:cover.count]:
+                word.bits &= ~taken[word.place]
+                words[fresh.count].bits, words[fresh.count].place = word.bits, word.place
+                fresh.count += word.bits != 0
+            load = weights.weigh_cover(fresh, label)
+            right, wrong = weights.unit * (load.cases - load.errors), weights.unit * load.errors
+            if right - wrong > min_cases + 1e-4:
+                chosen[i] = True
+                left -= right
+                all_wrong += wrong
+                for word in words[:fresh.count]:
+                    taken[word.place] |= word.bits
+    return chosen.base.view(bool)
+
+
 def climb(
     RuleVotes rule_votes,
     const float[::1] lengths,
@@ -36,49 +152,54 @@ def climb(
     const uint8_t[::1] stop,
 ):
     """Add or remove one rule at a time, for as long as that shortens the message."""
-    cdef Code code = Code(
-        rule_votes.labels.shape[0], -lg(error_rate), -lg(1 - error_rate), lg(
-            rule_votes.n_classes - 1
-        )
-    )
-    cdef Py_ssize_t rule, best, last = -1, size = 0, n_rules = lengths.shape[0]
+    cdef Py_ssize_t rule, last = -1, size = 0, n_rules = lengths.shape[0]
     cdef double[::1] lg_factorials = np.zeros(n_rules + 2)
-    cdef double total = 0, shortest, length, theory
-    cdef bint removing
+    cdef double[:, ::1] prices = np.empty((2, n_rules))  # to add each rule, and to remove it
+    cdef double total = 0
+    cdef Code code = Code(
+        rule_votes.labels.shape[0],
+        -lg(error_rate),
+        -lg(1 - error_rate),
+        lg(rule_votes.n_classes - 1),
+    )
+    cdef Moves adding = Moves(&rule_votes.if_added[0], &prices[0, 0], &lengths[0], n_rules, 1, 0, 0)
+    cdef Moves removing = adding
+    cdef Choice choice
+    removing.changes, removing.prices, removing.sign = &rule_votes.if_removed[0], &prices[1, 0], -1
     with nogil:
         for rule in range(n_rules):
             lg_factorials[rule + 2] = lg_factorials[rule + 1] + lg(rule + 2)
+            set_prices(prices, rule, lengths[rule], rule_votes.selected[rule])
             if rule_votes.selected[rule]:
                 size += 1
                 total += lengths[rule]
         while not load_atomically(&stop[0]):
-            shortest, best = rint(message_length(code, total - lg_factorials[size], errors)), -1
-            for rule in range(n_rules):
-                removing = rule_votes.selected[rule]
-                if removing:
-                    theory = total - lengths[rule] - lg_factorials[size - 1]
-                else:
-                    theory = total + lengths[rule] - lg_factorials[size + 1]
-                length = message_length(code, theory, errors + rule_votes.changes[rule])
-                if length > shortest + 1:
-                    continue
-                length = rint(length)
-                if length <= shortest and rule != last:
-                    if removing or (length < shortest and errors >= 0.001):
-                        shortest, best = length, rule
-            if best < 0:
+            choice = Choice(rint(message_length(code, total - lg_factorials[size], errors)), -1)
+            adding.total = removing.total = total
+            if errors >= 0.001:
+                adding.orderings = lg_factorials[size + 1]
+                consider(code, adding, errors, last, &choice)
+            if size:  # removals go second, since they win ties
+                removing.orderings = lg_factorials[size - 1]
+                consider(code, removing, errors, last, &choice)
+            if choice.rule < 0:
                 break
-            last = best
-            errors += rule_votes.changes[best]
-            rule_votes.toggle(best)
-            size += 1 if rule_votes.selected[best] else -1
-            total += lengths[best] if rule_votes.selected[best] else -lengths[best]
+            last = rule = choice.rule
+            if rule_votes.selected[rule]:
+                errors += rule_votes.if_removed[rule]
+                size, total = size - 1, total - lengths[rule]
+            else:
+                errors += rule_votes.if_added[rule]
+                size, total = size + 1, total + lengths[rule]
+            rule_votes.toggle(rule)
+            set_prices(prices, rule, lengths[rule], rule_votes.selected[rule])
 
 
 def order_by_utility(RuleVotes rule_votes, const float[::1] lengths, const uint8_t[::1] stop):
     """Remove the selected rules one by one, the least useful first, and list them so."""
     cdef Py_ssize_t[::1] rules = np.flatnonzero(rule_votes.selection)
     cdef Py_ssize_t first, i, least, rule
+    cdef const double[::1] changes = rule_votes.if_removed
     cdef double margin
     with nogil:
         for first in range(rules.shape[0]):
@@ -86,7 +207,7 @@ def order_by_utility(RuleVotes rule_votes, const float[::1] lengths, const uint8
                 break
             least = first
             for i in range(first + 1, rules.shape[0]):
-                margin = rule_votes.changes[rules[i]] - rule_votes.changes[rules[least]]
+                margin = changes[rules[i]] - changes[rules[least]]
                 if margin < -0.001 or (
                     margin < 0.001 and lengths[rules[i]] > lengths[rules[least]]
                 ):

@@ -1,16 +1,10 @@
-from c45py._kernels.rules.covers import Covers
-from c45py.arrays import Array, Labels, Mask, Singles
+from c45py.arrays import Array, Mask
+from c45py.learn.rule_pool import Pool, RuleCases
+from c45py.workers import Workers
 
 class RuleVotes:
     selection: Mask
     winners: Array
     def __init__(
-        self,
-        covers: Covers,
-        rule_labels: Array,
-        rule_votes: Array,
-        labels: Labels,
-        weights: Singles,
-        losses: Singles,
-        selection: Mask,
+        self, pool: Pool, training: RuleCases, by_vote: Array, selection: Mask, workers: Workers
     ) -> None: ...

@@ -4,107 +4,129 @@ cimport cython
 
 import numpy as np
 
-from libc.string cimport memset
+from libc.stdint cimport int64_t
+from libc.stdlib cimport free
 
-from ..core.intrinsics cimport dispatched_void, trailing_zeros
+from ..core.intrinsics cimport prefetch, trailing_zeros
+from ..core.memory cimport allocate_zeros, reallocate
+from .covers cimport Cover, first_case, words_before
 
 
 LEADERS = np.dtype("i4, i4, i4, i4")
-COVER_WORD = np.dtype("u8, i4, i4")
 
 cdef enum:
     GREATEST_VOTE = 1000
+    NEVER = 1 << 30  # a vote that no rule has
+    LEAST_WORDS_PER_PART = 128
+    MOST_PARTS = 32
+    AHEAD = 4  # words
+    CLASS_BITS = 17
+    CLASS_MASK = (1 << CLASS_BITS) - 1
 
+cdef union Single:
+    float number
+    int32_t bits
+
+# What one rule would do to a case.
 cdef struct Flip:
-    int32_t vote
-    float changes[2]  # by whether a rule has that vote
+    int32_t vote  # the least that changes its class
+    float change  # to the error
 
 
 cdef inline int32_t votes_to_beat(int32_t label, int32_t rival, int32_t rival_votes) noexcept nogil:
     return max(1, rival_votes + (label >= rival))
 
 
-# One word of cases.
-cdef struct CaseWord:
-    const Leaders* leaders
-    const int32_t* votes
-    const uint16_t* labels
-    const float* weights
-    const float* losses
-    Py_ssize_t n_classes
+cdef inline bint is_settled(Leaders lead) noexcept nogil:
+    return lead.first_votes - lead.second_votes > GREATEST_VOTE
 
 
-cdef dispatched_void mark_contested(
-    CaseWord word, uint64_t cases, uint64_t* to_gain, uint64_t* to_lose
+cdef inline Flip flip_of(int32_t vote, int32_t top_vote, float change) noexcept nogil:
+    """Flips that cannot matter are all alike."""
+    cdef int32_t matters = (vote <= top_vote) & (change != 0)
+    return Flip(NEVER + (vote - NEVER & -matters), change)
+
+
+cdef inline Flip flip_by_adding(
+    Leaders lead, int32_t label, int32_t own, int32_t top_vote, float weight, const float* losses
 ) noexcept nogil:
-    """Mark, by class, the cases whose loss one rule more, or one fewer, could change. Most cases
-    are too settled for that."""
-    cdef Py_ssize_t bit, label, n_classes = word.n_classes
-    cdef const int32_t* votes
-    cdef const float* losses
-    cdef Leaders lead
-    cdef int32_t least
-    cdef float loss
-    while cases:
-        bit = trailing_zeros(cases)
-        cases &= cases - 1
-        lead, votes = word.leaders[bit], word.votes + bit * n_classes
-        least = lead.first_votes - GREATEST_VOTE
-        if least > lead.second_votes:
-            continue
-        losses = word.losses + word.labels[bit] * (n_classes + 1)
-        loss = losses[lead.first]
-        for label in range(n_classes):
-            to_gain[label] |= <uint64_t>((votes[label] >= least) & (losses[label] != loss)) << bit
-        to_lose[lead.first] |= 1ULL << bit
+    return flip_of(
+        votes_to_beat(label, lead.first, lead.first_votes) - own,
+        top_vote,
+        weight * (losses[label] - losses[lead.first]),
+    )
 
 
-cdef inline void find_flips(
-    CaseWord word, int32_t label, bint removing, uint64_t cases, Flip* flips
-) noexcept nogil:
-    """For each case, the least vote of a rule that would change its class, and the change."""
-    cdef Py_ssize_t bit
-    cdef const float* losses
-    cdef int32_t own, after
-    cdef Leaders lead
-    while cases:
-        bit = trailing_zeros(cases)
-        cases &= cases - 1
-        lead, own = word.leaders[bit], word.votes[bit * word.n_classes + label]
-        losses = word.losses + word.labels[bit] * (word.n_classes + 1)
-        if removing:
-            flips[bit].vote = own + 1 - votes_to_beat(label, lead.second, lead.second_votes)
-        else:
-            flips[bit].vote = votes_to_beat(label, lead.first, lead.first_votes) - own
-        after = lead.second if removing else label
-        flips[bit].changes[0] = 0
-        flips[bit].changes[1] = word.weights[bit] * (losses[after] - losses[lead.first])
+cdef inline Flip flip_by_removing(Leaders lead, float weight, const float* losses) noexcept nogil:
+    """For a rule of the leading class."""
+    return flip_of(
+        lead.first_votes + 1 - votes_to_beat(lead.first, lead.second, lead.second_votes),
+        GREATEST_VOTE,
+        weight * (losses[lead.second] - losses[lead.first]),
+    )
+
+
+cdef inline double share(Flip flip, int32_t vote) noexcept nogil:
+    """Without a branch, which would be a toss-up."""
+    cdef Single change
+    change.number = flip.change
+    change.bits &= -<int32_t>(vote >= flip.vote)
+    return change.number
+
+
+cdef inline Leaders find_leaders(const int32_t* votes, int32_t n_classes) noexcept nogil:
+    """A class and its votes make one number, so that no comparison needs a branch."""
+    cdef int64_t key, first = CLASS_MASK - n_classes, second = first
+    cdef int32_t label
+    for label in range(n_classes):
+        key = (<int64_t>votes[label] << CLASS_BITS | CLASS_MASK - label) & -<int64_t>(
+            votes[label] > 0
+        )
+        second = max(second, min(first, key))
+        first = max(first, key)
+    return Leaders(
+        CLASS_MASK - (first & CLASS_MASK),
+        first >> CLASS_BITS,
+        CLASS_MASK - (second & CLASS_MASK),
+        second >> CLASS_BITS,
+    )
+
+
+cdef inline Leaders after_gain(Leaders lead, int32_t label, int32_t votes) noexcept nogil:
+    if label == lead.first:
+        return Leaders(label, votes, lead.second, lead.second_votes)
+    if votes >= votes_to_beat(label, lead.first, lead.first_votes):
+        return Leaders(label, votes, lead.first, lead.first_votes)
+    if votes >= votes_to_beat(label, lead.second, lead.second_votes):
+        return Leaders(lead.first, lead.first_votes, label, votes)
+    return lead
 
 
 @cython.final
 cdef class RuleVotes:
-    def __cinit__(self, Covers covers, rule_labels, rule_votes, labels, weights, losses, selection):
-        cdef Py_ssize_t rule, word, place, n_cases = len(labels), n_words = (n_cases + 63) // 64
-        self.covers, self.rule_labels, self.rule_votes = covers, rule_labels, rule_votes
-        self.labels, self.weights, self.losses = labels, weights, losses.T.copy()
-        self.n_classes = losses.shape[1]
+    def __cinit__(self, pool, training, by_vote, selection, workers):
+        cdef Py_ssize_t n_cases = len(training.labels), n_parts
+        self.covers, self.rule_labels, self.rule_votes = pool.covers, pool.labels, pool.votes
+        self.labels, self.weights = training.labels, training.weights
+        self.by_vote, self.losses, self.owners = by_vote, training.losses.T.copy(), []
+        self.n_classes, self.n_words = self.losses.shape[0], (n_cases + 63) // 64
         self.votes = np.zeros((n_cases, self.n_classes), np.int32)
         self.leaders = np.empty(n_cases, LEADERS)
-        self.cover_words = np.empty(np.sum(np.subtract(covers.stops, covers.starts)), COVER_WORD)
-        self.group_starts = np.zeros(n_words * self.n_classes + 2, np.int64)
-        self.contested = np.empty((2, self.n_classes + 1), np.uint64)
+        self.rivals = <Rivals*>allocate_zeros(self.n_words * self.n_classes * sizeof(Rivals))
+        self.voters = <Voters*>allocate_zeros(self.n_words * sizeof(Voters))
         self.selected = selection.astype(np.uint8)
-        self.changes = np.zeros(len(rule_labels))
-        with nogil:
-            self.index_covers()
-            for rule in range(self.selected.shape[0]):
-                if self.selected[rule]:
-                    for word in range(covers.starts[rule], covers.stops[rule]):
-                        self.add_votes(rule, word)
-            for place in range(n_cases):
-                self.find_leaders(place)
-            for place in range(n_words):
-                self.tally_changes(place, ~0ULL >> max(0, 64 * (place + 1) - n_cases), 1)
+
+        # The parts do not depend on the threads, so neither do the sums.
+        n_parts = max(1, min(<Py_ssize_t>MOST_PARTS, self.n_words // LEAST_WORDS_PER_PART))
+        ends = (self.n_words * np.arange(n_parts + 1) // n_parts).tolist()
+        self.if_added, self.if_removed = sum(workers.map(self.start_part, zip(ends, ends[1:])))
+
+    def __dealloc__(self):
+        cdef Py_ssize_t place
+        for place in range(self.n_words if self.voters != NULL else 0):
+            free(self.voters[place].words)
+        free(self.voters)
+        free(self.rivals)
 
     @property
     def selection(self):
@@ -115,97 +137,209 @@ cdef class RuleVotes:
         """Each case's class under the selection, or the number of classes for none."""
         return np.asarray(self.leaders).view(np.int32)[::4]
 
-    cdef void index_covers(self) noexcept nogil:
-        cdef int64_t* firsts = &self.group_starts[0]
-        cdef Py_ssize_t rule, word, group
-        for rule in range(self.selected.shape[0]):
-            for word in range(self.covers.starts[rule], self.covers.stops[rule]):
-                firsts[self.covers.places[word] * self.n_classes + self.rule_labels[rule] + 2] += 1
-        for group in range(2, self.group_starts.shape[0]):
-            firsts[group] += firsts[group - 1]
-        for rule in range(self.selected.shape[0]):
-            for word in range(self.covers.starts[rule], self.covers.stops[rule]):
-                group = self.covers.places[word] * self.n_classes + self.rule_labels[rule] + 1
-                self.cover_words[firsts[group]] = CoverWord(
-                    self.covers.words[word], rule, self.rule_votes[rule]
-                )
-                firsts[group] += 1
+    def start_part(self, tuple span):
+        """Count the votes on some words of cases. Returns their parts in the two changes."""
+        cdef double[:, ::1] changes = np.zeros((2, self.covers.count))
+        cdef Py_ssize_t first = span[0], stop = span[1], place, case, bit
+        cdef int32_t* votes
+        cdef RuleWord voter
+        cdef Shift shift
+        self.index_covers(first, stop)
+        with nogil:
+            shift.label = shift.votes = 0
+            for bit in range(64):
+                shift.before[bit] = Leaders(self.n_classes, NEVER, self.n_classes, 0)
+            for place in range(first, stop):
+                for voter in self.voters[place].words[:self.voters[place].count]:
+                    votes = &self.votes[64 * place, self.rule_labels[voter.rule]]
+                    while voter.bits:
+                        bit = trailing_zeros(voter.bits)
+                        votes[bit * self.n_classes] += self.rule_votes[voter.rule]
+                        voter.bits &= voter.bits - 1
+                shift.place, shift.close = place, 0
+                for case in range(64 * place, min(64 * (place + 1), self.labels.shape[0])):
+                    self.leaders[case] = find_leaders(&self.votes[case, 0], self.n_classes)
+                    shift.close |= <uint64_t>(not is_settled(self.leaders[case])) << (case & 63)
+                shift.moved = shift.close
+                self.revise_additions(&shift, &changes[0, 0])
+                self.revise_removals(&shift, &changes[1, 0])
+        return changes.base
 
-    cdef void add_votes(self, Py_ssize_t rule, Py_ssize_t word) noexcept nogil:
-        """Give or take back a rule's vote, as it is now selected or not, for one word of cases."""
-        cdef int32_t change = self.rule_votes[rule] * (1 if self.selected[rule] else -1)
-        cdef uint64_t rest = self.covers.words[word]
-        cdef int32_t* votes = &self.votes[64 * <Py_ssize_t>self.covers.places[word], 0]
-        cdef Py_ssize_t n_classes = self.n_classes, label = self.rule_labels[rule]
-        while rest:
-            votes[trailing_zeros(rest) * n_classes + label] += change
-            rest &= rest - 1
+    cdef int index_covers(self, Py_ssize_t first, Py_ssize_t stop) except -1:
+        """List the rivals and the voters of some words."""
+        cdef Py_ssize_t[:, ::1] spans = np.empty((self.covers.count, 2), np.intp)
+        cdef Py_ssize_t i, rule, total = 0, n_classes = self.n_classes
+        cdef Rivals* rivals
+        cdef Rivals* of_class
+        cdef CoverWord word
+        cdef Cover cover
+        with nogil:
+            for rule in range(self.covers.count):
+                cover, of_class = self.covers.covers[rule], self.rivals + self.rule_labels[rule]
+                spans[rule, 0] = i = words_before(cover, first)
+                while i < cover.count and cover.words[i].place < stop:
+                    of_class[cover.words[i].place * n_classes].count += 1
+                    i += 1
+                spans[rule, 1] = i
+                total += i - spans[rule, 0]
+        cdef uint8_t[::1] room = np.empty(total * sizeof(RuleWord), np.uint8)
+        self.owners.append(room)
+        with nogil:
+            total = 0
+            for i in range(first * n_classes, stop * n_classes):  # each is filled from its end
+                total += self.rivals[i].count
+                self.rivals[i].words = <RuleWord*>&room[0] + total
+            for i in range(self.covers.count - 1, -1, -1):
+                rule = self.by_vote[i]
+                cover, of_class = self.covers.covers[rule], self.rivals + self.rule_labels[rule]
+                for word in cover.words[spans[rule, 0]:spans[rule, 1]]:
+                    rivals = &of_class[word.place * n_classes]
+                    rivals.words -= 1
+                    rivals.words.bits, rivals.words.rule = word.bits, rule
+                    rivals.reach |= word.bits
+                    rivals.top_vote = self.rule_votes[rule]
+                    if self.selected[rule]:
+                        self.enrol(rule, word)
+        return 0
 
-    cdef inline void find_leaders(self, Py_ssize_t case) noexcept nogil:
-        cdef const int32_t* votes = &self.votes[case, 0]
-        cdef Leaders lead = Leaders(self.n_classes, 0, self.n_classes, 0)
-        cdef int32_t label
-        for label in range(self.n_classes):
-            if votes[label] > lead.first_votes:
-                lead = Leaders(label, votes[label], lead.first, lead.first_votes)
-            elif votes[label] > lead.second_votes:
-                lead.second, lead.second_votes = label, votes[label]
-        self.leaders[case] = lead
+    cdef int enrol(self, Py_ssize_t rule, CoverWord word) except -1 nogil:
+        cdef Voters* voters = &self.voters[word.place]
+        if voters.count == voters.room:
+            voters.room = 2 * voters.room + 16
+            voters.words = <RuleWord*>reallocate(voters.words, voters.room * sizeof(RuleWord))
+        voters.words[voters.count] = RuleWord(word.bits, rule)
+        voters.count += 1
+        return 0
 
-    cdef void tally_changes(self, Py_ssize_t place, uint64_t cases, double sign) noexcept nogil:
-        """Add or subtract some cases' parts in every rule's change."""
-        cdef Py_ssize_t label, first = 64 * place, n_classes = self.n_classes
-        cdef const int64_t* firsts = &self.group_starts[place * n_classes]
-        cdef uint64_t* to_gain = &self.contested[0, 0]
-        cdef uint64_t* to_lose = &self.contested[1, 0]
-        cdef CaseWord word = CaseWord(
-            &self.leaders[first],
-            &self.votes[first, 0],
-            &self.labels[first],
-            &self.weights[first],
-            &self.losses[0, 0],
-            n_classes,
-        )
-        cdef const uint8_t* selected = &self.selected[0]
-        cdef double* changes = &self.changes[0]
-        cdef const CoverWord* cover_words
-        cdef uint64_t close[2]
-        cdef Flip flips[2][64]
-        cdef const Flip* flip
-        cdef uint64_t rest
+    cdef void strike_off(self, Py_ssize_t rule, Py_ssize_t place) noexcept nogil:
+        cdef Voters* voters = &self.voters[place]
+        cdef RuleWord* word = voters.words
+        while word.rule != rule:
+            word += 1
+        voters.count -= 1
+        word[0] = voters.words[voters.count]
+
+    cdef void recount(self, CoverWord word, Shift* shift) noexcept nogil:
+        """Give the shift's votes to a word of cases, and fill in the rest of it."""
+        cdef Py_ssize_t case
+        cdef int32_t label = shift.label, change = shift.votes
+        cdef int32_t* votes
+        cdef uint64_t close = 0, moved = 0, bit
+        cdef Leaders old, new
+        while word.bits:
+            case, bit = first_case(word), word.bits & -word.bits
+            word.bits ^= bit
+            votes = &self.votes[case, 0]
+            votes[label] += change
+            shift.before[case & 63] = old = new = self.leaders[case]
+            if change > 0:
+                new = after_gain(old, label, votes[label])
+            elif label == old.first and votes[label] > old.second_votes:
+                new.first_votes = votes[label]
+            elif label == old.first or label == old.second:
+                new = find_leaders(votes, self.n_classes)
+            self.leaders[case] = new
+            close |= bit & <uint64_t>((is_settled(old) & is_settled(new)) - 1)
+            moved |= bit & -<uint64_t>((label == old.first) | (label == new.first))
+        shift.place, shift.close, shift.moved = word.place, close, moved & close
+
+    cdef void revise_additions(self, const Shift* shift, double* changes) noexcept nogil:
+        cdef Py_ssize_t bit, case, first = 64 * shift.place, n_classes = self.n_classes
+        cdef const Rivals* rivals = self.rivals + shift.place * n_classes
+        cdef const int32_t* rule_votes = &self.rule_votes[0]
+        cdef const float* losses
+        cdef Flip before[64]
+        cdef Flip now[64]
+        cdef int32_t label, own, cast, vote, least, top
+        cdef uint64_t rest, affected
+        cdef RuleWord rival
         cdef double change
-        cdef CoverWord cover
-        memset(to_gain, 0, 2 * (n_classes + 1) * sizeof(uint64_t))
-        mark_contested(word, cases, to_gain, to_lose)
+        cdef float weight
         for label in range(n_classes):
-            if not (to_gain[label] | to_lose[label]) or firsts[label] == firsts[label + 1]:
+            rest = rivals[label].reach & (shift.close if label == shift.label else shift.moved)
+            if not rest:
                 continue
-            cover_words, rest = &self.cover_words[firsts[label]], 0
-            for cover in cover_words[:firsts[label + 1] - firsts[label]]:
-                rest |= cover.word
-            close[0], close[1] = rest & to_gain[label], rest & to_lose[label]
-            find_flips(word, label, False, close[0], flips[0])
-            find_flips(word, label, True, close[1], flips[1])
-            for cover in cover_words[:firsts[label + 1] - firsts[label]]:
-                rest, change = cover.word & close[selected[cover.rule]], 0
+            cast, top = shift.votes if label == shift.label else 0, rivals[label].top_vote
+            affected, least = 0, NEVER
+            while rest:
+                bit = trailing_zeros(rest)
+                rest &= rest - 1
+                case = first + bit
+                own, weight = self.votes[case, label], self.weights[case]
+                losses = &self.losses[self.labels[case], 0]
+                before[bit] = flip_by_adding(
+                    shift.before[bit], label, own - cast, top, weight, losses
+                )
+                now[bit] = flip_by_adding(self.leaders[case], label, own, top, weight, losses)
+                vote = min(before[bit].vote, now[bit].vote)
+                affected |= <uint64_t>(vote != NEVER) << bit
+                least = min(least, vote)
+            if not affected:
+                continue
+            for rival in rivals[label].words[:rivals[label].count]:
+                rest = rival.bits & affected
                 if not rest:
                     continue
+                vote, change = rule_votes[rival.rule], 0
+                if vote < least:
+                    break
                 while rest:
-                    flip = &flips[selected[cover.rule]][trailing_zeros(rest)]
-                    change += flip.changes[cover.vote >= flip.vote]
+                    bit = trailing_zeros(rest)
+                    change += share(now[bit], vote) - share(before[bit], vote)
                     rest &= rest - 1
-                changes[cover.rule] += sign * change
+                changes[rival.rule] += change
 
-    cdef void toggle(self, Py_ssize_t rule) noexcept nogil:
-        cdef Py_ssize_t word
-        cdef uint64_t rest
-        for word in range(self.covers.starts[rule], self.covers.stops[rule]):
-            self.tally_changes(self.covers.places[word], self.covers.words[word], -1)
-        self.selected[rule] = not self.selected[rule]
-        for word in range(self.covers.starts[rule], self.covers.stops[rule]):
-            self.add_votes(rule, word)
-            rest = self.covers.words[word]
+    cdef void revise_removals(self, const Shift* shift, double* changes) noexcept nogil:
+        cdef Py_ssize_t bit, first = 64 * shift.place
+        cdef const Leaders* leaders = &self.leaders[first]
+        cdef const float* losses
+        cdef Flip before[64]
+        cdef Flip now[64]
+        cdef int32_t label, vote
+        cdef uint64_t rest = shift.close, affected = 0
+        cdef RuleWord voter
+        cdef double change
+        while rest:
+            bit = trailing_zeros(rest)
+            rest &= rest - 1
+            losses = &self.losses[self.labels[first + bit], 0]
+            before[bit] = flip_by_removing(shift.before[bit], self.weights[first + bit], losses)
+            now[bit] = flip_by_removing(leaders[bit], self.weights[first + bit], losses)
+            affected |= <uint64_t>(min(before[bit].vote, now[bit].vote) != NEVER) << bit
+        if not affected:
+            return
+        for voter in self.voters[shift.place].words[:self.voters[shift.place].count]:
+            rest = voter.bits & affected
+            if not rest:
+                continue
+            label, vote, change = self.rule_labels[voter.rule], self.rule_votes[voter.rule], 0
             while rest:
-                self.find_leaders(64 * <Py_ssize_t>self.covers.places[word] + trailing_zeros(rest))
+                bit = trailing_zeros(rest)
+                change += share(now[bit], vote * (label == leaders[bit].first))
+                change -= share(before[bit], vote * (label == shift.before[bit].first))
                 rest &= rest - 1
-            self.tally_changes(self.covers.places[word], self.covers.words[word], 1)
+            changes[voter.rule] += change
+
+    cdef int toggle(self, Py_ssize_t rule) except -1 nogil:
+        cdef Cover cover = self.covers.covers[rule]
+        cdef bint adding = not self.selected[rule]
+        cdef Py_ssize_t i, case
+        cdef Shift shift
+        shift.label, shift.votes = self.rule_labels[rule], self.rule_votes[rule]
+        if not adding:
+            shift.votes = -shift.votes
+        self.selected[rule], self.if_removed[rule] = adding, -self.if_added[rule]
+        for i in range(cover.count):
+            if i + AHEAD < cover.count:
+                case = first_case(cover.words[i + AHEAD])
+                prefetch(&self.votes[case, shift.label])
+                prefetch(&self.leaders[case])
+            if not adding:
+                self.strike_off(rule, cover.words[i].place)
+            self.recount(cover.words[i], &shift)
+            if shift.close:
+                self.revise_additions(&shift, &self.if_added[0])
+                self.revise_removals(&shift, &self.if_removed[0])
+            if adding:
+                self.enrol(rule, cover.words[i])
+        return 0

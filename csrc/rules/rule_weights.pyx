@@ -8,13 +8,22 @@ cimport cython
 import numpy as np
 
 from libc.math cimport exp
-from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 
-from ..core.intrinsics cimport count_bits, trailing_zeros
-from .covers cimport Covers
+from ..core.intrinsics cimport count_bits, prefetch
+from .covers cimport Cover, CoverWord, Covers, first_case
+from .intersections cimport key_of
 
 
 cdef double LONGEST_STEP = 2  # Newton's method overshoots where a probability is near 0 or 1
+
+cdef enum:
+    AHEAD = 16  # cases
+
+cdef struct Cell:
+    double factor
+    double odds  # of its group
+    double weight
 
 
 cdef inline double newton_step(double slope, double curvature) noexcept nogil:
@@ -31,97 +40,105 @@ cdef class RuleRegression:
     cdef Covers covers
     cdef const int32_t[::1] rules  # in order of class
     cdef const int32_t[::1] rule_labels
+    cdef const int64_t[::1] class_starts  # in `rules`
     cdef double[::1] right  # by rule: the weight of its class that it covers
     cdef double[::1] group_weights
     cdef double[::1] group_odds  # summed over the classes
     cdef int64_t[::1] rule_starts  # in `rule_cells`
-    cdef int64_t[::1] rule_cells
-    cdef int64_t[::1] cell_groups
-    cdef uint16_t[::1] cell_labels
+    cdef uint32_t[::1] rule_cells  # numbered within the class
+    cdef int64_t[::1] cell_starts  # by class
+    cdef uint32_t[::1] cell_groups
     cdef double[::1] cell_factors  # exp(the sum of the rules' weights)
-    cdef Py_ssize_t n_cells
+    cdef double[:, ::1] in_hand  # one class's cells, each a `Cell`
 
-    def __cinit__(self, Covers covers, rules, rule_labels, labels, weights):
+    def __cinit__(self, Covers covers, rules, rule_labels, labels, weights, Py_ssize_t n_classes):
         self.covers, self.rules, self.rule_labels = covers, rules, rule_labels
+        self.class_starts = np.searchsorted(rule_labels, np.arange(n_classes + 1))
         self.right = np.zeros(len(rules))
-        cdef Py_ssize_t n_covered = self.count_covered()
-        groups = self.group_cases(labels, weights, n_covered)
+        firsts = np.zeros(len(labels) // 64 + 1, np.uint64)
+        groups = self.group_cases(labels, weights, firsts)
         self.group_weights = np.bincount(groups, weights)
         self.group_odds = np.empty(self.group_weights.shape[0])
-        self.make_cells(groups, n_covered)
-
-    cdef Py_ssize_t count_covered(self) noexcept:
-        cdef Py_ssize_t i, word, count = 0
-        for i in range(self.rules.shape[0]):
-            for word in range(self.covers.starts[self.rules[i]], self.covers.stops[self.rules[i]]):
-                count += count_bits(self.covers.words[word])
-        return count
+        self.make_cells(groups, firsts)
+        self.in_hand = np.empty((np.diff(self.cell_starts).max(), 3))
 
     cdef object group_cases(
-        self, const uint16_t[::1] labels, const float[::1] weights, Py_ssize_t n_covered
+        self, const uint16_t[::1] labels, const float[::1] weights, uint64_t[::1] firsts
     ):
-        """Each rule moves the cases that it covers to new groups. Also fills in `right`."""
-        cdef int64_t[::1] groups = np.zeros(labels.shape[0], np.int64)
-        cdef int64_t[::1] moved_to = np.zeros(n_covered + 1, np.int64)
-        cdef int64_t[::1] numbers = np.zeros(n_covered + 1, np.int64)
-        cdef Py_ssize_t i, word, case, first_new, n_groups = 1, n_left = 0
-        cdef uint64_t rest
+        """Cases are known by the sum of their rules' keys. Marks the first case of each group,
+        and fills in `right`."""
+        cdef Py_ssize_t i, case, slot, n_groups = 0, n_cases = labels.shape[0]
+        cdef Py_ssize_t mask = (2 << n_cases.bit_length()) - 1
+        cdef uint64_t[::1] keys = np.zeros(n_cases, np.uint64)
+        cdef uint32_t[::1] groups = np.empty(n_cases, np.uint32)
+        cdef uint32_t[::1] table = np.zeros(mask + 1, np.uint32)  # groups, from 1
+        cdef uint64_t key
         cdef double right
+        cdef CoverWord word
+        cdef Cover cover
         with nogil:
             for i in range(self.rules.shape[0]):
-                first_new, right = n_groups, 0
-                for word in range(
-                    self.covers.starts[self.rules[i]], self.covers.stops[self.rules[i]]
-                ):
-                    rest = self.covers.words[word]
-                    while rest:
-                        case = 64 * <Py_ssize_t>self.covers.places[word] + trailing_zeros(rest)
-                        if moved_to[groups[case]] < first_new:
-                            moved_to[groups[case]] = n_groups
-                            n_groups += 1
-                        groups[case] = moved_to[groups[case]]
+                cover, key, right = self.covers.covers[self.rules[i]], key_of(i), 0
+                for word in cover.words[:cover.count]:
+                    while word.bits:
+                        case = first_case(word)
+                        keys[case] += key
                         right += weights[case] * (labels[case] == self.rule_labels[i])
-                        rest &= rest - 1
+                        word.bits &= word.bits - 1
                 self.right[i] = right
-            for case in range(groups.shape[0]):  # most groups have been emptied
-                if not numbers[groups[case]]:
-                    n_left += 1
-                    numbers[groups[case]] = n_left
-                groups[case] = numbers[groups[case]] - 1
+            for case in range(n_cases):  # the groups' keys take the place of the first cases'
+                prefetch(&table[keys[min(case + AHEAD, n_cases - 1)] & mask])
+                key = keys[case]
+                slot = key & mask
+                while table[slot] and keys[table[slot] - 1] != key:
+                    slot = (slot + 1) & mask
+                if not table[slot]:
+                    keys[n_groups] = key
+                    n_groups += 1
+                    table[slot] = n_groups
+                    firsts[case >> 6] |= 1ULL << (case & 63)
+                groups[case] = table[slot] - 1
         return groups.base
 
-    cdef int make_cells(self, const int64_t[::1] groups, Py_ssize_t n_covered) except -1:
-        cdef Py_ssize_t n_groups = self.group_weights.shape[0]
-        cdef int64_t[::1] last_cell = np.full(n_groups, -1, np.int64)
-        cdef int32_t[::1] last_rule = np.full(n_groups, -1, np.int32)
-        cdef Py_ssize_t i, word, group, cell, count = 0
-        cdef uint64_t rest
+    cdef int make_cells(self, const uint32_t[::1] groups, const uint64_t[::1] firsts) except -1:
+        """A group's first case stands for it."""
+        cdef Py_ssize_t i, label, count = 0, n_cells = 0, n_classes = self.class_starts.shape[0] - 1
+        cdef uint64_t[::1] reach = np.zeros(firsts.shape[0], np.uint64)
+        cdef uint32_t[::1] cells = np.empty(groups.shape[0], np.uint32)  # by case
+        cdef CoverWord word
+        cdef Cover cover
         self.rule_starts = np.zeros(self.rules.shape[0] + 1, np.int64)
-        self.rule_cells = np.empty(n_covered, np.int64)
-        self.cell_groups = np.empty(n_covered, np.int64)
-        self.cell_labels = np.empty(n_covered, np.uint16)
+        self.cell_starts = np.zeros(n_classes + 1, np.int64)
+        for i in range(self.rules.shape[0]):
+            cover = self.covers.covers[self.rules[i]]
+            for word in cover.words[:cover.count]:
+                count += count_bits(word.bits & firsts[word.place])
+        self.rule_cells, self.cell_groups = np.empty((2, count), np.uint32)
         with nogil:
-            for i in range(self.rules.shape[0]):
-                for word in range(
-                    self.covers.starts[self.rules[i]], self.covers.stops[self.rules[i]]
-                ):
-                    rest = self.covers.words[word]
-                    while rest:
-                        group = groups[
-                            64 * <Py_ssize_t>self.covers.places[word] + trailing_zeros(rest)
-                        ]
-                        rest &= rest - 1
-                        if last_rule[group] == i:
-                            continue
-                        last_rule[group], cell = i, last_cell[group]
-                        if cell < 0 or self.cell_labels[cell] != self.rule_labels[i]:
-                            last_cell[group] = cell = self.n_cells
-                            self.cell_groups[cell] = group
-                            self.cell_labels[cell] = self.rule_labels[i]
-                            self.n_cells += 1
-                        self.rule_cells[count] = cell
-                        count += 1
-                self.rule_starts[i + 1] = count
+            count = 0
+            for label in range(n_classes):
+                for i in range(self.class_starts[label], self.class_starts[label + 1]):
+                    cover = self.covers.covers[self.rules[i]]
+                    for word in cover.words[:cover.count]:
+                        reach[word.place] |= word.bits
+                for i in range(reach.shape[0]):
+                    word, reach[i] = CoverWord(reach[i] & firsts[i], i), 0
+                    while word.bits:
+                        cells[first_case(word)] = n_cells - self.cell_starts[label]
+                        self.cell_groups[n_cells] = groups[first_case(word)]
+                        n_cells += 1
+                        word.bits &= word.bits - 1
+                self.cell_starts[label + 1] = n_cells
+                for i in range(self.class_starts[label], self.class_starts[label + 1]):
+                    cover = self.covers.covers[self.rules[i]]
+                    for word in cover.words[:cover.count]:
+                        word.bits &= firsts[word.place]
+                        while word.bits:
+                            self.rule_cells[count] = cells[first_case(word)]
+                            count += 1
+                            word.bits &= word.bits - 1
+                    self.rule_starts[i + 1] = count
+        self.cell_factors = np.ones(n_cells)
         return 0
 
     def fit(
@@ -137,17 +154,15 @@ cdef class RuleRegression:
         cdef double[::1] weights = np.zeros(self.rules.shape[0])
         cdef double[::1] biases = np.array(log_priors)
         cdef double[::1] bases = np.exp(log_priors)
-        cdef double[:, ::1] sums = np.empty((biases.shape[0], 2))
-        cdef Py_ssize_t _sweep, i
+        cdef Py_ssize_t _sweep, label
         cdef double gain
-        self.cell_factors = np.ones(self.n_cells)
         with nogil:
             for _sweep in range(most_sweeps):
                 self.sum_odds(bases)
                 gain = 0
-                for i in range(weights.shape[0]):
-                    gain += self.improve_weight(i, &weights[i], bases[self.rule_labels[i]], ridge)
-                self.improve_biases(class_weights, log_priors, ridge, biases, bases, sums)
+                for label in range(bases.shape[0]):
+                    gain += self.improve_class(label, weights, bases[label], ridge)
+                self.improve_biases(class_weights, log_priors, ridge, biases, bases)
                 if gain < least_gain or stop[0]:
                     break
         return weights.base, biases.base
@@ -158,32 +173,50 @@ cdef class RuleRegression:
         for label in range(bases.shape[0]):
             total += bases[label]
         self.group_odds[:] = total
-        for cell in range(self.n_cells):
-            self.group_odds[self.cell_groups[cell]] += bases[self.cell_labels[cell]] * (
-                self.cell_factors[cell] - 1
-            )
+        for label in range(bases.shape[0]):
+            for cell in range(self.cell_starts[label], self.cell_starts[label + 1]):
+                self.group_odds[self.cell_groups[cell]] += bases[label] * (
+                    self.cell_factors[cell] - 1
+                )
+
+    cdef double improve_class(
+        self, Py_ssize_t label, double[::1] weights, double base, double ridge
+    ) noexcept nogil:
+        """Returns about how much log-likelihood that gains."""
+        cdef Py_ssize_t i, first = self.cell_starts[label]
+        cdef Py_ssize_t n_cells = self.cell_starts[label + 1] - first
+        cdef const uint32_t* groups = &self.cell_groups[first]
+        cdef double* factors = &self.cell_factors[first]
+        cdef Cell* cells = <Cell*>&self.in_hand[0, 0]
+        cdef double gain = 0
+        for i in range(n_cells):
+            cells[i] = Cell(factors[i], self.group_odds[groups[i]], self.group_weights[groups[i]])
+        for i in range(self.class_starts[label], self.class_starts[label + 1]):
+            gain += self.improve_weight(i, &weights[i], base, ridge)
+        for i in range(n_cells):
+            factors[i], self.group_odds[groups[i]] = cells[i].factor, cells[i].odds
+        return gain
 
     cdef double improve_weight(
         self, Py_ssize_t rule, double* weight, double base, double ridge
     ) noexcept nogil:
-        """Returns about how much log-likelihood that gains."""
-        cdef const int64_t* cells = &self.rule_cells[0]
-        cdef const int64_t* groups = &self.cell_groups[0]
-        cdef const double* group_weights = &self.group_weights[0]
-        cdef double* factors = &self.cell_factors[0]
-        cdef double* odds = &self.group_odds[0]
+        cdef const uint32_t* numbers = &self.rule_cells[self.rule_starts[rule]]
+        cdef Py_ssize_t i, count = self.rule_starts[rule + 1] - self.rule_starts[rule]
+        cdef Cell* cells = <Cell*>&self.in_hand[0, 0]
+        cdef Cell* cell
         cdef double share, expected, slope = self.right[rule] - ridge * weight[0], curvature = ridge
-        cdef int64_t cell
-        for cell in cells[self.rule_starts[rule]:self.rule_starts[rule + 1]]:
-            share = min(base * factors[cell] / odds[groups[cell]], 1.0)
-            expected = group_weights[groups[cell]] * share
+        for i in range(count):
+            cell = &cells[numbers[i]]
+            share = min(base * cell.factor / cell.odds, 1.0)
+            expected = cell.weight * share
             slope -= expected
             curvature += expected * (1 - share)
         cdef double step = newton_step(slope, curvature), factor = exp(step)
         weight[0] += step
-        for cell in cells[self.rule_starts[rule]:self.rule_starts[rule + 1]]:
-            odds[groups[cell]] += base * factors[cell] * (factor - 1)
-            factors[cell] *= factor
+        for i in range(count):
+            cell = &cells[numbers[i]]
+            cell.odds += base * cell.factor * (factor - 1)
+            cell.factor *= factor
         return step * slope / 2
 
     cdef void improve_biases(
@@ -193,24 +226,24 @@ cdef class RuleRegression:
         double ridge,
         double[::1] biases,
         double[::1] bases,
-        double[:, ::1] sums,
     ) noexcept nogil:
-        """All at once, so each takes half its step. `sums` is room for two figures by class."""
+        """All at once, so each takes half its step. The groups' odds are left inverted."""
         cdef Py_ssize_t group, cell, label
-        cdef double inverse, weight, factor, expected, curvature, plain = 0, squared = 0
+        cdef double inverse, weight, factor, expected, curvature, more, more_squared
+        cdef double plain = 0, squared = 0
         for group in range(self.group_odds.shape[0]):
-            inverse = 1 / self.group_odds[group]
+            self.group_odds[group] = inverse = 1 / self.group_odds[group]
             plain += self.group_weights[group] * inverse
             squared += self.group_weights[group] * inverse * inverse
-        sums[:, :] = 0
-        for cell in range(self.n_cells):
-            group, factor = self.cell_groups[cell], self.cell_factors[cell]
-            inverse, weight = 1 / self.group_odds[group], self.group_weights[group]
-            sums[self.cell_labels[cell], 0] += weight * inverse * (factor - 1)
-            sums[self.cell_labels[cell], 1] += weight * inverse * inverse * (factor * factor - 1)
         for label in range(biases.shape[0]):
-            expected = bases[label] * (plain + sums[label, 0])
-            curvature = expected - bases[label] * bases[label] * (squared + sums[label, 1])
+            more = more_squared = 0
+            for cell in range(self.cell_starts[label], self.cell_starts[label + 1]):
+                group, factor = self.cell_groups[cell], self.cell_factors[cell]
+                inverse, weight = self.group_odds[group], self.group_weights[group]
+                more += weight * inverse * (factor - 1)
+                more_squared += weight * inverse * inverse * (factor * factor - 1)
+            expected = bases[label] * (plain + more)
+            curvature = expected - bases[label] * bases[label] * (squared + more_squared)
             biases[label] += 0.5 * newton_step(
                 class_weights[label] - expected - ridge * (biases[label] - log_priors[label]),
                 max(curvature, 0.0) + ridge,
