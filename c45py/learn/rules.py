@@ -1,5 +1,6 @@
 """Builds C5.0's rulesets: a tree's generalised paths, thinned by minimum description length."""
 
+from functools import partial
 from itertools import groupby
 
 import numpy as np
@@ -52,9 +53,8 @@ class RuleLearner:
                 break
         default = self._default_class(training, rule_votes.winners == self.n_classes)
         if self.parameters.bands:
-            order = self.workers.run(lambda: order_by_utility(rule_votes, bits, self.workers.stop))[
-                ::-1
-            ]
+            order = self.workers.run(partial(order_by_utility, rule_votes, bits, self.workers.stop))
+            order.reverse()
         else:
             order = _by_class_and_confidence(pool, rule_votes.selection)
         if trial.number == 0 and not order and not tree.is_trivial:
@@ -62,6 +62,7 @@ class RuleLearner:
             self.remarks.append(
                 f"the ruleset is empty: no rule saves more errors than it costs{advice}"
             )
+        del rule_votes  # which is as large as the pool
         weights, biases = fit_rule_weights(pool, order, training, self.workers)
         return Ruleset(_rules(pool, order, weights), default, biases)
 

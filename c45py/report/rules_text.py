@@ -18,9 +18,11 @@ def rules_text(ruleset: Ruleset, schema: Schema, trial: int | None) -> Iterator[
     for number, (rule, figures) in enumerate(zip(ruleset.rules, shown.tolist(), strict=True), 1):
         counts = "/".join(map(_count, figures[: 1 + (rule.correct < rule.cover - 0.1)]))
         title = number if trial is None else f"{trial}/{number}"
-        yield f"\nRule {title}: ({counts}, lift {rule.lift:.1f})\n"
-        yield from map(line, rule.conditions)
-        yield f"\t->  class {schema.classes[rule.label]}  [{rule.vote / 1000:.3f}]\n"
+        yield (
+            f"\nRule {title}: ({counts}, lift {rule.lift:.1f})\n"
+            f"{''.join(map(line, rule.conditions))}"
+            f"\t->  class {schema.classes[rule.label]}  [{rule.vote / 1000:.3f}]\n"
+        )
     yield f"\nDefault class: {schema.classes[ruleset.default_class]}\n"
 
 

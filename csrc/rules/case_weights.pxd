@@ -1,7 +1,6 @@
 cimport cython
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 
-from ..core.intrinsics cimport Lanes
 from .covers cimport Cover
 from .intersections cimport CaseSet
 
@@ -21,10 +20,13 @@ cdef class CaseWeights:
     cdef const uint64_t[:, ::1] class_sets  # the last has every case
     cdef double unit  # of a load
 
-    # The weight of the cases, and their loss if they are given the label. Some may be `excused`
-    # if the weights are in fixed point.
-    cdef Load weigh(self, CaseSet cases, const Lanes* excused, int label) noexcept nogil
+    # The weight of the cases, and their loss if they are given the label.
+    cdef Load weigh(self, CaseSet cases, int label) noexcept nogil
 
     # The weight of a cover, and of its cases that have another label. Losses play no part.
     cdef Load weigh_cover(self, Cover cover, int label) noexcept nogil
     cdef Load weigh_losses(self, Cover cover, int label) noexcept nogil
+
+
+cdef inline Load both(Load one, Load other) noexcept nogil:
+    return Load(one.cases + other.cases, one.errors + other.errors)

@@ -8,7 +8,8 @@ import numpy as np
 
 from libc.stdint cimport int32_t
 
-from ..core.intrinsics cimport count_bits, dispatched_void, trailing_zeros
+from ..core.intrinsics cimport Lanes, count_bits, dispatched_void, trailing_zeros
+from ..core.lane_counts cimport add_bit_counts, clear_lanes, has_avx2, sum_lanes
 from .conditions cimport LANES, TILE_WORDS, tiles_for
 from .covers cimport CoverWord, Covers, first_case
 from .intersections cimport list_words
@@ -19,17 +20,17 @@ cdef enum:
     TOTAL_BITS = 61
 
 
-cdef dispatched_void count_cases(CaseSet cases, const uint64_t* of_class, Load* load) noexcept nogil:
-    cdef const uint64_t* words = <const uint64_t*>cases.blocks
-    cdef Py_ssize_t i, lane, place, total = 0, right = 0
-    cdef uint64_t word
+cdef dispatched_void count_cases(CaseSet cases, const Lanes* of_class, Load* load) noexcept nogil:
+    cdef Lanes others, total, errors
+    cdef bint avx2 = has_avx2()
+    cdef Py_ssize_t i
+    clear_lanes(&total)
+    clear_lanes(&errors)
     for i in range(cases.count):
-        place = LANES * <Py_ssize_t>cases.places[i]
-        for lane in range(LANES):
-            word = words[LANES * i + lane]
-            total += count_bits(word)
-            right += count_bits(word & of_class[place + lane])
-    load[0] = Load(total, total - right)
+        others = cases.blocks[i] & ~of_class[cases.places[i]]
+        add_bit_counts(&cases.blocks[i], &total, avx2)
+        add_bit_counts(&others, &errors, avx2)
+    load[0] = Load(sum_lanes(total), sum_lanes(errors))
 
 
 cdef dispatched_void weigh_words(
@@ -95,22 +96,20 @@ cdef class CaseWeights:
         weigh_words(cover, &self.class_sets[label, 0], weights, &load)
         return load
 
-    cdef Load weigh(self, CaseSet cases, const Lanes* excused, int label) noexcept nogil:
-        cdef const uint64_t* skipped = <const uint64_t*>excused
+    cdef Load weigh(self, CaseSet cases, int label) noexcept nogil:
         cdef CoverWord words[LANES * BATCH]
-        cdef Load part, load = Load(0, 0)
+        cdef Load load = Load(0, 0)
         cdef Cover cover = Cover(&words[0], 0)
         cdef Py_ssize_t first = 0
         if self.fixed is None:
-            count_cases(cases, &self.class_sets[label, 0], &load)
+            count_cases(cases, <const Lanes*>&self.class_sets[label, 0], &load)
             return load
         while first < cases.count:
-            cover.count = list_words(cases, first, min(first + BATCH, cases.count), skipped, words)
+            cover.count = list_words(cases, first, min(first + BATCH, cases.count), words)
             if self.losses is None:
-                part = self.weigh_cover(cover, label)
+                load = both(load, self.weigh_cover(cover, label))
             else:
-                part = self.weigh_losses(cover, label)
-            load = Load(load.cases + part.cases, load.errors + part.errors)
+                load = both(load, self.weigh_losses(cover, label))
             first += BATCH
         return load
 

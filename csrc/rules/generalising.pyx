@@ -6,12 +6,13 @@ cimport cython
 import numpy as np
 
 from libc.stdint cimport int32_t, uint64_t, uint8_t
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memmove, memset
 
 from ..core.entropy cimport lg
-from ..core.intrinsics cimport Lanes, load_atomically
+from ..core.intrinsics cimport load_atomically
 from ..core.memory cimport Arena, borrow, empty_arena
-from .case_weights cimport CaseWeights, Load
+from .case_weights cimport CaseWeights, Load, both
+from .conditions cimport LANES
 from .covers cimport Cover, CoverWord
 from .intersections cimport CaseSet, Intersections, key_of, list_words
 from .rule_paths cimport PathNode, RulePaths
@@ -21,6 +22,8 @@ cdef enum:
     NONE = -1
     KNOWN_LOADS = 1 << 15
     KNOWN_COVERS = 1 << 13
+    FIRST_BLOCK = 1 << 14  # words
+    MOST_DOUBLINGS = 7
     MANY_BLOCKS = 4  # a smaller set is soon weighed again, and would push out a larger
 
 cdef struct Coverage:
@@ -69,11 +72,12 @@ cdef class Generaliser:
     cdef const double[::1] class_weights
     cdef Intersections intersections
     cdef Arena scratch
-    cdef Arena cover_words
+    cdef list blocks  # that hold the words of the covers
+    cdef CoverWord* next_word
+    cdef Py_ssize_t room
     cdef double* lg_factorials
     cdef KnownLoad* known_loads
     cdef KnownCover* known_covers
-    cdef CoverWord* spare_words
 
     # By level of the path in hand.
     cdef int depth
@@ -98,7 +102,7 @@ cdef class Generaliser:
         cdef Arena* arena = &self.scratch
         for i in range(paths.nodes.shape[0]):
             deepest = max(deepest, paths.nodes[i].depth + 1)
-        self.paths, self.weights = paths, weights
+        self.paths, self.weights, self.blocks = paths, weights, []
         self.condition_bits, self.class_weights = condition_bits, class_weights
         self.intersections = Intersections(weights.class_sets[len(class_weights)], deepest)
         self.lg_factorials = <double*>borrow(arena, deepest * sizeof(double))
@@ -111,14 +115,12 @@ cdef class Generaliser:
         self.others = <int*>borrow(arena, deepest * sizeof(int))
         self.known_loads = <KnownLoad*>borrow_zeros(arena, KNOWN_LOADS * sizeof(KnownLoad))
         self.known_covers = <KnownCover*>borrow_zeros(arena, KNOWN_COVERS * sizeof(KnownCover))
-        self.spare_words = <CoverWord*>borrow(arena, (paths.n_words + 1) * sizeof(CoverWord))
         self.spare_sets = <uint64_t*>borrow(arena, deepest * paths.n_words * sizeof(uint64_t))
         for i in range(deepest):
             self.lg_factorials[i] = self.lg_factorials[i - 1] + lg(i) if i else 0
 
     def __dealloc__(self):
         empty_arena(&self.scratch, 0)
-        empty_arena(&self.cover_words, 0)
 
     def run(
         self,
@@ -191,8 +193,8 @@ cdef class Generaliser:
             if looser != NONE:
                 links[looser].tighter = level
         self.list_tested()
-        self.weigh_without(NONE, &self.load)
-        return self.weigh_near_misses()
+        self.weigh_without(NONE, NONE, &self.load)
+        return self.weigh_near_misses(NONE)
 
     cdef void list_tested(self) noexcept nogil:
         cdef int level
@@ -203,58 +205,59 @@ cdef class Generaliser:
                 self.n_tested += 1
                 self.key += self.intersections.levels[level].key
 
-    cdef int find_without(self, int dropped, CaseSet* cases) except -1 nogil:
-        cdef int level, count = 0, looser = NONE if dropped == NONE else self.links[dropped].looser
+    cdef int find_without(self, int omitted, CaseSet* cases) except -1 nogil:
+        cdef int level, count = 0, looser = NONE if omitted == NONE else self.links[omitted].looser
         for level in self.tested[:self.n_tested]:
             if NONE < looser < level:
                 self.others[count], looser = looser, NONE
                 count += 1
             self.others[count] = level
-            count += level != dropped
+            count += level != omitted
         return self.intersections.find(self.others, count, self.depth - 1, cases)
 
-    cdef int weigh_without(self, int dropped, Load* load) except -1 nogil:
+    cdef int weigh_without(self, int level, int dropped, Load* load) except -1 nogil:
         """What the rule would cover without the condition at a level, or as it is."""
-        cdef const Lanes* excused = NULL
         cdef uint64_t key = self.key
         cdef CaseSet cases
-        if dropped != NONE:
-            key -= self.intersections.levels[dropped].key
-            if self.links[dropped].looser != NONE:
-                key += self.intersections.levels[self.links[dropped].looser].key
+        cdef Load old = Load(0, 0)
+        if level != NONE:
+            key -= self.intersections.levels[level].key
+            if self.links[level].looser != NONE:
+                key += self.intersections.levels[self.links[level].looser].key
         cdef KnownLoad* known = &self.known_loads[key % KNOWN_LOADS]
         if known.key == key:
             load[0] = known.load
             return 0
-        self.find_without(dropped, &cases)
-        if dropped != NONE and self.weights.fixed is not None:  # spares adding up the same weights
-            excused = self.intersections.levels[dropped].satisfied
-        load[0] = self.weights.weigh(cases, excused, self.label)
-        if excused != NULL:
-            load[0] = Load(load.cases + self.load.cases, load.errors + self.load.errors)
-        if cases.count >= MANY_BLOCKS:
+        self.find_without(level, &cases)
+        cdef bint is_large = cases.count >= MANY_BLOCKS
+        if level != NONE and self.weights.fixed is not None:  # then each case costs an addition
+            self.intersections.keep_failing(level, level if dropped == NONE else dropped, &cases)
+            old = both(self.load, self.links[level].missed)
+        load[0] = both(old, self.weights.weigh(cases, self.label))
+        if is_large:
             known[0] = KnownLoad(key, load[0])
         return 0
 
-    cdef int weigh_misses_of(self, int level) except -1 nogil:
+    cdef int weigh_misses_of(self, int level, int dropped) except -1 nogil:
         """With costs `without` may have been capped, so it only gains what is new."""
         cdef Link* link = &self.links[level]
         cdef Load load
-        self.weigh_without(level, &load)
+        self.weigh_without(level, dropped, &load)
         load = Load(load.cases - self.load.cases, load.errors - self.load.errors)
         link.without.cases += self.weights.unit * (load.cases - link.missed.cases)
         link.without.errors += self.weights.unit * (load.errors - link.missed.errors)
         link.missed = load
         return 0
 
-    cdef int weigh_near_misses(self) except -1 nogil:
+    cdef int weigh_near_misses(self, int dropped) except -1 nogil:
         cdef int level
         for level in self.tested[:self.n_tested]:
-            self.weigh_misses_of(level)
+            self.weigh_misses_of(level, dropped)
         return 0
 
     cdef int drop(self, int place) except -1 nogil:
-        cdef Link link = self.links[self.kept[place]]
+        cdef int level = self.kept[place]
+        cdef Link link = self.links[level]
         self.size -= 1
         memmove(self.kept + place, self.kept + place + 1, (self.size - place) * sizeof(int))
         if link.looser != NONE:
@@ -262,12 +265,11 @@ cdef class Generaliser:
         if link.tighter != NONE:
             self.links[link.tighter].looser = link.looser
             if self.links[link.tighter].tighter == NONE:
-                self.weigh_misses_of(link.tighter)
+                self.weigh_misses_of(link.tighter, level)
             return 0
-        self.load.cases += link.missed.cases
-        self.load.errors += link.missed.errors
+        self.load = both(self.load, link.missed)
         self.list_tested()
-        return self.weigh_near_misses()
+        return self.weigh_near_misses(level)
 
     cdef bint pays(self, Coverage coverage) noexcept nogil:
         """Whether the rule tells more about the class than it costs to state."""
@@ -313,14 +315,23 @@ cdef class Generaliser:
 
     cdef int record_cover(self, Cover* cover) except -1 nogil:
         cdef KnownCover* known = &self.known_covers[self.key % KNOWN_COVERS]
-        cdef CoverWord* words = self.spare_words
-        cdef Py_ssize_t size, count
+        cdef Py_ssize_t count
         cdef CaseSet cases
         if known.key != self.key:
             self.find_without(NONE, &cases)
-            count = list_words(cases, 0, cases.count, NULL, words)
-            size = count * sizeof(CoverWord)
-            words = <CoverWord*>memcpy(borrow(&self.cover_words, size), words, size)
-            known[0] = KnownCover(self.key, Cover(words, count))
+            if self.room < LANES * cases.count:
+                self.add_block()
+            count = list_words(cases, 0, cases.count, self.next_word)
+            known[0] = KnownCover(self.key, Cover(self.next_word, count))
+            self.next_word += count
+            self.room -= count
         cover[0] = known.cover
+        return 0
+
+    cdef int add_block(self) except -1 with gil:
+        """NumPy asks for huge pages, which are much the quicker to map."""
+        self.room = self.paths.n_words + (FIRST_BLOCK << min(len(self.blocks), MOST_DOUBLINGS))
+        cdef uint8_t[::1] block = np.empty(self.room * sizeof(CoverWord), np.uint8)
+        self.blocks.append(block)
+        self.next_word = <CoverWord*>&block[0]
         return 0

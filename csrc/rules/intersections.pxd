@@ -41,25 +41,26 @@ cdef class Intersections:
 
     cdef void enter(self, int level, uint64_t key, const uint64_t* satisfied) noexcept nogil
     cdef void forget(self, int level, size_t keep) noexcept nogil
-    cdef int keep(self, int level, uint64_t key, CaseSet* cases) except -1 nogil
+    cdef int narrow(self, int level, uint64_t key, CaseSet* cases) except -1 nogil
 
     # The cases that satisfy the conditions at some ascending levels, until the next call. Sets
     # that involve level `own` are not worth keeping.
     cdef int find(self, const int* levels, int count, int own, CaseSet* cases) except -1 nogil
 
+    # Leave only the cases that fail the conditions at both levels.
+    cdef void keep_failing(self, int level, int other, CaseSet* cases) noexcept nogil
+
 
 cdef inline Py_ssize_t list_words(
-    CaseSet cases, Py_ssize_t first, Py_ssize_t stop, const uint64_t* excused, CoverWord* words
+    CaseSet cases, Py_ssize_t first, Py_ssize_t stop, CoverWord* words
 ) noexcept nogil:
-    """The words of some blocks that have cases which are not `excused`."""
+    """The words of some blocks that are not zero."""
     cdef Py_ssize_t i, lane, place, count = 0
     cdef uint64_t bits
     for i in range(first, stop):
         for lane in range(LANES):
             place = LANES * <Py_ssize_t>cases.places[i] + lane
             bits = (<const uint64_t*>cases.blocks)[LANES * i + lane]
-            if excused != NULL:
-                bits &= ~excused[place]
             words[count].bits, words[count].place = bits, place
             count += bits != 0
     return count

@@ -8,7 +8,8 @@ from the longest that is kept.
 cimport cython
 from libc.string cimport memcpy, memset
 
-from ..core.intrinsics cimport any_bit, dispatched_void
+from ..core.intrinsics cimport dispatched_void
+from ..core.lane_counts cimport has_avx2, has_bits
 from ..core.memory cimport borrow, empty_arena
 
 
@@ -27,11 +28,29 @@ cdef dispatched_void intersect(
     cdef Py_ssize_t i, count = 0
     cdef int32_t place
     cdef Lanes both
+    cdef bint avx2 = has_avx2()
     for i in range(cases.count):
         place = cases.places[i]
         both = cases.blocks[i] & satisfied[place]
         blocks[count], places[count] = both, place
-        count += any_bit(both)
+        count += has_bits(&both, avx2)
+    result.count = count
+
+
+cdef dispatched_void subtract(
+    CaseSet cases, const Lanes* some, const Lanes* others, CaseSet* result
+) noexcept nogil:
+    cdef Lanes* blocks = result.blocks
+    cdef int32_t* places = result.places
+    cdef Py_ssize_t i, count = 0
+    cdef int32_t place
+    cdef Lanes rest
+    cdef bint avx2 = has_avx2()
+    for i in range(cases.count):
+        place = cases.places[i]
+        rest = cases.blocks[i] & ~(some[place] | others[place])
+        blocks[count], places[count] = rest, place
+        count += has_bits(&rest, avx2)
     result.count = count
 
 
@@ -41,20 +60,22 @@ cdef dispatched_void intersect_many(
     cdef Py_ssize_t i, count = 0
     cdef int32_t place
     cdef Lanes common
+    cdef bint avx2 = has_avx2()
     cdef int level
     for i in range(cases.count):
         place, common = cases.places[i], cases.blocks[i]
         for level in levels[:n_levels]:
             common &= path[level].satisfied[place]
         result.blocks[count], result.places[count] = common, place
-        count += any_bit(common)
+        count += has_bits(&common, avx2)
     result.count = count
 
 
 cdef inline int make_room(Arena* arena, Py_ssize_t count, CaseSet* cases) except -1 nogil:
-    cdef size_t start = <size_t>borrow(arena, count * BLOCK_BYTES + sizeof(Lanes))
-    cases.blocks = <Lanes*>(start + -start % sizeof(Lanes))
-    cases.places, cases.count = <int32_t*>(cases.blocks + count), count
+    """The blocks go last, so that those left over can be given back."""
+    cases.places = <int32_t*>borrow(arena, count * BLOCK_BYTES + sizeof(Lanes))
+    cdef size_t end = <size_t>(cases.places + count)
+    cases.blocks, cases.count = <Lanes*>(end + -end % sizeof(Lanes)), count
     return 0
 
 
@@ -91,12 +112,13 @@ cdef class Intersections:
         at.n_bytes = 0
         at.stamp += 1
 
-    cdef int keep(self, int level, uint64_t key, CaseSet* cases) except -1 nogil:
-        """Move the cases from the spare room to the level's own."""
+    cdef int narrow(self, int level, uint64_t key, CaseSet* cases) except -1 nogil:
+        """Apply a level's condition, and keep the result."""
         cdef Level* at = &self.levels[level]
-        make_room(&at.arena, self.spare.count, cases)
-        memcpy(cases.blocks, self.spare.blocks, cases.count * sizeof(Lanes))
-        memcpy(cases.places, self.spare.places, cases.count * sizeof(int32_t))
+        cdef CaseSet wider = cases[0]
+        make_room(&at.arena, wider.count, cases)
+        intersect(wider, at.satisfied, cases)
+        at.arena.used -= (wider.count - cases.count) * sizeof(Lanes)
         at.n_bytes += cases.count * BLOCK_BYTES
         self.n_bytes += cases.count * BLOCK_BYTES
         self.known[key % KNOWN_SETS] = KnownSet(key, at.stamp, level, cases[0])
@@ -120,16 +142,18 @@ cdef class Intersections:
                 break
             done -= 1
             key -= path[levels[done]].key
-        while done < count:
-            level = levels[done]
-            if cases.count <= FEW_BLOCKS:
-                intersect_many(cases[0], path, levels + done, count - done, &self.spare)
-                cases[0] = self.spare
-                break
-            intersect(cases[0], path[level].satisfied, &self.spare)
-            cases[0] = self.spare
-            key += path[level].key
+        while done < count and levels[done] != own and cases.count > FEW_BLOCKS:
+            key += path[levels[done]].key
+            self.narrow(levels[done], key, cases)
             done += 1
-            if level != own:
-                self.keep(level, key, cases)
+        if done == count - 1:
+            intersect(cases[0], path[levels[done]].satisfied, &self.spare)
+        elif done < count:
+            intersect_many(cases[0], path, levels + done, count - done, &self.spare)
+        if done < count:
+            cases[0] = self.spare
         return 0
+
+    cdef void keep_failing(self, int level, int other, CaseSet* cases) noexcept nogil:
+        subtract(cases[0], self.levels[level].satisfied, self.levels[other].satisfied, &self.spare)
+        cases[0] = self.spare

@@ -13,7 +13,7 @@ from .generalising cimport theory_bits
 from .rule_votes cimport RuleVotes
 
 
-cdef double ROUNDING = 1e-6  # more than single precision can take from a length, as a share
+cdef double ROUNDING = 2e-7  # more than single precision can take from a length, as a share
 
 cdef enum:
     RUN = 32  # rules
@@ -176,12 +176,12 @@ def climb(
         while not load_atomically(&stop[0]):
             choice = Choice(rint(message_length(code, total - lg_factorials[size], errors)), -1)
             adding.total = removing.total = total
+            if size:
+                removing.orderings = lg_factorials[size - 1]
+                consider(code, removing, errors, last, &choice)
             if errors >= 0.001:
                 adding.orderings = lg_factorials[size + 1]
                 consider(code, adding, errors, last, &choice)
-            if size:  # removals go second, since they win ties
-                removing.orderings = lg_factorials[size - 1]
-                consider(code, removing, errors, last, &choice)
             if choice.rule < 0:
                 break
             last = rule = choice.rule

@@ -17,8 +17,9 @@ LEADERS = np.dtype("i4, i4, i4, i4")
 cdef enum:
     GREATEST_VOTE = 1000
     NEVER = 1 << 30  # a vote that no rule has
-    LEAST_WORDS_PER_PART = 128
+    LEAST_WORDS_PER_PART = 64
     MOST_PARTS = 32
+    RUN = 64  # rivals
     AHEAD = 4  # words
     CLASS_BITS = 17
     CLASS_MASK = (1 << CLASS_BITS) - 1
@@ -31,6 +32,11 @@ cdef union Single:
 cdef struct Flip:
     int32_t vote  # the least that changes its class
     float change  # to the error
+
+# How a case's share in a rule's effect changes, by how many of two votes the rule has.
+cdef struct Revision:
+    int32_t votes[2]
+    double changes[3]
 
 
 cdef inline int32_t votes_to_beat(int32_t label, int32_t rival, int32_t rival_votes) noexcept nogil:
@@ -72,6 +78,53 @@ cdef inline double share(Flip flip, int32_t vote) noexcept nogil:
     change.number = flip.change
     change.bits &= -<int32_t>(vote >= flip.vote)
     return change.number
+
+
+cdef inline void set_revision(Revision* revision, Flip before, Flip now) noexcept nogil:
+    cdef int32_t least = min(before.vote, now.vote)
+    revision.votes[0], revision.votes[1] = least, max(before.vote, now.vote)
+    revision.changes[0] = 0
+    revision.changes[1] = share(now, least) - share(before, least)
+    revision.changes[2] = <double>now.change - before.change
+
+
+cdef inline void revise_rivals(
+    Rivals rivals,
+    uint64_t affected,
+    int32_t least,
+    const Revision* revisions,
+    const int32_t* rule_votes,
+    double* changes,
+) noexcept nogil:
+    """Few rivals cover an affected case, and those cover few, so no loop branches on either."""
+    cdef const RuleWord* rival = rivals.words
+    cdef const RuleWord* end = rival + rivals.count
+    cdef const RuleWord* stop
+    cdef const Revision* revision
+    cdef uint64_t hits[RUN + 1]
+    cdef int32_t rules[RUN + 1]
+    cdef Py_ssize_t i, count, n_left
+    cdef uint64_t bits
+    cdef int32_t rule, vote
+    while rival < end and rule_votes[rival.rule] >= least:
+        stop, count = rival + min(<Py_ssize_t>RUN, end - rival), 0
+        while rival < stop:
+            prefetch(rival + 2 * RUN)
+            hits[count] = bits = rival.bits & affected
+            rules[count] = rival.rule
+            count += bits != 0
+            rival += 1
+        while count:  # each round takes one case from every rival that has any left
+            n_left, count = count, 0
+            for i in range(n_left):
+                bits, rule = hits[i], rules[i]
+                revision, vote = &revisions[trailing_zeros(bits)], rule_votes[rule]
+                changes[rule] += revision.changes[
+                    (vote >= revision.votes[0]) + (vote >= revision.votes[1])
+                ]
+                hits[count] = bits = bits & bits - 1
+                rules[count] = rule
+                count += bits != 0
 
 
 cdef inline Leaders find_leaders(const int32_t* votes, int32_t n_classes) noexcept nogil:
@@ -244,50 +297,43 @@ cdef class RuleVotes:
         shift.place, shift.close, shift.moved = word.place, close, moved & close
 
     cdef void revise_additions(self, const Shift* shift, double* changes) noexcept nogil:
-        cdef Py_ssize_t bit, case, first = 64 * shift.place, n_classes = self.n_classes
+        cdef Py_ssize_t bit, first = 64 * shift.place, n_classes = self.n_classes
         cdef const Rivals* rivals = self.rivals + shift.place * n_classes
-        cdef const int32_t* rule_votes = &self.rule_votes[0]
+        cdef const Leaders* leaders = &self.leaders[first]
+        cdef const int32_t* votes
         cdef const float* losses
-        cdef Flip before[64]
-        cdef Flip now[64]
-        cdef int32_t label, own, cast, vote, least, top
-        cdef uint64_t rest, affected
-        cdef RuleWord rival
-        cdef double change
+        cdef Revision revisions[64]
+        cdef int32_t label, own, cast, least, top, lead
+        cdef uint64_t rest, near, affected
         cdef float weight
         for label in range(n_classes):
             rest = rivals[label].reach & (shift.close if label == shift.label else shift.moved)
             if not rest:
                 continue
             cast, top = shift.votes if label == shift.label else 0, rivals[label].top_vote
-            affected, least = 0, NEVER
-            while rest:
+            votes, near = &self.votes[first, label], 0
+            while rest:  # with many classes, most are too far behind to matter
                 bit = trailing_zeros(rest)
                 rest &= rest - 1
-                case = first + bit
-                own, weight = self.votes[case, label], self.weights[case]
-                losses = &self.losses[self.labels[case], 0]
-                before[bit] = flip_by_adding(
-                    shift.before[bit], label, own - cast, top, weight, losses
+                lead = min(leaders[bit].first_votes, shift.before[bit].first_votes + cast)
+                near |= <uint64_t>(votes[bit * n_classes] + top >= lead) << bit
+            affected, least = 0, NEVER
+            while near:
+                bit = trailing_zeros(near)
+                near &= near - 1
+                own, weight = votes[bit * n_classes], self.weights[first + bit]
+                losses = &self.losses[self.labels[first + bit], 0]
+                set_revision(
+                    &revisions[bit],
+                    flip_by_adding(shift.before[bit], label, own - cast, top, weight, losses),
+                    flip_by_adding(leaders[bit], label, own, top, weight, losses),
                 )
-                now[bit] = flip_by_adding(self.leaders[case], label, own, top, weight, losses)
-                vote = min(before[bit].vote, now[bit].vote)
-                affected |= <uint64_t>(vote != NEVER) << bit
-                least = min(least, vote)
-            if not affected:
-                continue
-            for rival in rivals[label].words[:rivals[label].count]:
-                rest = rival.bits & affected
-                if not rest:
-                    continue
-                vote, change = rule_votes[rival.rule], 0
-                if vote < least:
-                    break
-                while rest:
-                    bit = trailing_zeros(rest)
-                    change += share(now[bit], vote) - share(before[bit], vote)
-                    rest &= rest - 1
-                changes[rival.rule] += change
+                affected |= <uint64_t>(revisions[bit].votes[0] != NEVER) << bit
+                least = min(least, revisions[bit].votes[0])
+            if affected:
+                revise_rivals(
+                    rivals[label], affected, least, revisions, &self.rule_votes[0], changes
+                )
 
     cdef void revise_removals(self, const Shift* shift, double* changes) noexcept nogil:
         cdef Py_ssize_t bit, first = 64 * shift.place

@@ -16,13 +16,13 @@ from .intersections cimport key_of
 
 
 cdef double LONGEST_STEP = 2  # Newton's method overshoots where a probability is near 0 or 1
+cdef double LEAST_ODDS = 1e-100  # rounding can leave the other classes none
 
 cdef enum:
-    AHEAD = 16  # cases
+    AHEAD = 24  # cases or cells
 
 cdef struct Cell:
-    double factor
-    double odds  # of its group
+    double against  # the odds of the other classes, over those of its own
     double weight
 
 
@@ -60,7 +60,7 @@ cdef class RuleRegression:
         self.group_weights = np.bincount(groups, weights)
         self.group_odds = np.empty(self.group_weights.shape[0])
         self.make_cells(groups, firsts)
-        self.in_hand = np.empty((np.diff(self.cell_starts).max(), 3))
+        self.in_hand = np.empty((np.diff(self.cell_starts).max(), 2))
 
     cdef object group_cases(
         self, const uint16_t[::1] labels, const float[::1] weights, uint64_t[::1] firsts
@@ -188,35 +188,34 @@ cdef class RuleRegression:
         cdef const uint32_t* groups = &self.cell_groups[first]
         cdef double* factors = &self.cell_factors[first]
         cdef Cell* cells = <Cell*>&self.in_hand[0, 0]
-        cdef double gain = 0
+        cdef double own, others, gain = 0, per_base = 1 / base
         for i in range(n_cells):
-            cells[i] = Cell(factors[i], self.group_odds[groups[i]], self.group_weights[groups[i]])
+            own = base * factors[i]
+            self.group_odds[groups[i]] = others = max(self.group_odds[groups[i]] - own, LEAST_ODDS)
+            cells[i] = Cell(others / own, self.group_weights[groups[i]])
         for i in range(self.class_starts[label], self.class_starts[label + 1]):
-            gain += self.improve_weight(i, &weights[i], base, ridge)
+            gain += self.improve_weight(i, &weights[i], ridge)
         for i in range(n_cells):
-            factors[i], self.group_odds[groups[i]] = cells[i].factor, cells[i].odds
+            own = self.group_odds[groups[i]] / cells[i].against
+            self.group_odds[groups[i]] += own
+            factors[i] = own * per_base
         return gain
 
-    cdef double improve_weight(
-        self, Py_ssize_t rule, double* weight, double base, double ridge
-    ) noexcept nogil:
+    cdef double improve_weight(self, Py_ssize_t rule, double* weight, double ridge) noexcept nogil:
         cdef const uint32_t* numbers = &self.rule_cells[self.rule_starts[rule]]
         cdef Py_ssize_t i, count = self.rule_starts[rule + 1] - self.rule_starts[rule]
         cdef Cell* cells = <Cell*>&self.in_hand[0, 0]
-        cdef Cell* cell
         cdef double share, expected, slope = self.right[rule] - ridge * weight[0], curvature = ridge
         for i in range(count):
-            cell = &cells[numbers[i]]
-            share = min(base * cell.factor / cell.odds, 1.0)
-            expected = cell.weight * share
+            prefetch(&cells[numbers[min(i + AHEAD, count - 1)]])
+            share = 1 / (1 + cells[numbers[i]].against)
+            expected = cells[numbers[i]].weight * share
             slope -= expected
             curvature += expected * (1 - share)
-        cdef double step = newton_step(slope, curvature), factor = exp(step)
+        cdef double step = newton_step(slope, curvature), factor = exp(-step)
         weight[0] += step
         for i in range(count):
-            cell = &cells[numbers[i]]
-            cell.odds += base * cell.factor * (factor - 1)
-            cell.factor *= factor
+            cells[numbers[i]].against *= factor
         return step * slope / 2
 
     cdef void improve_biases(

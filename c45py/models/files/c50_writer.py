@@ -67,7 +67,10 @@ def _file(
 
 
 def _vote_corrections(ruleset: Ruleset) -> list[int]:
-    return [rule.vote - int(vote_of(rule.cover, rule.correct)) for rule in ruleset.rules]
+    figures = np.array([(rule.vote, rule.cover, rule.correct) for rule in ruleset.rules])
+    votes, cover, correct = figures.reshape(-1, 3).T
+    found: list[int] = (votes - vote_of(cover, correct)).astype(int).tolist()
+    return found
 
 
 def _weight_corrections(tree: Tree) -> list[int]:
@@ -111,22 +114,22 @@ def _tree_entry(tree: Tree, schema: Schema) -> bytes:
 def _ruleset_lines(ruleset: Ruleset, schema: Schema) -> Iterator[str]:
     yield f'rules="{ruleset.size}" default={_quote(schema.classes[ruleset.default_class])}\n'
     condition_line = cache(partial(_condition_line, schema=schema))
+    classes = [_quote(name) for name in schema.classes]
     for rule in ruleset.rules:
         yield (
             f'conds="{len(rule.conditions)}" cover="{_count(rule.cover)}"'
             f' ok="{_count(rule.correct)}" lift="{rule.lift:g}"'
-            f" class={_quote(schema.classes[rule.label])}\n"
+            f" class={classes[rule.label]}\n{''.join(map(condition_line, rule.conditions))}"
         )
-        yield from map(condition_line, rule.conditions)
 
 
 def _condition_line(condition: Condition, schema: Schema) -> str:
     attribute = schema.attributes[condition.attribute]
     name = _quote(attribute.name)
-    values = ",".join(_quote(attribute.value(code)) for code in condition.codes)
-    if not values:
+    if not condition.codes:
         side = ">" if condition.above else "<"
         return f'type="2" att={name} cut="{spell_number(condition.threshold)}" result="{side}"\n'
+    values = ",".join([_quote(attribute.value(code)) for code in condition.codes])
     if len(condition.codes) > 1:
         return f'type="3" att={name} elts={values}\n'
     return f'type="{2 if attribute.is_numeric else 1}" att={name} val={values}\n'
