@@ -9,12 +9,12 @@ from libc.stdint cimport int32_t, uint64_t, uint8_t
 from libc.string cimport memmove, memset
 
 from ..core.entropy cimport lg
-from ..core.intrinsics cimport load_atomically
+from ..core.intrinsics cimport load_atomically, prefetch
 from ..core.memory cimport Arena, borrow, empty_arena
 from .case_weights cimport CaseWeights, Load, both
 from .conditions cimport LANES
 from .covers cimport Cover, CoverWord
-from .intersections cimport CaseSet, Intersections, key_of, list_words
+from .intersections cimport CaseSet, Intersections, Level, key_of, list_words
 from .rule_paths cimport PathNode, RulePaths
 
 
@@ -215,15 +215,16 @@ cdef class Generaliser:
             count += level != omitted
         return self.intersections.find(self.others, count, self.depth - 1, cases)
 
+    cdef inline uint64_t key_without(self, int level) noexcept nogil:
+        cdef const Level* levels = self.intersections.levels
+        cdef int looser = self.links[level].looser
+        return self.key - levels[level].key + (0 if looser == NONE else levels[looser].key)
+
     cdef int weigh_without(self, int level, int dropped, Load* load) except -1 nogil:
         """What the rule would cover without the condition at a level, or as it is."""
-        cdef uint64_t key = self.key
+        cdef uint64_t key = self.key if level == NONE else self.key_without(level)
         cdef CaseSet cases
         cdef Load old = Load(0, 0)
-        if level != NONE:
-            key -= self.intersections.levels[level].key
-            if self.links[level].looser != NONE:
-                key += self.intersections.levels[self.links[level].looser].key
         cdef KnownLoad* known = &self.known_loads[key % KNOWN_LOADS]
         if known.key == key:
             load[0] = known.load
@@ -251,6 +252,8 @@ cdef class Generaliser:
 
     cdef int weigh_near_misses(self, int dropped) except -1 nogil:
         cdef int level
+        for level in self.tested[:self.n_tested]:
+            prefetch(&self.known_loads[self.key_without(level) % KNOWN_LOADS])
         for level in self.tested[:self.n_tested]:
             self.weigh_misses_of(level, dropped)
         return 0

@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint16_t, uint64_t, uint8_t
 
+from .cover_index cimport CoverIndex
 from .covers cimport CoverWord, Covers
 
 
@@ -11,22 +12,32 @@ cdef packed struct Leaders:
     int32_t second
     int32_t second_votes
 
-cdef packed struct RuleWord:
-    uint64_t bits
-    int32_t rule
+# What one rule would do to a case.
+cdef struct Flip:
+    int32_t vote  # the least that changes its class
+    float change  # to the error
 
-# The rules of one class that cover any of a word of cases, the greatest vote first.
-cdef struct Rivals:
-    RuleWord* words
-    uint64_t reach  # the cases that any of them covers
-    int32_t count
-    int32_t top_vote
+# A change to one case's share in the effects of a section's rules, or of its marked ones.
+cdef struct Revision:
+    const uint64_t* row
+    const uint64_t* marks
+    const int32_t* rules
+    double* changes
+    int32_t start
+    int32_t stop
+    Flip before
+    Flip now
 
-# The selected rules that cover any of a word of cases.
-cdef struct Voters:
-    RuleWord* words
-    int32_t count
-    int32_t room
+cdef enum:
+    WAITING = 16
+
+# Revisions wait here while their part of the index is fetched from memory.
+cdef struct Backlog:
+    const int32_t* rule_votes
+    double* if_added
+    double* if_removed
+    size_t count  # of all that have been put off
+    Revision revisions[WAITING]
 
 # How a word of cases has changed.
 cdef struct Shift:
@@ -41,27 +52,22 @@ cdef struct Shift:
 @cython.final
 cdef class RuleVotes:
     cdef Covers covers
-    cdef const int32_t[::1] by_vote
+    cdef CoverIndex index  # in which every rule that has ever been selected is marked
     cdef const int32_t[::1] rule_labels
     cdef const int32_t[::1] rule_votes
     cdef const uint16_t[::1] labels
     cdef const float[::1] weights
     cdef const float[:, ::1] losses  # losses[true, predicted]
     cdef Py_ssize_t n_classes
-    cdef Py_ssize_t n_words
     cdef int32_t[:, ::1] votes  # by case and class
     cdef Leaders[::1] leaders
-    cdef Rivals* rivals  # by word and class
-    cdef Voters* voters  # by word
-    cdef list owners  # of the rivals' words
     cdef uint8_t[::1] selected
+    cdef uint8_t[::1] marked
     cdef double[::1] if_added  # the change in error if a rule's vote were cast, even once more
     cdef double[::1] if_removed  # and if a selected rule's were not
 
-    cdef int index_covers(self, Py_ssize_t first, Py_ssize_t stop) except -1
-    cdef int enrol(self, Py_ssize_t rule, CoverWord word) except -1 nogil
-    cdef void strike_off(self, Py_ssize_t rule, Py_ssize_t place) noexcept nogil
+    cdef void cast_votes(self, Py_ssize_t first, Py_ssize_t stop) noexcept nogil
     cdef void recount(self, CoverWord word, Shift* shift) noexcept nogil
-    cdef void revise_additions(self, const Shift* shift, double* changes) noexcept nogil
-    cdef void revise_removals(self, const Shift* shift, double* changes) noexcept nogil
-    cdef int toggle(self, Py_ssize_t rule) except -1 nogil
+    cdef void revise_additions(self, const Shift* shift, Backlog* backlog) noexcept nogil
+    cdef void revise_removals(self, const Shift* shift, Backlog* backlog) noexcept nogil
+    cdef void toggle(self, Py_ssize_t rule) noexcept nogil

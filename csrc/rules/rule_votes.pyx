@@ -5,10 +5,9 @@ cimport cython
 import numpy as np
 
 from libc.stdint cimport int64_t
-from libc.stdlib cimport free
 
 from ..core.intrinsics cimport prefetch, trailing_zeros
-from ..core.memory cimport allocate_zeros, reallocate
+from .cover_index cimport Page, Section
 from .covers cimport Cover, first_case, words_before
 
 
@@ -18,8 +17,8 @@ cdef enum:
     GREATEST_VOTE = 1000
     NEVER = 1 << 30  # a vote that no rule has
     LEAST_WORDS_PER_PART = 64
-    MOST_PARTS = 32
-    RUN = 64  # rivals
+    MOST_PARTS = 16
+    MOST_LINES = 32  # of the cache, fetched for one revision
     AHEAD = 4  # words
     CLASS_BITS = 17
     CLASS_MASK = (1 << CLASS_BITS) - 1
@@ -27,16 +26,6 @@ cdef enum:
 cdef union Single:
     float number
     int32_t bits
-
-# What one rule would do to a case.
-cdef struct Flip:
-    int32_t vote  # the least that changes its class
-    float change  # to the error
-
-# How a case's share in a rule's effect changes, by how many of two votes the rule has.
-cdef struct Revision:
-    int32_t votes[2]
-    double changes[3]
 
 
 cdef inline int32_t votes_to_beat(int32_t label, int32_t rival, int32_t rival_votes) noexcept nogil:
@@ -47,18 +36,17 @@ cdef inline bint is_settled(Leaders lead) noexcept nogil:
     return lead.first_votes - lead.second_votes > GREATEST_VOTE
 
 
-cdef inline Flip flip_of(int32_t vote, int32_t top_vote, float change) noexcept nogil:
+cdef inline Flip flip_of(int32_t vote, float change) noexcept nogil:
     """Flips that cannot matter are all alike."""
-    cdef int32_t matters = (vote <= top_vote) & (change != 0)
+    cdef int32_t matters = (vote <= GREATEST_VOTE) & (change != 0)
     return Flip(NEVER + (vote - NEVER & -matters), change)
 
 
 cdef inline Flip flip_by_adding(
-    Leaders lead, int32_t label, int32_t own, int32_t top_vote, float weight, const float* losses
+    Leaders lead, int32_t label, int32_t own, float weight, const float* losses
 ) noexcept nogil:
     return flip_of(
         votes_to_beat(label, lead.first, lead.first_votes) - own,
-        top_vote,
         weight * (losses[label] - losses[lead.first]),
     )
 
@@ -67,7 +55,6 @@ cdef inline Flip flip_by_removing(Leaders lead, float weight, const float* losse
     """For a rule of the leading class."""
     return flip_of(
         lead.first_votes + 1 - votes_to_beat(lead.first, lead.second, lead.second_votes),
-        GREATEST_VOTE,
         weight * (losses[lead.second] - losses[lead.first]),
     )
 
@@ -80,51 +67,70 @@ cdef inline double share(Flip flip, int32_t vote) noexcept nogil:
     return change.number
 
 
-cdef inline void set_revision(Revision* revision, Flip before, Flip now) noexcept nogil:
-    cdef int32_t least = min(before.vote, now.vote)
-    revision.votes[0], revision.votes[1] = least, max(before.vote, now.vote)
-    revision.changes[0] = 0
-    revision.changes[1] = share(now, least) - share(before, least)
-    revision.changes[2] = <double>now.change - before.change
+cdef void revise(const Revision* revision, const int32_t* rule_votes) noexcept nogil:
+    cdef Flip before = revision.before, now = revision.now
+    cdef int32_t rule, least = min(before.vote, now.vote), most = max(before.vote, now.vote)
+    cdef Py_ssize_t column, place = revision.start, stop = revision.stop
+    cdef const int32_t* rules = revision.rules
+    cdef double* changes = revision.changes
+    cdef double amounts[3]  # by how many of the two flips' votes a rule has
+    cdef uint64_t rest
+    amounts[0], amounts[1] = 0, share(now, least) - share(before, least)
+    amounts[2] = <double>now.change - before.change
+    while place < stop and rule_votes[rules[place]] >= least:
+        column = place >> 6
+        rest = revision.row[column] & ~0ULL << (place & 63)
+        place = 64 * (column + 1)
+        rest &= ~0ULL >> max(0, place - stop)
+        if revision.marks != NULL:
+            rest &= revision.marks[column]
+        while rest:
+            rule = rules[64 * column + trailing_zeros(rest)]
+            changes[rule] += amounts[(rule_votes[rule] >= least) + (rule_votes[rule] >= most)]
+            rest &= rest - 1
 
 
-cdef inline void revise_rivals(
-    Rivals rivals,
-    uint64_t affected,
-    int32_t least,
-    const Revision* revisions,
-    const int32_t* rule_votes,
-    double* changes,
+cdef inline void put_off(
+    Backlog* backlog,
+    const Page* page,
+    const Section* section,
+    Py_ssize_t bit,
+    bint removing,
+    Flip before,
+    Flip now,
 ) noexcept nogil:
-    """Few rivals cover an affected case, and those cover few, so no loop branches on either."""
-    cdef const RuleWord* rival = rivals.words
-    cdef const RuleWord* end = rival + rivals.count
-    cdef const RuleWord* stop
-    cdef const Revision* revision
-    cdef uint64_t hits[RUN + 1]
-    cdef int32_t rules[RUN + 1]
-    cdef Py_ssize_t i, count, n_left
-    cdef uint64_t bits
-    cdef int32_t rule, vote
-    while rival < end and rule_votes[rival.rule] >= least:
-        stop, count = rival + min(<Py_ssize_t>RUN, end - rival), 0
-        while rival < stop:
-            prefetch(rival + 2 * RUN)
-            hits[count] = bits = rival.bits & affected
-            rules[count] = rival.rule
-            count += bits != 0
-            rival += 1
-        while count:  # each round takes one case from every rival that has any left
-            n_left, count = count, 0
-            for i in range(n_left):
-                bits, rule = hits[i], rules[i]
-                revision, vote = &revisions[trailing_zeros(bits)], rule_votes[rule]
-                changes[rule] += revision.changes[
-                    (vote >= revision.votes[0]) + (vote >= revision.votes[1])
-                ]
-                hits[count] = bits = bits & bits - 1
-                rules[count] = rule
-                count += bits != 0
+    cdef Revision* revision = &backlog.revisions[backlog.count % WAITING]
+    cdef const int32_t* fetched = backlog.revisions[(backlog.count - 1) % WAITING].rules
+    cdef Py_ssize_t line
+    if backlog.count >= WAITING:
+        revise(revision, backlog.rule_votes)
+    revision.row, revision.rules = page.rows + bit * page.width, page.rules
+    revision.marks = page.marks if removing else NULL
+    revision.changes = backlog.if_removed if removing else backlog.if_added
+    revision.start, revision.stop = section.start, section.stop
+    revision.before, revision.now = before, now
+    backlog.count += 1
+    prefetch(revision.row + (section.start >> 6))
+    prefetch(revision.row + (section.stop >> 6))
+    prefetch(page.rules + section.start)
+    if removing:
+        prefetch(page.marks + (section.start >> 6))
+    elif fetched != page.rules:
+        for line in range(min((section.stop - section.start) // 16, MOST_LINES)):
+            prefetch(page.rules + section.start + 16 * (line + 1))
+
+
+cdef inline void catch_up(const Backlog* backlog) noexcept nogil:
+    cdef size_t i
+    for i in range(min(backlog.count, <size_t>WAITING)):
+        revise(&backlog.revisions[i], backlog.rule_votes)
+
+
+cdef inline void start_backlog(
+    Backlog* backlog, const int32_t* rule_votes, double* if_added, double* if_removed
+) noexcept nogil:
+    backlog.rule_votes, backlog.if_added, backlog.if_removed = rule_votes, if_added, if_removed
+    backlog.count, backlog.revisions[WAITING - 1].rules = 0, NULL
 
 
 cdef inline Leaders find_leaders(const int32_t* votes, int32_t n_classes) noexcept nogil:
@@ -158,28 +164,19 @@ cdef inline Leaders after_gain(Leaders lead, int32_t label, int32_t votes) noexc
 @cython.final
 cdef class RuleVotes:
     def __cinit__(self, pool, training, by_vote, selection, workers):
-        cdef Py_ssize_t n_cases = len(training.labels), n_parts
+        cdef Py_ssize_t n_cases = len(training.labels), n_words = (n_cases + 63) // 64, n_parts
         self.covers, self.rule_labels, self.rule_votes = pool.covers, pool.labels, pool.votes
         self.labels, self.weights = training.labels, training.weights
-        self.by_vote, self.losses, self.owners = by_vote, training.losses.T.copy(), []
-        self.n_classes, self.n_words = self.losses.shape[0], (n_cases + 63) // 64
+        self.losses, self.n_classes = training.losses.T.copy(), training.losses.shape[1]
+        self.index = CoverIndex(pool.covers, pool.labels, by_vote, n_words, self.n_classes)
         self.votes = np.zeros((n_cases, self.n_classes), np.int32)
         self.leaders = np.empty(n_cases, LEADERS)
-        self.rivals = <Rivals*>allocate_zeros(self.n_words * self.n_classes * sizeof(Rivals))
-        self.voters = <Voters*>allocate_zeros(self.n_words * sizeof(Voters))
-        self.selected = selection.astype(np.uint8)
+        self.selected, self.marked = selection.astype(np.uint8), selection.astype(np.uint8)
 
         # The parts do not depend on the threads, so neither do the sums.
-        n_parts = max(1, min(<Py_ssize_t>MOST_PARTS, self.n_words // LEAST_WORDS_PER_PART))
-        ends = (self.n_words * np.arange(n_parts + 1) // n_parts).tolist()
+        n_parts = max(1, min(<Py_ssize_t>MOST_PARTS, n_words // LEAST_WORDS_PER_PART))
+        ends = (n_words * np.arange(n_parts + 1) // n_parts).tolist()
         self.if_added, self.if_removed = sum(workers.map(self.start_part, zip(ends, ends[1:])))
-
-    def __dealloc__(self):
-        cdef Py_ssize_t place
-        for place in range(self.n_words if self.voters != NULL else 0):
-            free(self.voters[place].words)
-        free(self.voters)
-        free(self.rivals)
 
     @property
     def selection(self):
@@ -194,83 +191,43 @@ cdef class RuleVotes:
         """Count the votes on some words of cases. Returns their parts in the two changes."""
         cdef double[:, ::1] changes = np.zeros((2, self.covers.count))
         cdef Py_ssize_t first = span[0], stop = span[1], place, case, bit
-        cdef int32_t* votes
-        cdef RuleWord voter
         cdef Shift shift
-        self.index_covers(first, stop)
+        cdef Backlog backlog
+        self.index.fill(first, stop, &self.marked[0])
         with nogil:
+            self.cast_votes(first, stop)
+            start_backlog(&backlog, &self.rule_votes[0], &changes[0, 0], &changes[1, 0])
             shift.label = shift.votes = 0
             for bit in range(64):
                 shift.before[bit] = Leaders(self.n_classes, NEVER, self.n_classes, 0)
             for place in range(first, stop):
-                for voter in self.voters[place].words[:self.voters[place].count]:
-                    votes = &self.votes[64 * place, self.rule_labels[voter.rule]]
-                    while voter.bits:
-                        bit = trailing_zeros(voter.bits)
-                        votes[bit * self.n_classes] += self.rule_votes[voter.rule]
-                        voter.bits &= voter.bits - 1
                 shift.place, shift.close = place, 0
                 for case in range(64 * place, min(64 * (place + 1), self.labels.shape[0])):
                     self.leaders[case] = find_leaders(&self.votes[case, 0], self.n_classes)
                     shift.close |= <uint64_t>(not is_settled(self.leaders[case])) << (case & 63)
                 shift.moved = shift.close
-                self.revise_additions(&shift, &changes[0, 0])
-                self.revise_removals(&shift, &changes[1, 0])
+                self.revise_additions(&shift, &backlog)
+                self.revise_removals(&shift, &backlog)
+            catch_up(&backlog)
         return changes.base
 
-    cdef int index_covers(self, Py_ssize_t first, Py_ssize_t stop) except -1:
-        """List the rivals and the voters of some words."""
-        cdef Py_ssize_t[:, ::1] spans = np.empty((self.covers.count, 2), np.intp)
-        cdef Py_ssize_t i, rule, total = 0, n_classes = self.n_classes
-        cdef Rivals* rivals
-        cdef Rivals* of_class
+    cdef void cast_votes(self, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
+        cdef Py_ssize_t rule, n_classes = self.n_classes
+        cdef int32_t* votes
+        cdef int32_t vote
         cdef CoverWord word
         cdef Cover cover
-        with nogil:
-            for rule in range(self.covers.count):
-                cover, of_class = self.covers.covers[rule], self.rivals + self.rule_labels[rule]
-                spans[rule, 0] = i = words_before(cover, first)
-                while i < cover.count and cover.words[i].place < stop:
-                    of_class[cover.words[i].place * n_classes].count += 1
-                    i += 1
-                spans[rule, 1] = i
-                total += i - spans[rule, 0]
-        cdef uint8_t[::1] room = np.empty(total * sizeof(RuleWord), np.uint8)
-        self.owners.append(room)
-        with nogil:
-            total = 0
-            for i in range(first * n_classes, stop * n_classes):  # each is filled from its end
-                total += self.rivals[i].count
-                self.rivals[i].words = <RuleWord*>&room[0] + total
-            for i in range(self.covers.count - 1, -1, -1):
-                rule = self.by_vote[i]
-                cover, of_class = self.covers.covers[rule], self.rivals + self.rule_labels[rule]
-                for word in cover.words[spans[rule, 0]:spans[rule, 1]]:
-                    rivals = &of_class[word.place * n_classes]
-                    rivals.words -= 1
-                    rivals.words.bits, rivals.words.rule = word.bits, rule
-                    rivals.reach |= word.bits
-                    rivals.top_vote = self.rule_votes[rule]
-                    if self.selected[rule]:
-                        self.enrol(rule, word)
-        return 0
-
-    cdef int enrol(self, Py_ssize_t rule, CoverWord word) except -1 nogil:
-        cdef Voters* voters = &self.voters[word.place]
-        if voters.count == voters.room:
-            voters.room = 2 * voters.room + 16
-            voters.words = <RuleWord*>reallocate(voters.words, voters.room * sizeof(RuleWord))
-        voters.words[voters.count] = RuleWord(word.bits, rule)
-        voters.count += 1
-        return 0
-
-    cdef void strike_off(self, Py_ssize_t rule, Py_ssize_t place) noexcept nogil:
-        cdef Voters* voters = &self.voters[place]
-        cdef RuleWord* word = voters.words
-        while word.rule != rule:
-            word += 1
-        voters.count -= 1
-        word[0] = voters.words[voters.count]
+        for rule in range(self.covers.count):
+            if not self.selected[rule]:
+                continue
+            cover, vote = self.covers.covers[rule], self.rule_votes[rule]
+            votes = &self.votes[0, self.rule_labels[rule]]
+            for word in cover.words[words_before(cover, first):cover.count]:
+                if word.place >= stop:
+                    break
+                while word.bits:
+                    votes[first_case(word) * n_classes] += vote
+                    word.bits &= word.bits - 1
 
     cdef void recount(self, CoverWord word, Shift* shift) noexcept nogil:
         """Give the shift's votes to a word of cases, and fill in the rest of it."""
@@ -296,96 +253,84 @@ cdef class RuleVotes:
             moved |= bit & -<uint64_t>((label == old.first) | (label == new.first))
         shift.place, shift.close, shift.moved = word.place, close, moved & close
 
-    cdef void revise_additions(self, const Shift* shift, double* changes) noexcept nogil:
+    cdef void revise_additions(self, const Shift* shift, Backlog* backlog) noexcept nogil:
         cdef Py_ssize_t bit, first = 64 * shift.place, n_classes = self.n_classes
-        cdef const Rivals* rivals = self.rivals + shift.place * n_classes
+        cdef const Page* page = &self.index.pages[shift.place]
+        cdef const Section* sections = self.index.sections + shift.place * n_classes
         cdef const Leaders* leaders = &self.leaders[first]
         cdef const int32_t* votes
         cdef const float* losses
-        cdef Revision revisions[64]
-        cdef int32_t label, own, cast, least, top, lead
-        cdef uint64_t rest, near, affected
+        cdef int32_t label, own, cast, lead
+        cdef uint64_t rest, near
+        cdef Flip before, now
         cdef float weight
         for label in range(n_classes):
-            rest = rivals[label].reach & (shift.close if label == shift.label else shift.moved)
-            if not rest:
-                continue
-            cast, top = shift.votes if label == shift.label else 0, rivals[label].top_vote
+            rest = sections[label].reach & (shift.close if label == shift.label else shift.moved)
+            cast = shift.votes if label == shift.label else 0
             votes, near = &self.votes[first, label], 0
             while rest:  # with many classes, most are too far behind to matter
                 bit = trailing_zeros(rest)
                 rest &= rest - 1
                 lead = min(leaders[bit].first_votes, shift.before[bit].first_votes + cast)
-                near |= <uint64_t>(votes[bit * n_classes] + top >= lead) << bit
-            affected, least = 0, NEVER
+                near |= <uint64_t>(votes[bit * n_classes] + GREATEST_VOTE >= lead) << bit
             while near:
                 bit = trailing_zeros(near)
                 near &= near - 1
                 own, weight = votes[bit * n_classes], self.weights[first + bit]
                 losses = &self.losses[self.labels[first + bit], 0]
-                set_revision(
-                    &revisions[bit],
-                    flip_by_adding(shift.before[bit], label, own - cast, top, weight, losses),
-                    flip_by_adding(leaders[bit], label, own, top, weight, losses),
-                )
-                affected |= <uint64_t>(revisions[bit].votes[0] != NEVER) << bit
-                least = min(least, revisions[bit].votes[0])
-            if affected:
-                revise_rivals(
-                    rivals[label], affected, least, revisions, &self.rule_votes[0], changes
-                )
+                before = flip_by_adding(shift.before[bit], label, own - cast, weight, losses)
+                now = flip_by_adding(leaders[bit], label, own, weight, losses)
+                if min(before.vote, now.vote) != NEVER:
+                    put_off(backlog, page, &sections[label], bit, False, before, now)
 
-    cdef void revise_removals(self, const Shift* shift, double* changes) noexcept nogil:
+    cdef void revise_removals(self, const Shift* shift, Backlog* backlog) noexcept nogil:
         cdef Py_ssize_t bit, first = 64 * shift.place
-        cdef const Leaders* leaders = &self.leaders[first]
+        cdef const Page* page = &self.index.pages[shift.place]
+        cdef const Section* sections = self.index.sections + shift.place * self.n_classes
         cdef const float* losses
-        cdef Flip before[64]
-        cdef Flip now[64]
-        cdef int32_t label, vote
-        cdef uint64_t rest = shift.close, affected = 0
-        cdef RuleWord voter
-        cdef double change
+        cdef uint64_t rest = shift.close
+        cdef Flip before, now, never = Flip(NEVER, 0)
+        cdef Leaders old, new
         while rest:
             bit = trailing_zeros(rest)
             rest &= rest - 1
+            old, new = shift.before[bit], self.leaders[first + bit]
             losses = &self.losses[self.labels[first + bit], 0]
-            before[bit] = flip_by_removing(shift.before[bit], self.weights[first + bit], losses)
-            now[bit] = flip_by_removing(leaders[bit], self.weights[first + bit], losses)
-            affected |= <uint64_t>(min(before[bit].vote, now[bit].vote) != NEVER) << bit
-        if not affected:
-            return
-        for voter in self.voters[shift.place].words[:self.voters[shift.place].count]:
-            rest = voter.bits & affected
-            if not rest:
-                continue
-            label, vote, change = self.rule_labels[voter.rule], self.rule_votes[voter.rule], 0
-            while rest:
-                bit = trailing_zeros(rest)
-                change += share(now[bit], vote * (label == leaders[bit].first))
-                change -= share(before[bit], vote * (label == shift.before[bit].first))
-                rest &= rest - 1
-            changes[voter.rule] += change
+            before = flip_by_removing(old, self.weights[first + bit], losses)
+            now = flip_by_removing(new, self.weights[first + bit], losses)
+            if old.first != new.first and before.vote != NEVER:
+                put_off(backlog, page, &sections[old.first], bit, True, before, never)
+                before = never
+            if min(before.vote, now.vote) != NEVER and (
+                before.vote != now.vote or before.change != now.change
+            ):
+                put_off(backlog, page, &sections[new.first], bit, True, before, now)
 
-    cdef int toggle(self, Py_ssize_t rule) except -1 nogil:
+    cdef void toggle(self, Py_ssize_t rule) noexcept nogil:
         cdef Cover cover = self.covers.covers[rule]
-        cdef bint adding = not self.selected[rule]
+        cdef double undoing = -self.if_added[rule]
         cdef Py_ssize_t i, case
         cdef Shift shift
-        shift.label, shift.votes = self.rule_labels[rule], self.rule_votes[rule]
-        if not adding:
-            shift.votes = -shift.votes
-        self.selected[rule], self.if_removed[rule] = adding, -self.if_added[rule]
+        cdef Backlog backlog
+        self.selected[rule] = not self.selected[rule]
+        shift.label = self.rule_labels[rule]
+        shift.votes = self.rule_votes[rule] * (1 if self.selected[rule] else -1)
+        start_backlog(&backlog, &self.rule_votes[0], &self.if_added[0], &self.if_removed[0])
         for i in range(cover.count):
             if i + AHEAD < cover.count:
                 case = first_case(cover.words[i + AHEAD])
                 prefetch(&self.votes[case, shift.label])
                 prefetch(&self.leaders[case])
-            if not adding:
-                self.strike_off(rule, cover.words[i].place)
+                prefetch(&self.labels[case])
+                prefetch(&self.weights[case])
+                prefetch(&self.index.pages[case >> 6])
+                prefetch(&self.index.sections[(case >> 6) * self.n_classes])
             self.recount(cover.words[i], &shift)
             if shift.close:
-                self.revise_additions(&shift, &self.if_added[0])
-                self.revise_removals(&shift, &self.if_removed[0])
-            if adding:
-                self.enrol(rule, cover.words[i])
-        return 0
+                self.revise_additions(&shift, &backlog)
+                self.revise_removals(&shift, &backlog)
+        catch_up(&backlog)
+        self.if_removed[rule] = undoing
+        if not self.marked[rule]:
+            self.marked[rule] = True
+            self.index.mark(rule)
