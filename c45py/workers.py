@@ -193,9 +193,10 @@ class Workers:
             self._close()
             raise
 
-    def map_ranges(self, function: Callable[[int, int], object], rows: int) -> None:
-        """Call `function(start, stop)` on ranges that cover 0..rows."""
-        parts = max(min(2 * self.count, rows // LEAST_ROWS_PER_PART), rows // MOST_ROWS_PER_PART)
+    def map_ranges(self, function: Callable[[int, int], object], rows: int, cost: int = 1) -> None:
+        """Call `function(start, stop)` on ranges that cover 0..rows. Costly rows are shared sooner."""
+        worthwhile = cost * rows // LEAST_ROWS_PER_PART
+        parts = min(rows, max(min(2 * self.count, worthwhile), rows // MOST_ROWS_PER_PART))
         if parts > 1:
             self.map(lambda span: function(*span), _ranges(rows, parts))
         elif rows:

@@ -27,7 +27,9 @@ def fit_rule_weights(
     log_priors = np.log((totals + 0.5) / (totals.sum() + n_classes / 2))
 
     def fit() -> tuple[list[float], ...]:
-        regression = RuleRegression(pool.covers, rules, pool.labels[rules], labels, plain, n_classes)
+        regression = RuleRegression(
+            pool.covers, rules, pool.labels[rules], labels, plain, n_classes
+        )
         least_gain = LEAST_GAIN * totals.sum()
         fitted = regression.fit(totals, log_priors, RIDGE, least_gain, MOST_SWEEPS, workers.stop)
         return tuple(figures.round(DECIMALS).tolist() for figures in fitted)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import chain, count, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from c45py.models.calibration import ByClass, Calibration
 from c45py.models.classifier import Consultations, Predictions
 from c45py.models.conditions import Condition
 from c45py.workers import Workers
+
+RULES_PER_TREE = 100  # so many take about as long to apply as a tree does
 
 
 class Rule(NamedTuple):
@@ -45,17 +48,17 @@ class _Ballot(NamedTuple):
 
 
 def _ballot_of(rules: Sequence[Rule]) -> _Ballot:
-    # The most specific rule gives the confidence, so it goes last.
-    rules = sorted(rules, key=lambda rule: (-rule.cover, rule.vote))
-    numbers: dict[Condition, int] = {}
-    members = [numbers.setdefault(c, len(numbers)) for rule in rules for c in rule.conditions]
-    spans = pairwise(accumulate((len(rule.conditions) for rule in rules), initial=0))
-    rows = [(rule.label, rule.vote, *span) for rule, span in zip(rules, spans, strict=True)]
+    flat = list(chain.from_iterable(map(attrgetter("conditions"), rules)))
+    numbers = dict(zip(dict.fromkeys(flat), count(), strict=False))
+    rows = [(r.label, r.vote, len(r.conditions), r.cover, r.weight) for r in rules]
+    labels, votes, sizes, covers, weights = np.array(rows, float).reshape(-1, 5).T
+    stops = sizes.cumsum()
+    order = np.lexsort((votes, -covers))  # the most specific gives the confidence, so goes last
     return _Ballot(
         list(numbers),
-        np.array(members, np.int32),
-        np.array(rows, np.int32).reshape(-1, 4),
-        np.array([rule.weight for rule in rules], float),
+        np.fromiter(map(numbers.__getitem__, flat), np.int32, len(flat)),
+        np.stack([labels, votes, stops - sizes, stops], axis=1).astype(np.int32)[order],
+        weights[order],
     )
 
 
@@ -149,5 +152,5 @@ class Ruleset(_Fields):
                 None if estimates is None else estimates[part],
             )
 
-        workers.map_ranges(classify, len(view.rows))
+        workers.map_ranges(classify, len(view.rows), 1 + len(ballot.table) // RULES_PER_TREE)
         return Predictions(labels, confidences)

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 
 from .covers cimport Cover
-from .intersections cimport CaseSet
+from .intersections cimport Overlap
 
 
 # In fixed point, so that a sum does not depend on how it was reached.
@@ -21,7 +21,7 @@ cdef class CaseWeights:
     cdef double unit  # of a load
 
     # The weight of the cases, and their loss if they are given the label.
-    cdef Load weigh(self, CaseSet cases, int label) noexcept nogil
+    cdef Load weigh(self, Overlap found, int label) noexcept nogil
 
     # The weight of a cover, and of its cases that have another label. Losses play no part.
     cdef Load weigh_cover(self, Cover cover, int label) noexcept nogil

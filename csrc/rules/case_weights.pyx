@@ -8,7 +8,7 @@ import numpy as np
 
 from libc.stdint cimport int32_t
 
-from ..core.intrinsics cimport Lanes, count_bits, dispatched_void, trailing_zeros
+from ..core.intrinsics cimport Lanes, count_bits, dispatched_void, prefetch, trailing_zeros
 from ..core.lane_counts cimport add_bit_counts, clear_lanes, has_avx2, sum_lanes
 from .conditions cimport LANES, TILE_WORDS, tiles_for
 from .covers cimport CoverWord, Covers, first_case
@@ -17,18 +17,23 @@ from .intersections cimport list_words
 
 cdef enum:
     BATCH = 64  # blocks
+    AHEAD = 12
     TOTAL_BITS = 61
 
 
-cdef dispatched_void count_cases(CaseSet cases, const Lanes* of_class, Load* load) noexcept nogil:
-    cdef Lanes others, total, errors
+cdef dispatched_void count_cases(Overlap found, const Lanes* of_class, Load* load) noexcept nogil:
+    cdef Lanes cases, others, total, errors
     cdef bint avx2 = has_avx2()
-    cdef Py_ssize_t i
+    cdef Py_ssize_t i, ahead
     clear_lanes(&total)
     clear_lanes(&errors)
-    for i in range(cases.count):
-        others = cases.blocks[i] & ~of_class[cases.places[i]]
-        add_bit_counts(&cases.blocks[i], &total, avx2)
+    for i in range(found.cases.count):
+        ahead = found.cases.places[min(i + AHEAD, found.cases.count - 1)]
+        prefetch(&found.mask[ahead])
+        prefetch(&of_class[ahead])
+        cases = found.cases.blocks[i] & found.mask[found.cases.places[i]]
+        others = cases & ~of_class[found.cases.places[i]]
+        add_bit_counts(&cases, &total, avx2)
         add_bit_counts(&others, &errors, avx2)
     load[0] = Load(sum_lanes(total), sum_lanes(errors))
 
@@ -96,16 +101,16 @@ cdef class CaseWeights:
         weigh_words(cover, &self.class_sets[label, 0], weights, &load)
         return load
 
-    cdef Load weigh(self, CaseSet cases, int label) noexcept nogil:
+    cdef Load weigh(self, Overlap found, int label) noexcept nogil:
         cdef CoverWord words[LANES * BATCH]
         cdef Load load = Load(0, 0)
         cdef Cover cover = Cover(&words[0], 0)
-        cdef Py_ssize_t first = 0
+        cdef Py_ssize_t first = 0, count = found.cases.count
         if self.fixed is None:
-            count_cases(cases, <const Lanes*>&self.class_sets[label, 0], &load)
+            count_cases(found, <const Lanes*>&self.class_sets[label, 0], &load)
             return load
-        while first < cases.count:
-            cover.count = list_words(cases, first, min(first + BATCH, cases.count), words)
+        while first < count:
+            cover.count = list_words(found, first, min(first + BATCH, count), words)
             if self.losses is None:
                 load = both(load, self.weigh_cover(cover, label))
             else:

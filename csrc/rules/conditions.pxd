@@ -11,13 +11,13 @@ cdef enum:
     TILE_WORDS = LANES * TILE_BLOCKS
     TILE_ROWS = 64 * TILE_WORDS
 
-# How one attribute's codes are ranked. A code of one byte is its own rank. The rank of a wider
-# one is the number of cuts that it reaches, where a cut is an end of some condition's range.
+# How one attribute's codes are ranked. A code's rank is the number of cuts that it reaches, where
+# a cut is an end of some condition's range. If that would save few digits, it is the code itself.
 cdef struct Ranking:
     const NativeColumn* column
     int n_digits
     int first_digit  # if all the attributes' digits are laid end to end
-    const uint32_t* cuts  # ascending, and then one that no code reaches
+    const uint32_t* cuts  # ascending, and then one that no code reaches; or NULL
     const uint32_t* guesses  # by code >> shift, the least rank that it can have
     int shift
 

@@ -16,6 +16,7 @@ from ..core.memory cimport borrow, empty_arena
 cdef enum:
     MOST_SPANS = 32  # beyond which it is quicker to look each row up
     GUESSES_PER_CUT = 16
+    RANKING_COST = 400  # as much as comparing so many digits
 
 
 cdef inline uint32_t rank_of(const Ranking* ranking, uint32_t code) noexcept nogil:
@@ -26,14 +27,17 @@ cdef inline uint32_t rank_of(const Ranking* ranking, uint32_t code) noexcept nog
     return rank
 
 
-cdef inline void rank_rows(
-    Ranking ranking, const Code* codes, const uint32_t* rows, Py_ssize_t n_rows, uint32_t* ranks
+cdef inline void copy_codes(
+    const Code* codes, const uint32_t* rows, Py_ssize_t n_rows, bint in_a_row, uint32_t* copies
 ) noexcept nogil:
     cdef Py_ssize_t i
-    for i in range(n_rows):  # on its own, so that the misses of the cache overlap
-        ranks[i] = codes[rows[i]]
-    for i in range(n_rows):
-        ranks[i] = rank_of(&ranking, ranks[i])
+    if in_a_row:
+        codes += rows[0]
+        for i in range(n_rows):
+            copies[i] = codes[i]
+    else:
+        for i in range(n_rows):
+            copies[i] = codes[rows[i]]
 
 
 cdef inline bint are_consecutive(const uint32_t* rows) noexcept nogil:
@@ -61,19 +65,21 @@ cdef dispatched_void slice_tile(
     cdef uint8_t narrow[TILE_ROWS]
     cdef Py_ssize_t i
     cdef int low
+    cdef bint in_a_row = n_rows == TILE_ROWS and are_consecutive(rows)
     memset(narrow + n_rows, 0, TILE_ROWS - n_rows)
     if ranking.column.width == 1:
-        if n_rows == TILE_ROWS and are_consecutive(rows):
-            slice_bytes(codes + rows[0], ranking.n_digits, digits)
-            return
-        for i in range(n_rows):
-            narrow[i] = codes[rows[i]]
-        slice_bytes(narrow, ranking.n_digits, digits)
+        if not in_a_row:
+            for i in range(n_rows):
+                narrow[i] = codes[rows[i]]
+        slice_bytes(codes + rows[0] if in_a_row else &narrow[0], ranking.n_digits, digits)
         return
     if ranking.column.width == 2:
-        rank_rows(ranking, <const uint16_t*>codes, rows, n_rows, ranks)
+        copy_codes(<const uint16_t*>codes, rows, n_rows, in_a_row, ranks)
     else:
-        rank_rows(ranking, <const uint32_t*>codes, rows, n_rows, ranks)
+        copy_codes(<const uint32_t*>codes, rows, n_rows, in_a_row, ranks)
+    if ranking.cuts != NULL:
+        for i in range(n_rows):
+            ranks[i] = rank_of(&ranking, ranks[i])
     for low in range(0, ranking.n_digits, 8):
         for i in range(n_rows):
             narrow[i] = <uint8_t>(ranks[i] >> low)
@@ -174,12 +180,14 @@ cdef class Conditions:
         self.n_rankings = len(places)
         self.rankings = <Ranking*>borrow(&self.arena, self.n_rankings * sizeof(Ranking))
         for number, attribute in enumerate(places):
-            self.rankings[number].column = &dataset.columns[<int>attribute]
-            self.rank_codes(&self.rankings[number], sorted(cuts[number]))
+            ranking = &self.rankings[number]
+            ranking.column, ranking.first_digit = &dataset.columns[<int>attribute], self.n_digits
+            self.rank_codes(ranking, sorted(cuts[number]))
+            self.n_digits += ranking.n_digits
         for number in range(self.count):
             wanted = &self.sets[number]
             ranking = &self.rankings[wanted.ranking]
-            for i in range(wanted.n_spans if ranking.column.width > 1 else 0):
+            for i in range(wanted.n_spans if ranking.cuts != NULL else 0):
                 wanted.spans[i] = Span(
                     rank_of(ranking, wanted.spans[i].first), rank_of(ranking, wanted.spans[i].stop)
                 )
@@ -209,10 +217,14 @@ cdef class Conditions:
         return 0
 
     cdef int rank_codes(self, Ranking* ranking, list cuts) except -1:
-        cdef uint32_t highest = ranking.column.n_codes - 1, rank = 0
+        cdef uint32_t highest = max(1, ranking.column.n_codes - 1), rank = 0
         cdef Py_ssize_t i, n_cuts = len(cuts)
+        cdef int n_saved = highest.bit_length() - n_cuts.bit_length()
+        ranking.cuts, ranking.n_digits = NULL, highest.bit_length()
+        if ranking.column.width == 1 or n_saved * n_cuts <= RANKING_COST:
+            return 0
         cdef uint32_t* ends = <uint32_t*>borrow(&self.arena, (n_cuts + 1) * sizeof(uint32_t))
-        cdef int shift = (highest // (GUESSES_PER_CUT * (n_cuts + 1))).bit_length()
+        cdef int shift = (highest // (GUESSES_PER_CUT * n_cuts)).bit_length()
         cdef Py_ssize_t n_guesses = (highest >> shift) + 1
         cdef uint32_t* guesses = <uint32_t*>borrow(&self.arena, n_guesses * sizeof(uint32_t))
         for i in range(n_cuts):
@@ -223,9 +235,7 @@ cdef class Conditions:
                 rank += 1
             guesses[i] = rank
         ranking.cuts, ranking.guesses, ranking.shift = ends, guesses, shift
-        ranking.n_digits = (max(1, highest if ranking.column.width == 1 else n_cuts)).bit_length()
-        ranking.first_digit = self.n_digits
-        self.n_digits += ranking.n_digits
+        ranking.n_digits -= n_saved
         return 0
 
     cdef bint implies(self, Py_ssize_t number, Py_ssize_t other) noexcept nogil:

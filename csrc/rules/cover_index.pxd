@@ -13,10 +13,11 @@ cdef struct Page:
     Py_ssize_t width
 
 # One class's part of a page.
-cdef struct Section:
+cdef packed struct Section:
     uint64_t reach  # the cases that any of its rules covers
     int32_t start
     int32_t stop
+    int32_t top_vote
 
 
 @cython.final
@@ -25,6 +26,7 @@ cdef class CoverIndex:
     cdef const int32_t[::1] by_vote
     cdef const int32_t[::1] ranks  # in `by_vote`
     cdef const int32_t[::1] rule_labels
+    cdef const int32_t[::1] rule_votes
     cdef Py_ssize_t n_classes
     cdef Page* pages  # by word
     cdef Section* sections  # by word and class

@@ -48,9 +48,10 @@ cdef dispatched_void transpose(uint64_t* words, Py_ssize_t width, uint64_t* spar
 
 @cython.final
 cdef class CoverIndex:
-    def __cinit__(self, Covers covers, rule_labels, by_vote, Py_ssize_t n_words, n_classes):
-        self.covers, self.rule_labels, self.by_vote = covers, rule_labels, by_vote
-        self.ranks, self.n_classes = np.argsort(by_vote).astype(np.int32), n_classes
+    def __cinit__(self, pool, by_vote, Py_ssize_t n_words, n_classes):
+        self.covers, self.rule_labels, self.rule_votes = pool.covers, pool.labels, pool.votes
+        self.by_vote, self.ranks = by_vote, np.argsort(by_vote).astype(np.int32)
+        self.n_classes = n_classes
         self.pages = <Page*>allocate_zeros(n_words * sizeof(Page))
         self.sections = <Section*>allocate_zeros(n_words * self.n_classes * sizeof(Section))
         self.owners = []
@@ -102,6 +103,7 @@ cdef class CoverIndex:
                     page, section = &self.pages[word.place], &of_class[word.place * n_classes]
                     count = section.stop
                     section.stop, section.reach = count + 1, section.reach | word.bits
+                    section.top_vote = max(section.top_vote, self.rule_votes[rule])
                     page.rows[count], page.rules[count] = word.bits, rule
                     if marked[rule]:
                         page.marks[count >> 6] |= 1ULL << (count & 63)

@@ -14,12 +14,13 @@ from ..core.memory cimport Arena, borrow, empty_arena
 from .case_weights cimport CaseWeights, Load, both
 from .conditions cimport LANES
 from .covers cimport Cover, CoverWord
-from .intersections cimport CaseSet, Intersections, Level, key_of, list_words
+from .intersections cimport Intersections, Level, Overlap, key_of, list_words
 from .rule_paths cimport PathNode, RulePaths
 
 
 cdef enum:
     NONE = -1
+    STALE = -1
     KNOWN_LOADS = 1 << 15
     KNOWN_COVERS = 1 << 13
     FIRST_BLOCK = 1 << 14  # words
@@ -37,6 +38,7 @@ cdef struct Link:
     int tighter
     Load missed  # the cases that fail only this condition
     Coverage without  # what the rule would cover without it
+    float rate  # of error that would be, or STALE
 
 cdef struct KnownLoad:
     uint64_t key
@@ -189,7 +191,7 @@ cdef class Generaliser:
             self.kept[level], looser = level, self.implied[level]
             if looser != NONE and links[looser].tighter != NONE:
                 looser = NONE
-            links[level] = Link(looser, NONE, Load(0, 0), Coverage(0, 0))
+            links[level] = Link(looser, NONE, Load(0, 0), Coverage(0, 0), STALE)
             if looser != NONE:
                 links[looser].tighter = level
         self.list_tested()
@@ -205,7 +207,7 @@ cdef class Generaliser:
                 self.n_tested += 1
                 self.key += self.intersections.levels[level].key
 
-    cdef int find_without(self, int omitted, CaseSet* cases) except -1 nogil:
+    cdef int find_without(self, int omitted, Overlap* found) except -1 nogil:
         cdef int level, count = 0, looser = NONE if omitted == NONE else self.links[omitted].looser
         for level in self.tested[:self.n_tested]:
             if NONE < looser < level:
@@ -213,7 +215,7 @@ cdef class Generaliser:
                 count += 1
             self.others[count] = level
             count += level != omitted
-        return self.intersections.find(self.others, count, self.depth - 1, cases)
+        return self.intersections.find(self.others, count, self.depth - 1, found)
 
     cdef inline uint64_t key_without(self, int level) noexcept nogil:
         cdef const Level* levels = self.intersections.levels
@@ -223,18 +225,18 @@ cdef class Generaliser:
     cdef int weigh_without(self, int level, int dropped, Load* load) except -1 nogil:
         """What the rule would cover without the condition at a level, or as it is."""
         cdef uint64_t key = self.key if level == NONE else self.key_without(level)
-        cdef CaseSet cases
+        cdef Overlap found
         cdef Load old = Load(0, 0)
         cdef KnownLoad* known = &self.known_loads[key % KNOWN_LOADS]
         if known.key == key:
             load[0] = known.load
             return 0
-        self.find_without(level, &cases)
-        cdef bint is_large = cases.count >= MANY_BLOCKS
+        self.find_without(level, &found)
+        cdef bint is_large = found.cases.count >= MANY_BLOCKS
         if level != NONE and self.weights.fixed is not None:  # then each case costs an addition
-            self.intersections.keep_failing(level, level if dropped == NONE else dropped, &cases)
+            self.intersections.keep_failing(level, level if dropped == NONE else dropped, &found)
             old = both(self.load, self.links[level].missed)
-        load[0] = both(old, self.weights.weigh(cases, self.label))
+        load[0] = both(old, self.weights.weigh(found, self.label))
         if is_large:
             known[0] = KnownLoad(key, load[0])
         return 0
@@ -247,7 +249,7 @@ cdef class Generaliser:
         load = Load(load.cases - self.load.cases, load.errors - self.load.errors)
         link.without.cases += self.weights.unit * (load.cases - link.missed.cases)
         link.without.errors += self.weights.unit * (load.errors - link.missed.errors)
-        link.missed = load
+        link.missed, link.rate = load, STALE
         return 0
 
     cdef int weigh_near_misses(self, int dropped) except -1 nogil:
@@ -295,16 +297,20 @@ cdef class Generaliser:
         cdef Coverage uncapped, gained = coverage
         cdef Coverage* without
         cdef int i, weakest = 0
-        cdef float rate, least
+        cdef Link* link
+        cdef bint has_gained
+        cdef float least
         while True:
-            least = 2
+            least, has_gained = 2, gained.cases != 0 or gained.errors != 0
             for i in range(self.size):
-                without = &self.links[self.kept[i]].without
-                without.cases += gained.cases
-                without.errors = min(without.errors + gained.errors, without.cases)
-                rate = error_rate(without[0])
-                if rate <= least:
-                    least, weakest = rate, i
+                link = &self.links[self.kept[i]]
+                if has_gained or link.rate == STALE:
+                    without = &link.without
+                    without.cases += gained.cases
+                    without.errors = min(without.errors + gained.errors, without.cases)
+                    link.rate = error_rate(without[0])
+                if link.rate <= least:
+                    least, weakest = link.rate, i
             uncapped = coverage
             coverage.errors = min(coverage.errors, coverage.cases)  # costs can take them past it
             if self.size == 1:
@@ -319,12 +325,12 @@ cdef class Generaliser:
     cdef int record_cover(self, Cover* cover) except -1 nogil:
         cdef KnownCover* known = &self.known_covers[self.key % KNOWN_COVERS]
         cdef Py_ssize_t count
-        cdef CaseSet cases
+        cdef Overlap found
         if known.key != self.key:
-            self.find_without(NONE, &cases)
-            if self.room < LANES * cases.count:
+            self.find_without(NONE, &found)
+            if self.room < LANES * found.cases.count:
                 self.add_block()
-            count = list_words(cases, 0, cases.count, self.next_word)
+            count = list_words(found, 0, found.cases.count, self.next_word)
             known[0] = KnownCover(self.key, Cover(self.next_word, count))
             self.next_word += count
             self.room -= count

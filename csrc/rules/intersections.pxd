@@ -13,6 +13,11 @@ cdef struct CaseSet:
     int32_t* places
     Py_ssize_t count
 
+# The cases of a set that are also in a whole bit set, which is applied as they are used.
+cdef struct Overlap:
+    CaseSet cases
+    const Lanes* mask
+
 # One condition of the path in hand.
 cdef struct Level:
     const Lanes* satisfied
@@ -45,22 +50,23 @@ cdef class Intersections:
 
     # The cases that satisfy the conditions at some ascending levels, until the next call. Sets
     # that involve level `own` are not worth keeping.
-    cdef int find(self, const int* levels, int count, int own, CaseSet* cases) except -1 nogil
+    cdef int find(self, const int* levels, int count, int own, Overlap* found) except -1 nogil
 
     # Leave only the cases that fail the conditions at both levels.
-    cdef void keep_failing(self, int level, int other, CaseSet* cases) noexcept nogil
+    cdef void keep_failing(self, int level, int other, Overlap* found) noexcept nogil
 
 
 cdef inline Py_ssize_t list_words(
-    CaseSet cases, Py_ssize_t first, Py_ssize_t stop, CoverWord* words
+    Overlap found, Py_ssize_t first, Py_ssize_t stop, CoverWord* words
 ) noexcept nogil:
     """The words of some blocks that are not zero."""
     cdef Py_ssize_t i, lane, place, count = 0
     cdef uint64_t bits
     for i in range(first, stop):
         for lane in range(LANES):
-            place = LANES * <Py_ssize_t>cases.places[i] + lane
-            bits = (<const uint64_t*>cases.blocks)[LANES * i + lane]
+            place = LANES * <Py_ssize_t>found.cases.places[i] + lane
+            bits = (<const uint64_t*>found.cases.blocks)[LANES * i + lane]
+            bits &= (<const uint64_t*>found.mask)[place]
             words[count].bits, words[count].place = bits, place
             count += bits != 0
     return count

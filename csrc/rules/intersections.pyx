@@ -38,8 +38,9 @@ cdef dispatched_void intersect(
 
 
 cdef dispatched_void subtract(
-    CaseSet cases, const Lanes* some, const Lanes* others, CaseSet* result
+    Overlap found, const Lanes* some, const Lanes* others, CaseSet* result
 ) noexcept nogil:
+    cdef CaseSet cases = found.cases
     cdef Lanes* blocks = result.blocks
     cdef int32_t* places = result.places
     cdef Py_ssize_t i, count = 0
@@ -48,7 +49,7 @@ cdef dispatched_void subtract(
     cdef bint avx2 = has_avx2()
     for i in range(cases.count):
         place = cases.places[i]
-        rest = cases.blocks[i] & ~(some[place] | others[place])
+        rest = cases.blocks[i] & found.mask[place] & ~(some[place] | others[place])
         blocks[count], places[count] = rest, place
         count += has_bits(&rest, avx2)
     result.count = count
@@ -124,7 +125,8 @@ cdef class Intersections:
         self.known[key % KNOWN_SETS] = KnownSet(key, at.stamp, level, cases[0])
         return 0
 
-    cdef int find(self, const int* levels, int count, int own, CaseSet* cases) except -1 nogil:
+    cdef int find(self, const int* levels, int count, int own, Overlap* found) except -1 nogil:
+        cdef CaseSet* cases = &found.cases
         cdef const Level* path = self.levels
         cdef const KnownSet* known
         cdef uint64_t key = 0
@@ -146,14 +148,14 @@ cdef class Intersections:
             key += path[levels[done]].key
             self.narrow(levels[done], key, cases)
             done += 1
-        if done == count - 1:
-            intersect(cases[0], path[levels[done]].satisfied, &self.spare)
-        elif done < count:
-            intersect_many(cases[0], path, levels + done, count - done, &self.spare)
+        found.mask = self.everyone.blocks
         if done < count:
+            found.mask = path[levels[count - 1]].satisfied
+        if done < count - 1:
+            intersect_many(cases[0], path, levels + done, count - 1 - done, &self.spare)
             cases[0] = self.spare
         return 0
 
-    cdef void keep_failing(self, int level, int other, CaseSet* cases) noexcept nogil:
-        subtract(cases[0], self.levels[level].satisfied, self.levels[other].satisfied, &self.spare)
-        cases[0] = self.spare
+    cdef void keep_failing(self, int level, int other, Overlap* found) noexcept nogil:
+        subtract(found[0], self.levels[level].satisfied, self.levels[other].satisfied, &self.spare)
+        found.cases = self.spare

@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint16_t, uint64_t, uint8_t
 
+from .case_weights cimport CaseWeights
 from .cover_index cimport CoverIndex
 from .covers cimport CoverWord, Covers
 
@@ -44,6 +45,7 @@ cdef struct Shift:
     Py_ssize_t place
     uint64_t close  # those that one rule could decide, before or now
     uint64_t moved  # those of them whose leader or its votes changed
+    uint64_t right  # those that were or are given their own class
     int32_t label  # the class whose votes changed, and by how many
     int32_t votes
     Leaders before[64]
@@ -57,6 +59,7 @@ cdef class RuleVotes:
     cdef const int32_t[::1] rule_votes
     cdef const uint16_t[::1] labels
     cdef const float[::1] weights
+    cdef CaseWeights scales
     cdef const float[:, ::1] losses  # losses[true, predicted]
     cdef Py_ssize_t n_classes
     cdef int32_t[:, ::1] votes  # by case and class

@@ -166,9 +166,9 @@ cdef class RuleVotes:
     def __cinit__(self, pool, training, by_vote, selection, workers):
         cdef Py_ssize_t n_cases = len(training.labels), n_words = (n_cases + 63) // 64, n_parts
         self.covers, self.rule_labels, self.rule_votes = pool.covers, pool.labels, pool.votes
-        self.labels, self.weights = training.labels, training.weights
+        self.labels, self.weights, self.scales = training.labels, training.weights, training.scales
         self.losses, self.n_classes = training.losses.T.copy(), training.losses.shape[1]
-        self.index = CoverIndex(pool.covers, pool.labels, by_vote, n_words, self.n_classes)
+        self.index = CoverIndex(pool, by_vote, n_words, self.n_classes)
         self.votes = np.zeros((n_cases, self.n_classes), np.int32)
         self.leaders = np.empty(n_cases, LEADERS)
         self.selected, self.marked = selection.astype(np.uint8), selection.astype(np.uint8)
@@ -191,6 +191,7 @@ cdef class RuleVotes:
         """Count the votes on some words of cases. Returns their parts in the two changes."""
         cdef double[:, ::1] changes = np.zeros((2, self.covers.count))
         cdef Py_ssize_t first = span[0], stop = span[1], place, case, bit
+        cdef Leaders lead
         cdef Shift shift
         cdef Backlog backlog
         self.index.fill(first, stop, &self.marked[0])
@@ -201,10 +202,11 @@ cdef class RuleVotes:
             for bit in range(64):
                 shift.before[bit] = Leaders(self.n_classes, NEVER, self.n_classes, 0)
             for place in range(first, stop):
-                shift.place, shift.close = place, 0
+                shift.place, shift.close, shift.right = place, 0, 0
                 for case in range(64 * place, min(64 * (place + 1), self.labels.shape[0])):
-                    self.leaders[case] = find_leaders(&self.votes[case, 0], self.n_classes)
-                    shift.close |= <uint64_t>(not is_settled(self.leaders[case])) << (case & 63)
+                    self.leaders[case] = lead = find_leaders(&self.votes[case, 0], self.n_classes)
+                    shift.close |= <uint64_t>(not is_settled(lead)) << (case & 63)
+                    shift.right |= <uint64_t>(lead.first == self.labels[case]) << (case & 63)
                 shift.moved = shift.close
                 self.revise_additions(&shift, &backlog)
                 self.revise_removals(&shift, &backlog)
@@ -232,9 +234,9 @@ cdef class RuleVotes:
     cdef void recount(self, CoverWord word, Shift* shift) noexcept nogil:
         """Give the shift's votes to a word of cases, and fill in the rest of it."""
         cdef Py_ssize_t case
-        cdef int32_t label = shift.label, change = shift.votes
+        cdef int32_t label = shift.label, change = shift.votes, truth
         cdef int32_t* votes
-        cdef uint64_t close = 0, moved = 0, bit
+        cdef uint64_t close = 0, moved = 0, right = 0, bit
         cdef Leaders old, new
         while word.bits:
             case, bit = first_case(word), word.bits & -word.bits
@@ -249,9 +251,11 @@ cdef class RuleVotes:
             elif label == old.first or label == old.second:
                 new = find_leaders(votes, self.n_classes)
             self.leaders[case] = new
+            truth = self.labels[case]
+            right |= bit & -<uint64_t>((old.first == truth) | (new.first == truth))
             close |= bit & <uint64_t>((is_settled(old) & is_settled(new)) - 1)
             moved |= bit & -<uint64_t>((label == old.first) | (label == new.first))
-        shift.place, shift.close, shift.moved = word.place, close, moved & close
+        shift.place, shift.close, shift.moved, shift.right = word.place, close, moved & close, right
 
     cdef void revise_additions(self, const Shift* shift, Backlog* backlog) noexcept nogil:
         cdef Py_ssize_t bit, first = 64 * shift.place, n_classes = self.n_classes
@@ -260,19 +264,23 @@ cdef class RuleVotes:
         cdef const Leaders* leaders = &self.leaders[first]
         cdef const int32_t* votes
         cdef const float* losses
-        cdef int32_t label, own, cast, lead
+        cdef int32_t label, own, cast, top, lead
         cdef uint64_t rest, near
         cdef Flip before, now
         cdef float weight
         for label in range(n_classes):
             rest = sections[label].reach & (shift.close if label == shift.label else shift.moved)
-            cast = shift.votes if label == shift.label else 0
+            if self.scales.losses is None:  # then one wrong class is as good as another
+                rest &= shift.right | self.scales.class_sets[label, shift.place]
+            if not rest:
+                continue
+            cast, top = shift.votes if label == shift.label else 0, sections[label].top_vote
             votes, near = &self.votes[first, label], 0
             while rest:  # with many classes, most are too far behind to matter
                 bit = trailing_zeros(rest)
                 rest &= rest - 1
                 lead = min(leaders[bit].first_votes, shift.before[bit].first_votes + cast)
-                near |= <uint64_t>(votes[bit * n_classes] + GREATEST_VOTE >= lead) << bit
+                near |= <uint64_t>(votes[bit * n_classes] + top >= lead) << bit
             while near:
                 bit = trailing_zeros(near)
                 near &= near - 1
@@ -280,7 +288,7 @@ cdef class RuleVotes:
                 losses = &self.losses[self.labels[first + bit], 0]
                 before = flip_by_adding(shift.before[bit], label, own - cast, weight, losses)
                 now = flip_by_adding(leaders[bit], label, own, weight, losses)
-                if min(before.vote, now.vote) != NEVER:
+                if min(before.vote, now.vote) <= top:
                     put_off(backlog, page, &sections[label], bit, False, before, now)
 
     cdef void revise_removals(self, const Shift* shift, Backlog* backlog) noexcept nogil:

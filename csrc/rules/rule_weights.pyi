@@ -3,7 +3,13 @@ from c45py.arrays import Array, Doubles, Labels, Singles
 
 class RuleRegression:
     def __init__(
-        self, covers: Covers, rules: Array, rule_labels: Array, labels: Labels, weights: Singles, n_classes: int
+        self,
+        covers: Covers,
+        rules: Array,
+        rule_labels: Array,
+        labels: Labels,
+        weights: Singles,
+        n_classes: int,
     ) -> None: ...
     def fit(
         self,

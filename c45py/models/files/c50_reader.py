@@ -125,6 +125,7 @@ class EntryReader:
         self.numbers = _Lookup(schema.numbers)
         self.codes: dict[int, _Lookup] = {}
         self._attribute = cache(self._find_attribute)
+        self._condition = cache(self._read_condition)
 
     def _find_attribute(self, name: str, numeric: bool) -> int:
         number = self.numbers[name]
@@ -148,7 +149,7 @@ class EntryReader:
         for _ in range(int(heading["rules"])):
             line = Line(next(self.lines))
             conditions = tuple(
-                [self._condition(Line(next(self.lines))) for _ in range(int(line["conds"]))]
+                [self._condition(next(self.lines)) for _ in range(int(line["conds"]))]
             )
             cover, correct = stored_counts(np.array([line["cover"], line["ok"]], float)).tolist()
             if not (conditions and 0 <= correct <= cover * 1.001 < np.inf):
@@ -157,7 +158,8 @@ class EntryReader:
             rules.append(Rule(conditions, label, cover, correct, float(line["lift"]), vote))
         return Ruleset(tuple(rules), self.labels[heading["default"]])
 
-    def _condition(self, line: Line) -> Condition:
+    def _read_condition(self, text: str) -> Condition:
+        line = Line(text)
         number = self._attribute(line["att"], line["type"] == "2" or "cut" in line.last)
         if "cut" in line.last:
             return Condition(number, self._threshold(line["cut"]), line["result"] == ">")

@@ -32,7 +32,8 @@ def tree_file(model: Model) -> bytes:
 
 
 def rules_file(model: Model) -> bytes:
-    return _file(model, _rules_entry, _vote_corrections)
+    condition_line = cache(partial(_condition_line, schema=model.schema))
+    return _file(model, partial(_rules_entry, condition_line), _vote_corrections)
 
 
 def _file(
@@ -92,8 +93,10 @@ def _count(weight: float) -> str:
     return _single(weight) if weight < LARGE else f"{weight:.0f}"
 
 
-def _rules_entry(ruleset: Ruleset, schema: Schema) -> bytes:
-    return "".join(_ruleset_lines(ruleset, schema)).encode()
+def _rules_entry(
+    condition_line: Callable[[Condition], str], ruleset: Ruleset, schema: Schema
+) -> bytes:
+    return "".join(_ruleset_lines(condition_line, ruleset, schema)).encode()
 
 
 def _tree_entry(tree: Tree, schema: Schema) -> bytes:
@@ -111,9 +114,10 @@ def _tree_entry(tree: Tree, schema: Schema) -> bytes:
     return writer.write(order, tree.frequencies, tree.large_counts)
 
 
-def _ruleset_lines(ruleset: Ruleset, schema: Schema) -> Iterator[str]:
+def _ruleset_lines(
+    condition_line: Callable[[Condition], str], ruleset: Ruleset, schema: Schema
+) -> Iterator[str]:
     yield f'rules="{ruleset.size}" default={_quote(schema.classes[ruleset.default_class])}\n'
-    condition_line = cache(partial(_condition_line, schema=schema))
     classes = [_quote(name) for name in schema.classes]
     for rule in ruleset.rules:
         yield (
