@@ -12,14 +12,14 @@ def covered_cases(
 ):
     """By rule and place among the rows. A pair is a rule and one of its conditions."""
     cdef Py_ssize_t i, word, tile, first, n_rows = rows.shape[0], n_tiles = tiles_for(n_rows)
-    cdef uint64_t[:, ::1] digits = np.empty((conditions.n_digits, TILE_WORDS), np.uint64)
+    cdef uint64_t[:, ::1] spare = np.empty((conditions.n_spare, TILE_WORDS), np.uint64)
     cdef uint64_t[:, ::1] bits = np.empty((conditions.count, TILE_WORDS), np.uint64)
     cdef uint64_t[:, ::1] covered = np.full((n_rules, TILE_WORDS * n_tiles), 2**64 - 1, np.uint64)
     with nogil:
         for tile in range(n_tiles):
             first = tile * TILE_ROWS
             conditions.fill_all(
-                &rows[first], min(TILE_ROWS, n_rows - first), &digits[0, 0], &bits[0, 0]
+                &rows[first], min(TILE_ROWS, n_rows - first), &spare[0, 0], &bits[0, 0]
             )
             for i in range(pairs.shape[0]):
                 for word in range(TILE_WORDS):

@@ -109,7 +109,7 @@ def vote(
     `estimates` gains each case's, from the rules' `weights` and the classes' `base_odds`.
     """
     cdef Py_ssize_t n_classes = conditions.dataset.n_classes, tile, first, count, case, label
-    cdef uint64_t[:, ::1] digits = np.empty((conditions.n_digits, TILE_WORDS), np.uint64)
+    cdef uint64_t[:, ::1] spare = np.empty((conditions.n_spare, TILE_WORDS), np.uint64)
     cdef uint64_t[:, ::1] satisfied = np.empty((conditions.count, TILE_WORDS), np.uint64)
     cdef uint64_t[:, ::1] used = np.zeros((conditions.count, TILE_WORDS), np.uint64)
     cdef uint64_t[:, ::1] by_attribute = np.zeros((conditions.n_rankings, TILE_WORDS), np.uint64)
@@ -129,7 +129,7 @@ def vote(
         for tile in range(tiles_for(rows.shape[0])):
             first = tile * TILE_ROWS
             count = min(TILE_ROWS, rows.shape[0] - first)
-            conditions.fill_all(&rows[first], count, &digits[0, 0], &satisfied[0, 0])
+            conditions.fill_all(&rows[first], count, &spare[0, 0], &satisfied[0, 0])
             for label in range(n_classes):
                 memset(tallies + label * TILE_ROWS, 0, count * sizeof(Tally))
             count_votes(ballot, tallies)

@@ -20,6 +20,9 @@ cdef struct Ranking:
     const uint32_t* cuts  # ascending, and then one that no code reaches; or NULL
     const uint32_t* guesses  # by code >> shift, the least rank that it can have
     int shift
+    uint32_t first_value  # its rank
+    Py_ssize_t n_steps  # if not 0, `fill_all` makes a set for each rank instead of each digit
+    Py_ssize_t first_spare
 
 # The ranks from `first` up to `stop`, which is 0 if there is no limit.
 cdef struct Span:
@@ -44,10 +47,12 @@ cdef class Conditions:
     cdef readonly Py_ssize_t count
     cdef int n_rankings
     cdef int n_digits
+    cdef Py_ssize_t n_spare
 
     cdef int describe(self, CodeSet* wanted, condition, set cuts) except -1
     cdef int rank_codes(self, Ranking* ranking, list cuts) except -1
     cdef bint implies(self, Py_ssize_t number, Py_ssize_t other) noexcept nogil
+    cdef bint are_opposite(self, Py_ssize_t lower, Py_ssize_t upper) noexcept nogil
 
     # For each tile of the rows, TILE_WORDS words for each binary digit of their ranks.
     cdef void slice_ranks(
@@ -64,9 +69,14 @@ cdef class Conditions:
         uint64_t* words,
     ) noexcept nogil
 
-    # One tile for each condition. `digits` is room for `n_digits` tiles.
+    # Likewise, the rows that have a value.
+    cdef void fill_valued(
+        self, int ranking, Py_ssize_t n_rows, const uint64_t* digits, uint64_t* words
+    ) noexcept nogil
+
+    # One tile for each condition. `spare` is room for `n_spare` tiles.
     cdef void fill_all(
-        self, const uint32_t* rows, Py_ssize_t n_rows, uint64_t* digits, uint64_t* words
+        self, const uint32_t* rows, Py_ssize_t n_rows, uint64_t* spare, uint64_t* words
     ) noexcept nogil
 
 

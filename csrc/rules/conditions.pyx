@@ -6,7 +6,7 @@ takes a few bitwise operations for 256 rows (O'Neil and Quass's bit-sliced index
 
 cimport cython
 from libc.stdint cimport UINT32_MAX, uint16_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from ..core.dataset cimport FIRST_VALUE, Code, code_at, highest_code
 from ..core.intrinsics cimport Lanes, dispatched_void, pick_bits
@@ -16,6 +16,7 @@ from ..core.memory cimport borrow, empty_arena
 cdef enum:
     MOST_SPANS = 32  # beyond which it is quicker to look each row up
     GUESSES_PER_CUT = 16
+    STEPPING_COST = 64  # as much as comparing with so many cuts
     RANKING_COST = 400  # as much as comparing so many digits
 
 
@@ -40,10 +41,10 @@ cdef inline void copy_codes(
             copies[i] = codes[rows[i]]
 
 
-cdef inline bint are_consecutive(const uint32_t* rows) noexcept nogil:
+cdef inline bint are_consecutive(const uint32_t* rows, Py_ssize_t n_rows) noexcept nogil:
     cdef uint32_t differences = 0
     cdef int i
-    if rows[TILE_ROWS - 1] - rows[0] != TILE_ROWS - 1:
+    if n_rows < TILE_ROWS or rows[TILE_ROWS - 1] - rows[0] != TILE_ROWS - 1:
         return False
     for i in range(TILE_ROWS):
         differences |= rows[i] ^ (rows[0] + i)
@@ -57,33 +58,71 @@ cdef inline void slice_bytes(const uint8_t* ranks, int n_digits, uint64_t* digit
             digits[digit * TILE_WORDS + word] = pick_bits(ranks + 64 * word, digit)
 
 
-cdef dispatched_void slice_tile(
-    Ranking ranking, const uint32_t* rows, Py_ssize_t n_rows, uint64_t* digits
+cdef inline void rank_rows(
+    const Ranking* ranking, const uint32_t* rows, Py_ssize_t n_rows, uint32_t* ranks
 ) noexcept nogil:
-    cdef const uint8_t* codes = <const uint8_t*>ranking.column.codes
-    cdef uint32_t ranks[TILE_ROWS]
-    cdef uint8_t narrow[TILE_ROWS]
+    cdef const void* codes = ranking.column.codes
+    cdef bint in_a_row = are_consecutive(rows, n_rows)
     cdef Py_ssize_t i
-    cdef int low
-    cdef bint in_a_row = n_rows == TILE_ROWS and are_consecutive(rows)
-    memset(narrow + n_rows, 0, TILE_ROWS - n_rows)
     if ranking.column.width == 1:
-        if not in_a_row:
-            for i in range(n_rows):
-                narrow[i] = codes[rows[i]]
-        slice_bytes(codes + rows[0] if in_a_row else &narrow[0], ranking.n_digits, digits)
-        return
-    if ranking.column.width == 2:
+        copy_codes(<const uint8_t*>codes, rows, n_rows, in_a_row, ranks)
+    elif ranking.column.width == 2:
         copy_codes(<const uint16_t*>codes, rows, n_rows, in_a_row, ranks)
     else:
         copy_codes(<const uint32_t*>codes, rows, n_rows, in_a_row, ranks)
     if ranking.cuts != NULL:
         for i in range(n_rows):
-            ranks[i] = rank_of(&ranking, ranks[i])
+            ranks[i] = rank_of(ranking, ranks[i])
+
+
+cdef dispatched_void slice_tile(
+    Ranking ranking, const uint32_t* rows, Py_ssize_t n_rows, uint64_t* digits
+) noexcept nogil:
+    cdef uint32_t ranks[TILE_ROWS]
+    cdef uint8_t narrow[TILE_ROWS]
+    cdef Py_ssize_t i
+    cdef int low
+    if ranking.column.width == 1 and are_consecutive(rows, n_rows):
+        slice_bytes(<const uint8_t*>ranking.column.codes + rows[0], ranking.n_digits, digits)
+        return
+    rank_rows(&ranking, rows, n_rows, ranks)
+    memset(narrow + n_rows, 0, TILE_ROWS - n_rows)
     for low in range(0, ranking.n_digits, 8):
         for i in range(n_rows):
             narrow[i] = <uint8_t>(ranks[i] >> low)
         slice_bytes(narrow, min(8, ranking.n_digits - low), digits + low * TILE_WORDS)
+
+
+cdef dispatched_void make_steps(
+    Ranking ranking, const uint32_t* rows, Py_ssize_t n_rows, uint64_t* steps
+) noexcept nogil:
+    """For each rank, a tile of the rows that have at least that rank."""
+    cdef uint32_t ranks[TILE_ROWS]
+    cdef Py_ssize_t i
+    rank_rows(&ranking, rows, n_rows, ranks)
+    memset(steps, 0, ranking.n_steps * TILE_WORDS * sizeof(uint64_t))
+    for i in range(n_rows):
+        steps[<Py_ssize_t>ranks[i] * TILE_WORDS + (i >> 6)] |= 1ULL << (i & 63)
+    for i in range((ranking.n_steps - 1) * TILE_BLOCKS - 1, -1, -1):
+        (<Lanes*>steps)[i] |= (<Lanes*>steps)[i + TILE_BLOCKS]
+
+
+cdef inline void fill_from_steps(
+    const CodeSet* wanted, const uint64_t* steps, uint64_t* words
+) noexcept nogil:
+    cdef uint64_t found[TILE_WORDS]
+    cdef uint64_t is_limited
+    cdef const uint64_t* reached
+    cdef const uint64_t* passed
+    cdef Py_ssize_t word
+    cdef Span span
+    memset(found, 0, sizeof(found))
+    for span in wanted.spans[:wanted.n_spans]:
+        reached, passed = steps + span.first * TILE_WORDS, steps + span.stop * TILE_WORDS
+        is_limited = -<uint64_t>(span.stop != 0)
+        for word in range(TILE_WORDS):
+            found[word] |= reached[word] & ~(passed[word] & is_limited)
+    memcpy(words, found, sizeof(found))
 
 
 cdef inline void find_at_least(
@@ -175,7 +214,7 @@ cdef class Conditions:
             wanted.attribute = condition[0]
             wanted.ranking = places.setdefault(condition[0], len(places))
             if wanted.ranking == len(cuts):
-                cuts.append(set())
+                cuts.append({FIRST_VALUE})
             self.describe(wanted, condition, cuts[wanted.ranking])
         self.n_rankings = len(places)
         self.rankings = <Ranking*>borrow(&self.arena, self.n_rankings * sizeof(Ranking))
@@ -184,6 +223,8 @@ cdef class Conditions:
             ranking.column, ranking.first_digit = &dataset.columns[<int>attribute], self.n_digits
             self.rank_codes(ranking, sorted(cuts[number]))
             self.n_digits += ranking.n_digits
+            ranking.first_spare = self.n_spare
+            self.n_spare += ranking.n_steps or ranking.n_digits
         for number in range(self.count):
             wanted = &self.sets[number]
             ranking = &self.rankings[wanted.ranking]
@@ -217,11 +258,14 @@ cdef class Conditions:
         return 0
 
     cdef int rank_codes(self, Ranking* ranking, list cuts) except -1:
-        cdef uint32_t highest = max(1, ranking.column.n_codes - 1), rank = 0
+        cdef uint32_t highest = max(FIRST_VALUE, ranking.column.n_codes - 1), rank = 0
         cdef Py_ssize_t i, n_cuts = len(cuts)
         cdef int n_saved = highest.bit_length() - n_cuts.bit_length()
         ranking.cuts, ranking.n_digits = NULL, highest.bit_length()
+        ranking.first_value, ranking.n_steps = FIRST_VALUE, 0
         if ranking.column.width == 1 or n_saved * n_cuts <= RANKING_COST:
+            if STEPPING_COST < n_cuts and highest < 8 * n_cuts:
+                ranking.n_steps = highest + 1
             return 0
         cdef uint32_t* ends = <uint32_t*>borrow(&self.arena, (n_cuts + 1) * sizeof(uint32_t))
         cdef int shift = (highest // (GUESSES_PER_CUT * n_cuts)).bit_length()
@@ -236,6 +280,8 @@ cdef class Conditions:
             guesses[i] = rank
         ranking.cuts, ranking.guesses, ranking.shift = ends, guesses, shift
         ranking.n_digits -= n_saved
+        ranking.first_value = rank_of(ranking, FIRST_VALUE)
+        ranking.n_steps = n_cuts + 1 if STEPPING_COST < n_cuts else 0
         return 0
 
     cdef bint implies(self, Py_ssize_t number, Py_ssize_t other) noexcept nogil:
@@ -248,6 +294,19 @@ cdef class Conditions:
             and outer.n_spans == 1
             and inner.spans.first >= outer.spans.first
             and (not outer.spans.stop or 0 < inner.spans.stop <= outer.spans.stop)
+        )
+
+    cdef bint are_opposite(self, Py_ssize_t lower, Py_ssize_t upper) noexcept nogil:
+        """Whether they are the two sides of one cut through an attribute's values."""
+        cdef const CodeSet* below = &self.sets[lower]
+        cdef const CodeSet* above = &self.sets[upper]
+        return (
+            below.attribute == above.attribute
+            and below.n_spans == 1
+            and above.n_spans == 1
+            and below.spans.first == self.rankings[below.ranking].first_value
+            and below.spans.stop == above.spans.first
+            and not above.spans.stop
         )
 
     cdef void slice_ranks(
@@ -279,12 +338,30 @@ cdef class Conditions:
                 wanted, <const Lanes*>digits, ranking.n_digits, tiles_for(n_rows), <Lanes*>words
             )
 
-    cdef void fill_all(
-        self, const uint32_t* rows, Py_ssize_t n_rows, uint64_t* digits, uint64_t* words
+    cdef void fill_valued(
+        self, int ranking, Py_ssize_t n_rows, const uint64_t* digits, uint64_t* words
     ) noexcept nogil:
-        cdef Py_ssize_t i, first
+        cdef Span values = Span(self.rankings[ranking].first_value, 0)
+        cdef CodeSet wanted = CodeSet(0, ranking, 1, &values, NULL)
+        cdef int n_digits = self.rankings[ranking].n_digits
+        fill_spans(wanted, <const Lanes*>digits, n_digits, tiles_for(n_rows), <Lanes*>words)
+
+    cdef void fill_all(
+        self, const uint32_t* rows, Py_ssize_t n_rows, uint64_t* spare, uint64_t* words
+    ) noexcept nogil:
+        cdef const Ranking* ranking
+        cdef uint64_t* sets
+        cdef Py_ssize_t i
         for i in range(self.n_rankings):
-            self.slice_ranks(i, rows, n_rows, digits + self.rankings[i].first_digit * TILE_WORDS)
+            sets = spare + self.rankings[i].first_spare * TILE_WORDS
+            if self.rankings[i].n_steps:
+                make_steps(self.rankings[i], rows, n_rows, sets)
+            else:
+                slice_tile(self.rankings[i], rows, n_rows, sets)
         for i in range(self.count):
-            first = self.rankings[self.sets[i].ranking].first_digit
-            self.fill(i, rows, n_rows, digits + first * TILE_WORDS, words + i * TILE_WORDS)
+            ranking = &self.rankings[self.sets[i].ranking]
+            sets = spare + ranking.first_spare * TILE_WORDS
+            if ranking.n_steps and self.sets[i].members == NULL:
+                fill_from_steps(&self.sets[i], sets, words + i * TILE_WORDS)
+            else:
+                self.fill(i, rows, n_rows, sets, words + i * TILE_WORDS)

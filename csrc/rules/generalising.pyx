@@ -21,8 +21,7 @@ from .rule_paths cimport PathNode, RulePaths
 cdef enum:
     NONE = -1
     STALE = -1
-    KNOWN_LOADS = 1 << 15
-    KNOWN_COVERS = 1 << 13
+    LOADS_PER_COVER = 4  # that are remembered
     FIRST_BLOCK = 1 << 14  # words
     MOST_DOUBLINGS = 7
     MANY_BLOCKS = 4  # a smaller set is soon weighed again, and would push out a larger
@@ -78,6 +77,8 @@ cdef class Generaliser:
     cdef CoverWord* next_word
     cdef Py_ssize_t room
     cdef double* lg_factorials
+    cdef size_t load_mask
+    cdef size_t cover_mask
     cdef KnownLoad* known_loads
     cdef KnownCover* known_covers
 
@@ -115,11 +116,15 @@ cdef class Generaliser:
         self.kept = <int*>borrow(arena, deepest * sizeof(int))
         self.tested = <int*>borrow(arena, deepest * sizeof(int))
         self.others = <int*>borrow(arena, deepest * sizeof(int))
-        self.known_loads = <KnownLoad*>borrow_zeros(arena, KNOWN_LOADS * sizeof(KnownLoad))
-        self.known_covers = <KnownCover*>borrow_zeros(arena, KNOWN_COVERS * sizeof(KnownCover))
+        cdef size_t n_covers = 1 << paths.nodes.shape[0].bit_length()
+        cdef size_t n_loads = LOADS_PER_COVER * n_covers
+        self.load_mask, self.cover_mask = n_loads - 1, n_covers - 1
+        self.known_loads = <KnownLoad*>borrow_zeros(arena, n_loads * sizeof(KnownLoad))
+        self.known_covers = <KnownCover*>borrow_zeros(arena, n_covers * sizeof(KnownCover))
         self.spare_sets = <uint64_t*>borrow(arena, deepest * paths.n_words * sizeof(uint64_t))
         for i in range(deepest):
             self.lg_factorials[i] = self.lg_factorials[i - 1] + lg(i) if i else 0
+            self.numbers[i] = NONE
 
     def __dealloc__(self):
         empty_arena(&self.scratch, 0)
@@ -164,18 +169,22 @@ cdef class Generaliser:
     cdef void move_to(self, int32_t node) noexcept nogil:
         cdef const PathNode* nodes = &self.paths.nodes[0]
         cdef int level, depth = nodes[node].depth, shared = depth
+        cdef const uint64_t* satisfied
         cdef int32_t number
         while shared > 0 and (shared > self.depth or self.path[shared - 1] != node):
             shared -= 1
             self.path[shared] = node
             node = nodes[node].parent
         for level in range(shared, depth):
-            self.numbers[level] = number = nodes[self.path[level]].condition
-            self.intersections.enter(
-                level,
-                key_of(number),
-                self.paths.satisfying(number, self.spare_sets + level * self.paths.n_words),
+            number = nodes[self.path[level]].condition
+            satisfied = self.paths.satisfying(
+                number,
+                self.spare_sets + level * self.paths.n_words,
+                self.numbers[level],
+                <const uint64_t*>self.intersections.levels[level].satisfied,
             )
+            self.numbers[level] = number
+            self.intersections.enter(level, key_of(number), satisfied)
             self.implied[level] = level - 1
             while self.implied[level] != NONE and not self.paths.conditions.implies(
                 number, self.numbers[self.implied[level]]
@@ -227,7 +236,7 @@ cdef class Generaliser:
         cdef uint64_t key = self.key if level == NONE else self.key_without(level)
         cdef Overlap found
         cdef Load old = Load(0, 0)
-        cdef KnownLoad* known = &self.known_loads[key % KNOWN_LOADS]
+        cdef KnownLoad* known = &self.known_loads[key & self.load_mask]
         if known.key == key:
             load[0] = known.load
             return 0
@@ -255,7 +264,7 @@ cdef class Generaliser:
     cdef int weigh_near_misses(self, int dropped) except -1 nogil:
         cdef int level
         for level in self.tested[:self.n_tested]:
-            prefetch(&self.known_loads[self.key_without(level) % KNOWN_LOADS])
+            prefetch(&self.known_loads[self.key_without(level) & self.load_mask])
         for level in self.tested[:self.n_tested]:
             self.weigh_misses_of(level, dropped)
         return 0
@@ -323,7 +332,7 @@ cdef class Generaliser:
             self.drop(weakest)
 
     cdef int record_cover(self, Cover* cover) except -1 nogil:
-        cdef KnownCover* known = &self.known_covers[self.key % KNOWN_COVERS]
+        cdef KnownCover* known = &self.known_covers[self.key & self.cover_mask]
         cdef Py_ssize_t count
         cdef Overlap found
         if known.key != self.key:

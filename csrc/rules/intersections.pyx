@@ -14,7 +14,7 @@ from ..core.memory cimport borrow, empty_arena
 
 
 cdef enum:
-    KNOWN_SETS = 1 << 12
+    KNOWN_SETS = 1 << 13
     FEW_BLOCKS = 6  # a set so small is quicker to find again than to keep
     BLOCK_BYTES = 8 * LANES + 4
     WHOLE_SETS_KEPT = 256

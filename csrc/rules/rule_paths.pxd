@@ -20,8 +20,12 @@ cdef class RulePaths:
     cdef uint64_t[:, ::1] digits
     cdef const int32_t[::1] slots  # by condition: its row in the cache, or -1
     cdef uint64_t[:, ::1] cache
+    cdef uint64_t[:, ::1] valued  # by ranking: the cases that are neither unknown nor N/A
 
     cdef void fill(self, Py_ssize_t condition, uint64_t* words) noexcept nogil
 
     # The cases that satisfy a condition, which are put in `spare` unless they are in the cache.
-    cdef const uint64_t* satisfying(self, Py_ssize_t condition, uint64_t* spare) noexcept nogil
+    # They may be found from the `earlier` cases of another condition, or -1.
+    cdef const uint64_t* satisfying(
+        self, Py_ssize_t condition, uint64_t* spare, Py_ssize_t other, const uint64_t* earlier
+    ) noexcept nogil

@@ -22,6 +22,7 @@ cdef class RulePaths:
         self.nodes = nodes.view(PATH_NODE).ravel()
         self.n_words = TILE_WORDS * tiles_for(len(rows))
         self.digits = np.empty((conditions.n_digits, self.n_words), np.uint64)
+        self.valued = np.empty((conditions.n_rankings, self.n_words), np.uint64)
         uses = np.bincount(nodes[:, 2] + 1, minlength=conditions.count + 1)[1:]
         cached = np.argsort(-uses, kind="stable")[:8 * CACHE_BYTES_PER_CASE]
         cached = cached[uses[cached] >= LEAST_USES]
@@ -36,6 +37,9 @@ cdef class RulePaths:
         cdef uint64_t* digits = &self.digits[self.conditions.rankings[ranking].first_digit, 0]
         with nogil:
             self.conditions.slice_ranks(ranking, &self.rows[0], self.rows.shape[0], digits)
+            self.conditions.fill_valued(
+                ranking, self.rows.shape[0], digits, &self.valued[ranking, 0]
+            )
 
     def fill_cache(self, const Py_ssize_t[::1] numbers):
         cdef Py_ssize_t i
@@ -48,8 +52,16 @@ cdef class RulePaths:
         cdef uint64_t* digits = &self.digits[self.conditions.rankings[ranking].first_digit, 0]
         self.conditions.fill(condition, &self.rows[0], self.rows.shape[0], digits, words)
 
-    cdef const uint64_t* satisfying(self, Py_ssize_t condition, uint64_t* spare) noexcept nogil:
+    cdef const uint64_t* satisfying(
+        self, Py_ssize_t condition, uint64_t* spare, Py_ssize_t other, const uint64_t* earlier
+    ) noexcept nogil:
+        cdef const uint64_t* valued = &self.valued[self.conditions.sets[condition].ranking, 0]
+        cdef Py_ssize_t i, n_words = self.n_words
         if self.slots[condition] >= 0:
             return &self.cache[self.slots[condition], 0]
-        self.fill(condition, spare)
+        if other >= 0 and self.conditions.are_opposite(other, condition):
+            for i in range(n_words):
+                spare[i] = valued[i] ^ earlier[i]
+        else:
+            self.fill(condition, spare)
         return spare

@@ -3,20 +3,20 @@
 import numpy as np
 
 from libc.math cimport INFINITY, fabs, rint
-from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, uint64_t, uint8_t
 
 from ..core.entropy cimport lg
 from ..core.intrinsics cimport dispatched_void, load_atomically
 from .case_weights cimport CaseWeights, Load
 from .covers cimport Cover, CoverWord, Covers
 from .generalising cimport theory_bits
-from .rule_votes cimport RuleVotes
+from .rule_votes cimport RUN_BITS, RuleVotes
 
 
 cdef double ROUNDING = 2e-7  # more than single precision can take from a length, as a share
 
 cdef enum:
-    RUN = 32  # rules
+    RUN = 1 << RUN_BITS
 
 cdef struct Code:
     float n_cases
@@ -29,6 +29,8 @@ cdef struct Moves:
     const double* changes  # to the errors
     const double* prices  # of the rules' bits, and infinite for a rule that cannot so move
     const float* lengths
+    uint8_t* revised  # by run
+    double* least  # of each run's estimates
     Py_ssize_t count
     double sign
     double total  # of the selected rules' lengths
@@ -56,41 +58,44 @@ cdef inline void set_prices(
     prices[1, rule] = -100 * theory_bits(length) if is_selected else INFINITY
 
 
-cdef dispatched_void find_within(
-    const double* changes,
-    const double* prices,
-    Py_ssize_t count,
-    double slope,
-    double limit,
-    Py_ssize_t* start,
-) noexcept nogil:
-    """Advance `start` to the next run of rules in which a move may come within the limit."""
-    cdef Py_ssize_t rule, first = start[0]
-    cdef int64_t found = 0
-    while first + RUN <= count:
-        for rule in range(first, first + RUN):
-            found |= slope * changes[rule] + prices[rule] <= limit
-        if found:
-            break
-        first += RUN
-    start[0] = first
+cdef inline double estimate(const Moves* moves, double slope, Py_ssize_t rule) noexcept nogil:
+    """The length is all but linear in a rule's bits and its change. This is the part that varies."""
+    return slope * moves.changes[rule] + moves.prices[rule]
 
 
-cdef void consider(
+cdef inline double least_estimate(const Moves* moves, double slope, Py_ssize_t run) noexcept nogil:
+    cdef Py_ssize_t i, first = run * RUN
+    cdef double estimates[RUN]
+    cdef Py_ssize_t size = RUN // 2
+    if first + RUN > moves.count:
+        return -INFINITY
+    for i in range(RUN):
+        estimates[i] = estimate(moves, slope, first + i)
+    while size:  # by halves, which the compiler can vectorize
+        for i in range(size):
+            estimates[i] = min(estimates[i], estimates[i + size])
+        size //= 2
+    return estimates[0]
+
+
+cdef dispatched_void consider(
     Code code, Moves moves, double errors, Py_ssize_t barred, Choice* choice
 ) noexcept nogil:
-    """The length is all but linear in a rule's bits and its change, which rules most out."""
+    """Estimates rule out most moves, a run at a time."""
     cdef double slope = 100 * (<double>code.per_error - code.per_right + code.per_correction)
     cdef double base = 100 * theory_bits(moves.total - moves.orderings) + slope * errors
-    cdef double length, limit
-    cdef Py_ssize_t rule, first = 0
+    cdef double length
+    cdef Py_ssize_t run, rule
     base += 100 * <double>code.n_cases * code.per_right
     base -= 1 + ROUNDING * (fabs(choice.length) + fabs(base))
-    while first < moves.count:
-        limit = choice.length - base
-        find_within(moves.changes, moves.prices, moves.count, slope, limit, &first)
-        for rule in range(first, min(first + RUN, moves.count)):
-            if slope * moves.changes[rule] + moves.prices[rule] > limit or rule == barred:
+    cdef double limit = choice.length - base
+    for run in range((moves.count + RUN - 1) // RUN):
+        if moves.revised[run]:
+            moves.revised[run], moves.least[run] = False, least_estimate(&moves, slope, run)
+        if moves.least[run] > limit:
+            continue
+        for rule in range(run * RUN, min((run + 1) * RUN, moves.count)):
+            if estimate(&moves, slope, rule) > limit or rule == barred:
                 continue
             length = rint(
                 message_length(
@@ -100,9 +105,7 @@ cdef void consider(
                 )
             )
             if length < choice.length or (length == choice.length and moves.sign < 0):
-                choice[0] = Choice(length, rule)
-                limit = length - base
-        first += RUN
+                choice[0], limit = Choice(length, rule), length - base
 
 
 def choose_greedily(
@@ -162,10 +165,15 @@ def climb(
         -lg(1 - error_rate),
         lg(rule_votes.n_classes - 1),
     )
-    cdef Moves adding = Moves(&rule_votes.if_added[0], &prices[0, 0], &lengths[0], n_rules, 1, 0, 0)
-    cdef Moves removing = adding
+    cdef double[:, ::1] least = np.empty_like(rule_votes.revised, float)
+    cdef Moves adding, removing
     cdef Choice choice
+    adding.lengths, adding.count = &lengths[0], n_rules
+    removing.lengths, removing.count = &lengths[0], n_rules
+    adding.changes, adding.prices, adding.sign = &rule_votes.if_added[0], &prices[0, 0], 1
     removing.changes, removing.prices, removing.sign = &rule_votes.if_removed[0], &prices[1, 0], -1
+    adding.revised, adding.least = &rule_votes.revised[0, 0], &least[0, 0]
+    removing.revised, removing.least = &rule_votes.revised[1, 0], &least[1, 0]
     with nogil:
         for rule in range(n_rules):
             lg_factorials[rule + 2] = lg_factorials[rule + 1] + lg(rule + 2)

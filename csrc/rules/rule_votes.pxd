@@ -24,6 +24,7 @@ cdef struct Revision:
     const uint64_t* marks
     const int32_t* rules
     double* changes
+    uint8_t* revised
     int32_t start
     int32_t stop
     Flip before
@@ -31,12 +32,14 @@ cdef struct Revision:
 
 cdef enum:
     WAITING = 16
+    RUN_BITS = 5  # rules are flagged as revised in runs
 
 # Revisions wait here while their part of the index is fetched from memory.
 cdef struct Backlog:
     const int32_t* rule_votes
     double* if_added
     double* if_removed
+    uint8_t* revised[2]
     size_t count  # of all that have been put off
     Revision revisions[WAITING]
 
@@ -68,6 +71,7 @@ cdef class RuleVotes:
     cdef uint8_t[::1] marked
     cdef double[::1] if_added  # the change in error if a rule's vote were cast, even once more
     cdef double[::1] if_removed  # and if a selected rule's were not
+    cdef uint8_t[:, ::1] revised  # for each of those, by run of rules; its user clears it
 
     cdef void cast_votes(self, Py_ssize_t first, Py_ssize_t stop) noexcept nogil
     cdef void recount(self, CoverWord word, Shift* shift) noexcept nogil

@@ -73,6 +73,7 @@ cdef void revise(const Revision* revision, const int32_t* rule_votes) noexcept n
     cdef Py_ssize_t column, place = revision.start, stop = revision.stop
     cdef const int32_t* rules = revision.rules
     cdef double* changes = revision.changes
+    cdef uint8_t* revised = revision.revised
     cdef double amounts[3]  # by how many of the two flips' votes a rule has
     cdef uint64_t rest
     amounts[0], amounts[1] = 0, share(now, least) - share(before, least)
@@ -87,6 +88,7 @@ cdef void revise(const Revision* revision, const int32_t* rule_votes) noexcept n
         while rest:
             rule = rules[64 * column + trailing_zeros(rest)]
             changes[rule] += amounts[(rule_votes[rule] >= least) + (rule_votes[rule] >= most)]
+            revised[rule >> RUN_BITS] = True
             rest &= rest - 1
 
 
@@ -107,6 +109,7 @@ cdef inline void put_off(
     revision.row, revision.rules = page.rows + bit * page.width, page.rules
     revision.marks = page.marks if removing else NULL
     revision.changes = backlog.if_removed if removing else backlog.if_added
+    revision.revised = backlog.revised[removing]
     revision.start, revision.stop = section.start, section.stop
     revision.before, revision.now = before, now
     backlog.count += 1
@@ -127,9 +130,14 @@ cdef inline void catch_up(const Backlog* backlog) noexcept nogil:
 
 
 cdef inline void start_backlog(
-    Backlog* backlog, const int32_t* rule_votes, double* if_added, double* if_removed
+    Backlog* backlog,
+    const int32_t* rule_votes,
+    double* if_added,
+    double* if_removed,
+    uint8_t[:, ::1] revised,
 ) noexcept nogil:
     backlog.rule_votes, backlog.if_added, backlog.if_removed = rule_votes, if_added, if_removed
+    backlog.revised[0], backlog.revised[1] = &revised[0, 0], &revised[1, 0]
     backlog.count, backlog.revisions[WAITING - 1].rules = 0, NULL
 
 
@@ -170,6 +178,7 @@ cdef class RuleVotes:
         self.losses, self.n_classes = training.losses.T.copy(), training.losses.shape[1]
         self.index = CoverIndex(pool, by_vote, n_words, self.n_classes)
         self.votes = np.zeros((n_cases, self.n_classes), np.int32)
+        self.revised = np.ones((2, (self.covers.count >> RUN_BITS) + 1), np.uint8)
         self.leaders = np.empty(n_cases, LEADERS)
         self.selected, self.marked = selection.astype(np.uint8), selection.astype(np.uint8)
 
@@ -190,6 +199,7 @@ cdef class RuleVotes:
     def start_part(self, tuple span):
         """Count the votes on some words of cases. Returns their parts in the two changes."""
         cdef double[:, ::1] changes = np.zeros((2, self.covers.count))
+        cdef uint8_t[:, ::1] revised = np.empty_like(self.revised)
         cdef Py_ssize_t first = span[0], stop = span[1], place, case, bit
         cdef Leaders lead
         cdef Shift shift
@@ -197,7 +207,7 @@ cdef class RuleVotes:
         self.index.fill(first, stop, &self.marked[0])
         with nogil:
             self.cast_votes(first, stop)
-            start_backlog(&backlog, &self.rule_votes[0], &changes[0, 0], &changes[1, 0])
+            start_backlog(&backlog, &self.rule_votes[0], &changes[0, 0], &changes[1, 0], revised)
             shift.label = shift.votes = 0
             for bit in range(64):
                 shift.before[bit] = Leaders(self.n_classes, NEVER, self.n_classes, 0)
@@ -323,7 +333,9 @@ cdef class RuleVotes:
         self.selected[rule] = not self.selected[rule]
         shift.label = self.rule_labels[rule]
         shift.votes = self.rule_votes[rule] * (1 if self.selected[rule] else -1)
-        start_backlog(&backlog, &self.rule_votes[0], &self.if_added[0], &self.if_removed[0])
+        start_backlog(
+            &backlog, &self.rule_votes[0], &self.if_added[0], &self.if_removed[0], self.revised
+        )
         for i in range(cover.count):
             if i + AHEAD < cover.count:
                 case = first_case(cover.words[i + AHEAD])
@@ -339,6 +351,7 @@ cdef class RuleVotes:
                 self.revise_removals(&shift, &backlog)
         catch_up(&backlog)
         self.if_removed[rule] = undoing
+        self.revised[0, rule >> RUN_BITS] = self.revised[1, rule >> RUN_BITS] = True
         if not self.marked[rule]:
             self.marked[rule] = True
             self.index.mark(rule)
