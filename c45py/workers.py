@@ -194,7 +194,7 @@ class Workers:
             raise
 
     def map_ranges(self, function: Callable[[int, int], object], rows: int, cost: int = 1) -> None:
-        """Call `function(start, stop)` on ranges that cover 0..rows. Costly rows are shared sooner."""
+        """Call `function(start, stop)` on ranges that cover 0..rows. A row may `cost` more."""
         worthwhile = cost * rows // LEAST_ROWS_PER_PART
         parts = min(rows, max(min(2 * self.count, worthwhile), rows // MOST_ROWS_PER_PART))
         if parts > 1:

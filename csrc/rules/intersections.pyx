@@ -17,7 +17,7 @@ cdef enum:
     KNOWN_SETS = 1 << 13
     FEW_BLOCKS = 6  # a set so small is quicker to find again than to keep
     BLOCK_BYTES = 8 * LANES + 4
-    WHOLE_SETS_KEPT = 256
+    WHOLE_SETS_KEPT = 128
 
 
 cdef dispatched_void intersect(

@@ -59,7 +59,7 @@ cdef inline void set_prices(
 
 
 cdef inline double estimate(const Moves* moves, double slope, Py_ssize_t rule) noexcept nogil:
-    """The length is all but linear in a rule's bits and its change. This is the part that varies."""
+    """The part of the length that varies, which is all but linear in the change and the bits."""
     return slope * moves.changes[rule] + moves.prices[rule]
 
 
