@@ -19,6 +19,10 @@ cdef enum:
     BATCH = 64  # blocks
     AHEAD = 12
     TOTAL_BITS = 61
+    MANY_BITS = 12  # in a word, which are quicker to add four at a time
+
+cdef int64_t lane_masks[16][LANES]
+lane_masks = [[-(bits >> lane & 1) for lane in range(LANES)] for bits in range(16)]
 
 
 cdef dispatched_void count_cases(Overlap found, const Lanes* of_class, Load* load) noexcept nogil:
@@ -44,18 +48,31 @@ cdef dispatched_void weigh_words(
     cdef int64_t weight, total = 0, errors = 0
     cdef uint64_t others
     cdef CoverWord word
+    cdef const Lanes* masks = <const Lanes*>&lane_masks[0][0]
+    cdef const Lanes* blocks
+    cdef Lanes totals, losses
+    cdef int i
+    clear_lanes(&totals)
+    clear_lanes(&losses)
     for word in cover.words[:cover.count]:
         others = ~of_class[word.place]
         if weights == NULL:
             total += count_bits(word.bits)
             errors += count_bits(word.bits & others)
             continue
+        if count_bits(word.bits) >= MANY_BITS:
+            blocks = <const Lanes*>(weights + 64 * <Py_ssize_t>word.place)
+            others &= word.bits
+            for i in range(64 // LANES):
+                totals += blocks[i] & masks[word.bits >> LANES * i & 15]
+                losses += blocks[i] & masks[others >> LANES * i & 15]
+            continue
         while word.bits:
             weight = weights[first_case(word)]
             total += weight
             errors += weight & -<int64_t>(others >> trailing_zeros(word.bits) & 1)
             word.bits &= word.bits - 1
-    load[0] = Load(total, errors)
+    load[0] = Load(total + sum_lanes(totals), errors + sum_lanes(losses))
 
 
 @cython.final
@@ -75,7 +92,9 @@ cdef class CaseWeights:
         if self.losses is not None or (weights != 1).any():
             most = weights.sum(dtype=np.float64) * losses.max()
             self.unit = 2.0 ** (math.frexp(most)[1] - TOTAL_BITS)
-            self.fixed = (weights.astype(np.float64) / self.unit).astype(np.int64)
+            fixed = np.zeros(64 * sets.shape[1], np.int64)
+            fixed[:len(weights)] = weights.astype(np.float64) / self.unit
+            self.fixed = fixed
 
     @property
     def has_costs(self):
