@@ -8,6 +8,7 @@ import click
 
 from c45py.cli import option_tools, options
 from c45py.cli.console import tell
+from c45py.cli.help_layout import CommandWithHeadings
 from c45py.cli.line_up import check_against, line_up_entries
 from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
 from c45py.cli.option_tools import echoed_options
@@ -35,7 +36,7 @@ Examples:
 """
 
 
-@click.command(epilog=EPILOG, no_args_is_help=True)
+@click.command(cls=CommandWithHeadings, epilog=EPILOG, no_args_is_help=True)
 @option_tools.option(
     "-f",
     "--filestem",
@@ -43,7 +44,7 @@ Examples:
     required=True,
     multiple=True,
     metavar="STEM",
-    help="An application; STEM.test is pooled with STEM.data. May be repeated.",
+    help="The files to read; STEM.test is pooled with STEM.data. May be repeated.",
 )
 @option_tools.option(
     "--train",
@@ -58,7 +59,7 @@ Examples:
     metavar="N",
     default=10,
     show_default=True,
-    help="Random splits.",
+    help="How many random splits to make.",
 )
 @option_tools.option(
     "--try",
@@ -78,7 +79,7 @@ Examples:
     multiple=True,
     default=[C50Parameters.name],
     show_default=True,
-    help="A learner. May be repeated.",
+    help="A kind of classifier to try. May be repeated.",
 )
 @option_tools.option(
     "--select",

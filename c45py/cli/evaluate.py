@@ -49,8 +49,8 @@ Examples:
 @option_tools.option(
     "--group",
     metavar="ATTR",
-    help="Allow, in the intervals, for cases that share a value; by default, those that share a"
-    " label. `none` turns that off.",
+    help="In the intervals, treat cases with the same ATTR as related. By default ATTR is the"
+    " label, such as a customer's ID; `none` turns that off.",
 )
 @option_tools.flag(
     "--lenient", help="Read bad values as unknown, and leave out cases of an undeclared class."

@@ -34,7 +34,11 @@ MARKS = {"point": ".", "comma": ","}
     help="The column to be predicted, by its name or its position from 1.",
 )
 @option_tools.option(
-    "-f", "--filestem", "stem", metavar="STEM", help="By default, TABLE without its extension."
+    "-f",
+    "--filestem",
+    "stem",
+    metavar="STEM",
+    help="The name of the files to write; by default, TABLE without its extension.",
 )
 @option_tools.option(
     "--test",
@@ -45,7 +49,7 @@ MARKS = {"point": ".", "comma": ","}
 @option_tools.option(
     "--test-after",
     metavar="COLUMN=VALUE",
-    help="Put the rows that are later than this in STEM.test.",
+    help="Put the rows with a later date, or a greater number, in STEM.test.",
 )
 @options.group_option
 @option_tools.option(
@@ -55,21 +59,24 @@ MARKS = {"point": ".", "comma": ","}
     metavar="COLUMN=TYPE",
     help=f"Make a column {', '.join(TYPES[:-1])} or {TYPES[-1]}. May be repeated.",
 )
-@option_tools.option("--cuts", metavar="X,Y,...", help="Cut a numeric target into classes here.")
+@option_tools.option(
+    "--cuts", metavar="X,Y,...", help="Cut a numeric target into classes at these values."
+)
 @option_tools.flag("--no-header", help="The first row is a case; columns are named by position.")
 @option_tools.option(
     "--unknown",
     "markers",
     multiple=True,
     metavar="TEXT",
-    help="One more marker for unknown; COLUMN=TEXT is for one column. May be repeated.",
+    help="Read TEXT, such as -999, as unknown; COLUMN=TEXT is for one column. May be repeated.",
 )
 @option_tools.option(
     "--keep-value",
     "kept",
     multiple=True,
     metavar="TEXT",
-    help="A marker, such as NA, that is a real value here. Likewise.",
+    help="Read a marker such as NA as a real value; COLUMN=TEXT is for one column. May be"
+    " repeated.",
 )
 @options.table_options
 @option_tools.option(

@@ -50,7 +50,10 @@ list_options = option_tools.together(
         "--rank-by", metavar="CLASS", help="Put the cases likeliest to be of this class first."
     ),
     option_tools.option(
-        "--top", type=_top, metavar="N|N%", help="With --rank-by, keep only so many of the cases."
+        "--top",
+        type=_top,
+        metavar="N|N%",
+        help="With --rank-by, keep only the first N cases, or N%.",
     ),
     option_tools.option(
         "--threshold",

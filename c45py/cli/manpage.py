@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import click
 
 from c45py import __version__
+from c45py.cli.help_layout import CommandWithHeadings
 from c45py.cli.main import COMMANDS, load_command
 
 FILES = {
@@ -15,7 +16,8 @@ FILES = {
     "STEM.cases": "Cases for predict to score.",
     "STEM.costs": "Misclassification costs; optional.",
     "STEM.tree, STEM.rules": "The saved classifier, in C5.0's format. Replaced only when whole.",
-    "STEM.bayes.json, STEM.fuzzy-tree.json, STEM.fuzzy-rules.json": "Other saved classifiers.",
+    "STEM.KIND.json": "Other saved classifiers. KIND is small-tree, scorecard, forest, bayes,"
+    " fuzzy-tree or fuzzy-rules.",
 }
 STATUSES = {
     "0": "Success.",
@@ -49,7 +51,11 @@ def _command(name: str, command: click.Command) -> Iterator[str]:
     context = click.Context(command)
     yield f'.SH "C45PY {name.upper()}"'
     yield from _paragraphs(command.help)
-    yield from _items(dict(filter(None, (p.get_help_record(context) for p in command.params))))
+    if isinstance(command, CommandWithHeadings):
+        for heading, records in command.sections(context).items():
+            yield from (f'.SS "{heading}"', *_items(dict(records)))
+    else:
+        yield from _items(dict(filter(None, (p.get_help_record(context) for p in command.params))))
     yield from _paragraphs(command.epilog)
 
 

@@ -43,15 +43,17 @@ def seed_option(description: str) -> Decorator:
     return option("-I", "--seed", type=int, metavar="SEED", echo="Random seed {}", help=description)
 
 
-stem_option = option(
-    "-f",
-    "--filestem",
-    "stem",
-    required=True,
-    metavar="STEM",
-    echo="Application `{}'",
-    help="Read STEM.names and STEM.data, and any STEM.test and STEM.costs that apply.",
-)
+def stem_option(description: str) -> Decorator:
+    return option(
+        "-f",
+        "--filestem",
+        "stem",
+        required=True,
+        metavar="STEM",
+        echo="Application `{}'",
+        help=description,
+    )
+
 
 lenient_option = flag(
     "--lenient",
@@ -68,8 +70,8 @@ division_option = flag(
 group_option = option(
     "--group",
     metavar="ATTR",
-    help="Keep cases that share a value on one side of every split; by default, those that share"
-    " a label. `none` turns that off.",
+    help="Never part cases with the same ATTR between training and testing. By default ATTR is the"
+    " label, such as a customer's ID; `none` turns that off.",
 )
 
 input_options = together(
@@ -90,7 +92,7 @@ learner_option = option(
     default=C50Parameters.name,
     show_default=True,
     echo="Learner {}",
-    help="The kind of classifier to build.",
+    help="The kind of classifier to build. A forest is usually the most accurate.",
 )
 
 sets_option = option(
@@ -108,7 +110,7 @@ growth_options = together(
         type=type_of(SmallTreeParameters, "max_leaves"),
         metavar="N",
         echo="At most {} leaves",
-        help="Build the best tree of at most N leaves.",
+        help="Search for the best tree of at most N leaves.",
     ),
     option(
         "--max-rules",
@@ -175,7 +177,7 @@ ensemble_options = together(
         flag_value=DEFAULT_TRIALS,
         metavar="[TRIALS]",
         echo=lambda n: "Boosted classifiers" if n == DEFAULT_TRIALS else f"{n} boosting trials",
-        help=f"Boost: build several classifiers that vote, {DEFAULT_TRIALS} unless told.",
+        help=f"Boost: build TRIALS classifiers that vote; by default {DEFAULT_TRIALS}.",
     ),
     option(
         "-t",
@@ -183,7 +185,7 @@ ensemble_options = together(
         type=type_of(C50Parameters, "trials"),
         metavar="TRIALS",
         echo="{} boosting trials",
-        help="Boost with this many trials.",
+        help="C5.0's spelling of -b TRIALS. Not for c4.5.",
     ),
     flag(
         "-p",
@@ -194,7 +196,7 @@ ensemble_options = together(
     flag(
         "--calibrate",
         echo="Calibrate on inner folds",
-        help="Fit the probabilities on inner folds, which takes several times as long.",
+        help="Tune the probabilities by cross-validation, which builds up to 60 more classifiers.",
     ),
 )
 
@@ -228,7 +230,7 @@ selection_options = together(
 separate_unknowns_option = flag(
     "--separate-unknowns",
     echo="Unknown is a value of its own",
-    help="In two-way tables, count unknown as a value instead of sharing it out.",
+    help="For cfs, gain, gain-ratio and chi2, count unknown as a value of its own.",
 )
 
 search_options = together(
@@ -254,7 +256,7 @@ search_options = together(
         MRMRParameters,
         "--criterion",
         echo="mRMR criterion {}",
-        help="Order mRMR's pool by relevance minus redundancy, or by their quotient.",
+        help="For mRMR, order by relevance minus redundancy (mid), or by their quotient (miq).",
     ),
     flag(
         "--three-states",
@@ -266,8 +268,8 @@ search_options = together(
         "--keep",
         metavar="N",
         echo="Keep {} attributes",
-        help="How many attributes a ranker keeps, which it must be told. For mRMR, how many enter"
-        " its second stage; by default cross-validation decides.",
+        help="How many attributes to keep. gain, gain-ratio, chi2, relief and oner need it. For"
+        " mRMR, it is how many enter the second stage; by default cross-validation decides.",
     ),
 )
 
@@ -287,7 +289,7 @@ sample_option = option(
     type=Number(0.1, 99.9),
     metavar="PERCENT",
     echo="Use {:g}% of data for training",
-    help="Use a random sample of STEM.data. Any testing is on others of its cases.",
+    help="Learn from a random sample of STEM.data. Any testing is on others of its cases.",
 )
 
 evaluation_options = together(
@@ -305,11 +307,10 @@ evaluation_options = together(
         type=click.IntRange(min=1),
         metavar="N",
         echo="Repeat the cross-validation {} times",
-        help="Cross-validate N times, with 10 folds unless -X is given, and report only the means.",
+        help="Cross-validate N times, with 10 folds unless -X is given, and report each mean and a"
+        " 95% interval.",
     ),
-    seed_option(
-        "Random seed. By default -S and -X take it from the clock; --repeats and --select use 0."
-    ),
+    seed_option("Random seed. By default -S and -X take it from the clock, and all else uses 0."),
 )
 
 date_order_option = option(
@@ -431,5 +432,6 @@ def require_option(where: str) -> Decorator:
 positive_option = option(
     "--positive",
     metavar="CLASS",
-    help="The class that precision, recall, gains and cut-offs look for; by default the rarer.",
+    help="The class that precision, recall, AUC and gains look for; by default the rarer of two."
+    " With more classes, the default is to average the measures over them.",
 )

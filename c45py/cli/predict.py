@@ -49,11 +49,13 @@ FOR_FILES = (
     help="CSV, JSON Lines, or the layout of C5.0's sample program.",
 )
 @option_tools.flag("--probabilities", help="Add each class's probability.")
-@option_tools.flag("--explain", help="Add the path taken, or the rules that fired.")
+@option_tools.flag(
+    "--explain", help="Add the path taken, the rules that fired, or the main attributes."
+)
 @lists.list_options
 @option_tools.flag(
     "--strict",
-    help="Fail on a value not seen before, or on cases grossly unlike those of training.",
+    help="Fail, not warn, on a new category, or on cases grossly unlike those of training.",
 )
 @option_tools.option(
     "--allow-drift",
@@ -62,7 +64,7 @@ FOR_FILES = (
     help="Let these attributes differ from training; also `predicted` for the classes, or `all`.",
 )
 @options.table_options
-@option_tools.flag("--interactive", help="Ask for one case's values, and offer what-if retries.")
+@option_tools.flag("--interactive", help="Ask for one case's values, then offer to change one.")
 @options.output_options
 @click.pass_context
 def predict(context: click.Context, /, stem: str | None, cases: str | None, **given: Any) -> None:

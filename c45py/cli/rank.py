@@ -23,11 +23,11 @@ METHODS_OF = {"separate_unknowns": TABULATED, "seed": SEEDED, "sets": ("fuzzy-ro
 
 
 @click.command(no_args_is_help=True)
-@options.stem_option
+@options.stem_option("Read STEM.names and STEM.data.")
 @options.lenient_option
 @options.division_option
 @options.group_option
-@option_tools.parameter_option(RankParameters, "--method", help="The score.")
+@option_tools.parameter_option(RankParameters, "--method", help="How to score each attribute.")
 @options.separate_unknowns_option
 @options.sets_option
 @options.seed_option("Seed for OneR's folds and ReliefF's sample; by default 0.")

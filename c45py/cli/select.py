@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from c45py.cli import option_tools, options
+from c45py.cli.help_layout import CommandWithHeadings
 from c45py.cli.loading import input_paths, read_stem, working
 from c45py.cli.outputs import check_outputs, check_replaceable, write_outputs
 from c45py.cli.parameters import check_options, chosen_learners, make_pipeline
@@ -22,8 +23,8 @@ lazy from c45py.report.json_report import selection_record
 lazy from c45py.select.selection import select as choose
 
 
-@click.command(no_args_is_help=True)
-@options.stem_option
+@click.command(cls=CommandWithHeadings, no_args_is_help=True)
+@options.stem_option("Read STEM.names and STEM.data, and STEM.costs if it exists.")
 @options.input_options
 @option_tools.option(
     "--method",
@@ -31,7 +32,7 @@ lazy from c45py.select.selection import select as choose
     type=click.Choice(SELECTORS),
     default="cfs",
     show_default=True,
-    help="How to choose.",
+    help="How to choose. The last five rank the attributes, and need --keep.",
 )
 @options.search_options
 @options.learner_option
@@ -41,13 +42,17 @@ lazy from c45py.select.selection import select as choose
 @option_tools.option(
     "--write",
     metavar="NEWSTEM",
-    help="Copy the application to NEWSTEM, with only the chosen attributes included.",
+    help="Copy the stem's files to NEWSTEM, with only the chosen attributes included.",
 )
 @option_tools.flag("--force", help="Let --write replace existing files.")
 @options.common_options
 @click.pass_context
 def select(context: click.Context, /, stem: str, write: str | None, **given: Any) -> None:
-    """Choose the attributes worth learning from, using the cases of STEM.data."""
+    """Choose the attributes worth learning from, using the cases of STEM.data.
+
+    No classifier is saved; to build one from the chosen attributes, give --select when building.
+    --learner and its options set the classifier with which wrapper and mrmr try attributes.
+    """
     (given["learner"],) = chosen_learners(context)
     check_options(context, [given["learner"]], [given["select"]], learns=False)
     if given["force"] and not write:

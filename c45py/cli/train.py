@@ -12,6 +12,7 @@ import click
 from c45py.cli import option_tools, options
 from c45py.cli.console import tell, warn
 from c45py.cli.gates import check_requirements, exiting_if_unmet
+from c45py.cli.help_layout import CommandWithHeadings
 from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
 from c45py.cli.option_tools import echoed_options, given_options
 from c45py.cli.outputs import check_outputs, write_outputs
@@ -30,31 +31,34 @@ lazy from c45py.report.presenter import Presenter
 lazy from c45py.report.text import text_report
 
 DEFAULT_FOLDS = 10
-EPILOG = """\b
-Other commands, each with its own -h:
-  c45py import    make STEM.names and STEM.data from a table
-  c45py evaluate  judge saved classifiers on labelled cases
-  c45py predict   score cases with the saved classifier
-  c45py export    write the saved classifier as SQL, Python, DOT, JSON or CSV
-  c45py select    choose attributes
-  c45py rank      score each attribute
-  c45py compare   compare models on the same splits
+HELP = """Build a classifier from STEM.names and STEM.data, report on it, and save it.
 
 \b
 Examples:
-  c45py -f hypothyroid              one tree, saved as hypothyroid.tree
-  c45py -f hypothyroid -b 10        ten boosted trees
-  c45py -f hypothyroid -r           rules, saved as hypothyroid.rules
-  c45py -f hypothyroid -X 10 -I 1   a repeatable cross-validation
+  c45py -f hypothyroid                  a tree, saved as hypothyroid.tree
+  c45py -f hypothyroid -r               rules, saved as hypothyroid.rules
+  c45py -f hypothyroid --max-leaves 8   a tree of at most 8 leaves
+  c45py -f hypothyroid -b 10            ten boosted trees
+  c45py -f hypothyroid -X 10 -I 1       a repeatable cross-validation
 
-Results go to standard output, and everything else to standard error. The exit status is 0 for
-success, 1 for bad input or a failed write, 2 for a wrong command line, and 3 for an unmet
+\b
+Other commands, each with its own -h:
+  c45py import    make STEM.names and STEM.data from a table
+  c45py evaluate  judge saved classifiers on labelled cases
+  c45py predict   score cases with a saved classifier
+  c45py export    write a saved classifier as SQL, Python, DOT, JSON or CSV
+  c45py select    choose attributes
+  c45py rank      score each attribute
+  c45py compare   compare models on the same splits
+"""
+EPILOG = """Results go to standard output, and everything else to standard error. The exit status is
+0 for success, 1 for bad input or a failed write, 2 for a wrong command line, and 3 for an unmet
 --require.
 """
 
 
-@click.command(epilog=EPILOG, no_args_is_help=True)
-@options.stem_option
+@click.command(cls=CommandWithHeadings, help=HELP, epilog=EPILOG, no_args_is_help=True)
+@options.stem_option("Read STEM.names and STEM.data, and STEM.test and STEM.costs if they exist.")
 @options.input_options
 @options.building_options
 @options.evaluation_options
@@ -69,7 +73,6 @@ success, 1 for bad input or a failed write, 2 for a wrong command line, and 3 fo
 @options.common_options
 @click.pass_context
 def train(context: click.Context, /, stem: str, **given: Any) -> None:
-    """Build a classifier from STEM.names and STEM.data, report on it, and save it."""
     started = time.monotonic()
     given["learner"], method = checked_choices(context)
     _check_evaluation_options(stem, given)
