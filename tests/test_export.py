@@ -166,7 +166,7 @@ def test_a_leaf_has_the_confidence_that_predict_gives(c45py, options):
 
 
 def estimates_in_json(member, classes, case):
-    """As docs/export.md describes them, for a case with every value known."""
+    """As docs/model-files.md describes them, for a case with every value known."""
 
     def holds(condition):
         value = case[condition["attribute"]]

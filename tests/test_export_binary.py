@@ -283,7 +283,7 @@ def ensemble_in_json(ensemble, bins, n_classes):
 
 
 def estimates_in_json(model, case):
-    """As docs/export.md describes them."""
+    """As docs/model-files.md describes them."""
     [member], attributes = model["classifiers"], {a["name"]: a for a in model["attributes"]}
     case = {k: None if v == "N/A" and not attributes[k]["not_applicable"] else v for k, v in case}
     if member["type"] == "small-tree":

@@ -126,7 +126,7 @@ def write_customers(path, seed, signal=1.0, is_blank=False, plans=("monthly", "y
 
 def printed_script(heading, **programs):
     """Puts the manual's script here, with c45py and other commands. Gives a function to run it."""
-    manual = (ROOT / "docs" / "scoring.md").read_text()
+    manual = (ROOT / "docs" / "cron.md").read_text()
     script = re.search(rf"## {heading}\n+```sh\n(.*?)```", manual, re.DOTALL)[1]
     for name, words in {"c45py": [sys.executable, "-m", "c45py"], **programs}.items():
         Path(name).write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
@@ -142,7 +142,7 @@ def test_from_a_table_to_a_list_and_the_same_probabilities_in_postgres(postgres)
     write_customers("today.csv", 1)
     postgres.load_csv("today.csv", "today")
     done = printed_script(
-        "From a table to a list and a query", psql=["env", "-i", *postgres.client]
+        "Go from a table to a list and a query", psql=["env", "-i", *postgres.client]
     )()
     assert (done.returncode, done.stdout + done.stderr) == (0, "")
     calls, scores = (
@@ -158,7 +158,7 @@ def test_from_a_table_to_a_list_and_the_same_probabilities_in_postgres(postgres)
 
 
 def test_the_cron_job_as_printed():
-    run = printed_script("A cron job")
+    run = printed_script("Rebuild and score every night")
 
     def night():
         done = run(cwd="/")

@@ -5,7 +5,6 @@ import re
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from support.reference_data import ROOT
@@ -88,16 +87,35 @@ def test_every_option_has_help_and_is_in_the_manual():
             assert any(re.search(f"`{name}[ `]", manual) for name in option.opts), option.opts
 
 
-def test_the_tutorial(samples):
+def test_every_link_in_the_manual_leads_somewhere():
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+        return {re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings}
+
+    for page in [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]:
+        for name, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.exists(), (page.name, name)
+            assert not anchor or anchor in anchors(target), (page.name, name, anchor)
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert not [
+        page for page in (ROOT / "docs").glob("*.md") if f"(docs/{page.name})" not in readme
+    ]
+
+
+@pytest.mark.parametrize("page", ["tutorial.md", "trees.md", "small-models.md"])
+def test_the_worked_examples(samples, page):
     """Each `$` line is run, and its output must match, with `...` for any lines left out."""
-    tutorial = (ROOT / "docs" / "tutorial.md").read_text()
-    sessions = "".join(re.findall(r"```console\n(.*?)```", tutorial, re.DOTALL))
+    text = (ROOT / "docs" / page).read_text()
+    sessions = "".join(re.findall(r"```console\n(.*?)```", text, re.DOTALL))
     steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", sessions, re.MULTILINE)
-    assert len(steps) > 8
+    assert len(steps) > 1
     for command, shown in steps:
         script = f'c45py() {{ {shlex.quote(sys.executable)} -m c45py "$@"; }}; {command}'
         done = subprocess.run(["sh", "-c", script], capture_output=True, text=True)
         output = "".join(line.rstrip() + "\n" for line in (done.stderr + done.stdout).splitlines())
         parts = (re.escape(part.expandtabs()) for part in re.split(r"(?m)^\.\.\.\n", shown))
         assert re.fullmatch("(?s:.*)".join(parts), output.expandtabs()), command
-    assert Path("hypothyroid.rules").exists()

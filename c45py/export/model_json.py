@@ -1,4 +1,4 @@
-"""The whole model as JSON. docs/export.md describes every key."""
+"""The whole model as JSON. docs/model-files.md describes every key."""
 
 import datetime
 

@@ -1,1 +1,1 @@
-"""Saved models. docs/files.md describes the formats."""
+"""Saved models. docs/model-files.md describes the formats."""
