@@ -1,6 +1,6 @@
 """C5.0's classifiers, from the same files, many times faster."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 TYPE_CHECKING = False  # importing `typing` for it would slow every command
 if TYPE_CHECKING:
