@@ -1,6 +1,7 @@
 """Runs one job in c45py and, if it can do the job, in C5.0, and compares their answers."""
 
 import csv
+import math
 import re
 import subprocess
 import sys
@@ -22,6 +23,8 @@ from c45py.workers import Workers
 WORKLOADS = HERE.parent / "build" / "workloads"
 SEED = "7"
 REPEATS = 3
+LONG_RUN = 5  # seconds; one such run is steady enough
+PEER_SECONDS = 9
 TRAINING_CASES = "100000"  # for the model that scores cases
 TREE_SIZE = re.compile(r"Size +Errors *\n\s+(\d+)")
 
@@ -30,7 +33,6 @@ class Race(NamedTuple):
     ours: Run  # the median run, with the highest peak of memory
     peer_seconds: float | None = None
     agreement: str = "-"
-    seconds_alone: float | None = None  # with one thread
 
 
 def workload(shape: str, cases: str) -> Path:
@@ -47,20 +49,30 @@ def workload(shape: str, cases: str) -> Path:
     return stem
 
 
+def enough_cases(shape: str, options: list[str], scratch: Path) -> str:
+    """About as many as take the peer PEER_SECONDS, going by its growth on fewer."""
+    cases, seconds = 2500, [0.0]
+    while seconds[-1] < PEER_SECONDS / 8:
+        cases *= 2
+        seconds.append(run_peer(workload(shape, str(cases)), options, scratch).seconds)
+    power = max(1.0, math.log2(seconds[-1] / seconds[-2])) if seconds[-2] else 1.0
+    return str(int(round(cases * (PEER_SECONDS / seconds[-1]) ** (1 / power), -3)))
+
+
 def typical(run: Callable[[], Run]) -> Run:
-    runs = sorted(run() for _ in range(REPEATS))
-    return runs[REPEATS // 2]._replace(peak_megabytes=max(each.peak_megabytes for each in runs))
+    runs = [run()]
+    runs = sorted(runs + [run() for _ in range(REPEATS - 1) if runs[0].seconds < LONG_RUN])
+    return runs[len(runs) // 2]._replace(peak_megabytes=max(each.peak_megabytes for each in runs))
 
 
 def alone(stem: Path, options: list[str], scratch: Path, verb: str = "train") -> Race:
     return Race(typical(lambda: run_c45py(stem, options, scratch, verb)))
 
 
-def learning(stem: Path, options: list[str], scratch: Path, with_one_thread: bool) -> Race:
+def learning(stem: Path, options: list[str], scratch: Path) -> Race:
     if "costs" in options:
         stem, options = _with_costs(stem, scratch), [o for o in options if o != "costs"]
     ours = typical(lambda: run_c45py(stem, options, scratch))
-    single = run_c45py(stem, [*options, "--threads", "1"], scratch) if with_one_thread else None
     if "-X" in options:
         seconds, agreement = _peer_folds(stem, options, ours, scratch)
     else:
@@ -68,7 +80,7 @@ def learning(stem: Path, options: list[str], scratch: Path, with_one_thread: boo
         seconds, agreement = peer.seconds, "yes"
         if first_difference(ours.model, peer.model):
             agreement = _share_alike(*(_classes(stem, run.model, scratch) for run in (ours, peer)))
-    return Race(ours, seconds, agreement, single.seconds if single else None)
+    return Race(ours, seconds, agreement)
 
 
 def scoring(shape: str, stem: Path, options: list[str], scratch: Path) -> Race:
@@ -79,11 +91,6 @@ def scoring(shape: str, stem: Path, options: list[str], scratch: Path) -> Race:
     peer = classify_with_peer(stem, model, cases, "-r" in options, len(classes))
     theirs = [classes[int(number) - 1] for number in peer.report.split()]
     return Race(ours, peer.seconds, _share_alike(_predicted(ours), theirs))
-
-
-def exporting(stem: Path, options: list[str], scratch: Path) -> Race:
-    model = _saved(run_c45py(stem, [], scratch).model, scratch)
-    return alone(stem, ["--model", str(model), *options], scratch, "export")
 
 
 def as_table(stem: Path, scratch: Path) -> Path:

@@ -58,6 +58,8 @@ def main(arguments: Sequence[str]) -> int:
 
 def _invoke(arguments: Sequence[str]) -> None:
     command, name = load_command("train"), "c45py"
+    if arguments and arguments[0] == "help":
+        arguments = [*arguments[1:2], "--help"]
     if arguments and (word := arguments[0]) in COMMANDS:
         command, name, arguments = load_command(word), f"c45py {word}", arguments[1:]
     with command.make_context(name, list(arguments)) as context:

@@ -70,7 +70,7 @@ def check_options(
                 )
     for name in names if not learns and selectors[0] not in SELECTORS_THAT_LEARN else ():
         is_random = given["sample"] or selectors[0] in _takers("seed", SELECTORS)
-        is_idle = name == "learner" or (name == "seed" and not is_random)
+        is_idle = name in ("learner", *SIZE_OPTIONS) or (name == "seed" and not is_random)
         is_learners = name != "seed" and _takers(name, LEARNERS)
         if is_idle or (is_learners and selectors[0] != "winnow"):
             raise click.UsageError(f"{spelling(context, name)} does not apply to {selectors[0]}.")

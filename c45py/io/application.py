@@ -156,5 +156,12 @@ def _is_present(stem: str, suffix: str, warn: Callable[[str], None]) -> bool:
 
 def _check_stem(stem: str) -> None:
     bare, suffix = os.path.splitext(stem)
-    if suffix in INPUT_SUFFIXES and not os.path.exists(stem + ".names"):
+    if os.path.exists(stem + ".names"):
+        return
+    if suffix in INPUT_SUFFIXES:
         raise InputError(f"there is no {stem}.names; give the stem without {suffix}: -f {bare}")
+    if os.path.isfile(stem):
+        raise InputError(
+            f"there is no {stem}.names; if {stem} is a table, make a stem from it with:"
+            f" c45py import {stem} --target COLUMN"
+        )

@@ -27,8 +27,8 @@ def fuzzy_rough(
 ) -> Selection:
     if len(view.rows) > MOST_CASES:
         raise InputError(
-            f"fuzzy-rough selection compares every pair of cases, and {len(view.rows)} are more"
-            f" than its limit of {MOST_CASES}; take a sample, as with"
+            f"fuzzy-rough selection may compare every pair of cases, and {len(view.rows)} are"
+            f" more than its limit of {MOST_CASES}; take a sample, as with"
             f" -S {int(1000 * MOST_CASES / len(view.dataset)) / 10:g}"
         )
     table = np.stack([_scaled(view, number) for number in view.attributes], axis=1)

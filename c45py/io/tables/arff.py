@@ -108,7 +108,13 @@ class _Reader:
             attribute = Attribute(name, Kind.LABEL if kind == "string" else Kind.TIMESTAMP)
             pattern = " ".join(map(_unquoted, tokens[3:]))
             if kind == "date" and pattern and not re.match("yyyy[-/]MM[-/]dd", pattern):
-                self.date_formats[number] = _strptime_format(pattern)
+                self.date_formats[number] = found = _strptime_format(pattern)
+                if "%d" in found and "%y" not in found.lower():
+                    raise self.error(
+                        line,
+                        f"attribute {quoted(name)}: the date format {quoted(pattern)} has a day but"
+                        " no year; add the year, or declare it as string",
+                    )
         else:
             raise self.error(
                 line,
