@@ -13,6 +13,7 @@ class Run(NamedTuple):
     report: str
     model: str
     peak_megabytes: float = 0
+    cpu_seconds: float = 0
 
 
 def run_peer(stem: Path, options: list[str], scratch: Path) -> Run:
@@ -43,8 +44,8 @@ def run_process(command: list[str | Path], scratch: Path) -> Run:
         done = subprocess.run(measured, stdout=stdout, stderr=subprocess.PIPE, text=True)
     if done.returncode:
         raise RuntimeError(f"{' '.join(map(str, command))} failed: {done.stderr}")
-    seconds, megabytes = map(float, figures.read_text().split())
-    return Run(seconds, report.read_text(), "", megabytes)
+    seconds, megabytes, cpu_seconds = map(float, figures.read_text().split())
+    return Run(seconds, report.read_text(), "", megabytes, cpu_seconds)
 
 
 def run_c45py(stem: Path, options: list[str], scratch: Path, verb: str = "train") -> Run:
