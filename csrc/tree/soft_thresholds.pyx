@@ -19,6 +19,7 @@ from .nodes cimport EVERY_BRANCH
 cdef struct Member:
     uint32_t row
     float weight
+    uint32_t copies  # the cases that it stands for; several only if it has no known number
 
 cdef struct Softening:
     void* classifier  # a TreeClassifier of the hard tree
@@ -133,7 +134,7 @@ cdef int soften_with(TreeClassifier tree, NodeTask* here, Worker* worker) except
         weights[branch], counts[branch] = 0, 0
     for i in range(here.count):
         branches[i] = branch = tree.branch_at(here.node, code_at(column, here.members[i].row))
-        weights[branch] += here.members[i].weight
+        weights[branch] += <double>here.members[i].weight * here.members[i].copies
         counts[branch] += 1
     for branch in range(flat.n_children):
         known += weights[branch]
@@ -166,6 +167,7 @@ def soften(
     const float[::1] errors,
     const uint32_t[::1] rows,
     const float[::1] weights,
+    const uint32_t[::1] copies,
     workers,
 ):
     """Each node's lower bound, middle and upper bound; all zero where it is not soft."""
@@ -177,6 +179,6 @@ def soften(
     cdef NodeTask* root = new_node_task(&job, 0, rows.shape[0])
     cdef Py_ssize_t i
     for i in range(rows.shape[0]):
-        root.members[i] = Member(rows[i], weights[i])
+        root.members[i] = Member(rows[i], weights[i], 1 if copies is None else copies[i])
     run_tasks(&root.task, workers)
     return bounds
