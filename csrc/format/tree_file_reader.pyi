@@ -1,6 +1,6 @@
 from collections.abc import Callable, Iterator, Mapping
 
-from c45py.arrays import Array, Doubles
+from c45py.arrays import Array
 
 class TreeReader:
     def __init__(
@@ -9,4 +9,4 @@ class TreeReader:
         labels: Mapping[str, int],
         add_test: Callable[[int, int, str, int, str], None],
     ) -> None: ...
-    def read(self, lines: Iterator[str]) -> tuple[Array, Doubles]: ...
+    def read(self, lines: Iterator[str]) -> tuple[Array, Array]: ...

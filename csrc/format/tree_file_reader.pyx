@@ -13,9 +13,8 @@ from ..parse.numerals cimport Decimal, decimal_value, read_decimal
 from .text_buffer cimport Writer, extend
 
 
-LISTED = np.dtype(
-    [(name, np.int32) for name in ("kind", "n_children", "parent", "depth", "label", "has_counts")]
-)
+LISTED = np.dtype([(name, np.int32) for name in ("kind", "n_children", "parent", "depth", "label")])
+COUNT = np.dtype([("node", np.int32), ("label", np.int32), ("count", np.float64)])
 
 cdef struct Listed:
     int32_t kind
@@ -23,7 +22,11 @@ cdef struct Listed:
     int32_t parent
     int32_t depth
     int32_t label
-    int32_t has_counts
+
+cdef struct Count:
+    int32_t node
+    int32_t label
+    double count
 
 
 cdef class TreeReader:
@@ -41,7 +44,8 @@ cdef class TreeReader:
         self.nodes, self.counts = Writer(), Writer()
 
     def read(self, lines):
-        """The nodes, depth first, and the class counts of those that have any."""
+        """The nodes, depth first, and their counts. Zeros are left out, since with many classes
+        they are nearly all."""
         cdef list waiting = []  # for each test above, its place and the branches still to come
         cdef Py_ssize_t size, place = 0
         cdef Listed node
@@ -59,22 +63,20 @@ cdef class TreeReader:
             while waiting and waiting[len(waiting) - 1] == 0:
                 del waiting[len(waiting) - 2:]
             if not waiting:
-                counts = np.frombuffer(self.counts.finish(), np.float64)
                 nodes = np.frombuffer(self.nodes.finish(), LISTED)
-                return nodes, counts.reshape(-1, self.n_classes)
+                return nodes, np.frombuffer(self.counts.finish(), COUNT)
             place += 1
         raise StopIteration
 
     cdef Listed read_node(self, Py_ssize_t place) except *:
-        cdef Listed node = Listed(0, 0, 0, 0, 0, False)
+        cdef Listed node = Listed(0, 0, 0, 0, 0)
         self.require(self.skip(b'type="') and ord("0") <= self.at[0] <= ord("3"))
         node.kind = self.at[0] - ord("0")
         self.at += 1
         self.require(self.skip(b'" class='))
         node.label = self.labels[self.read_string()]
         if self.skip(b' freq="'):
-            node.has_counts = True
-            self.read_counts()
+            self.read_counts(place)
         if node.kind == LEAF:
             self.require(self.at == self.end)
             return node
@@ -113,12 +115,12 @@ cdef class TreeReader:
         self.at = stop + 1
         return text
 
-    cdef int read_counts(self) except -1:
+    cdef int read_counts(self, Py_ssize_t place) except -1:
         cdef const char* close = <const char*>memchr(self.at, ord('"'), self.end - self.at)
         cdef const char* stop
         cdef Decimal plain = Decimal(0, 0)
         cdef Py_ssize_t label
-        cdef double count
+        cdef Count entry = Count(place, 0, 0)
         self.require(close != NULL)
         for label in range(self.n_classes):
             stop = self.at
@@ -126,10 +128,14 @@ cdef class TreeReader:
                 stop += 1
             if (stop == close) != (label == self.n_classes - 1):
                 raise ValueError("it has another number of classes")
-            if read_decimal(<const uint8_t*>self.at, ord("."), &plain) == <const uint8_t*>stop:
-                count = decimal_value(plain)
+            if stop == self.at + 1 and self.at[0] == ord("0"):
+                entry.count = 0
+            elif read_decimal(<const uint8_t*>self.at, ord("."), &plain) == <const uint8_t*>stop:
+                entry.count = decimal_value(plain)
             else:
-                count = float(self.text_to(stop))
-            memcpy(extend(self.counts, sizeof(double)), &count, sizeof(double))
+                entry.count = float(self.text_to(stop))
+            if entry.count != 0:
+                entry.label = label
+                memcpy(extend(self.counts, sizeof(Count)), &entry, sizeof(Count))
             self.at = stop + 1
         return 0

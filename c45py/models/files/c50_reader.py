@@ -191,7 +191,7 @@ class EntryReader:
             tests[row] = self._test(kind, name, forks, rest)
 
         reader = TreeReader(len(self.schema.classes), _Spellings(self.labels), add_test)
-        read, counts = reader.read(chain([first], self.lines))
+        read, entries = reader.read(chain([first], self.lines))
         listed, inner = np.zeros(len(read), NODE), list(tests)
         for name in ("kind", "n_children", "parent", "label"):
             listed[name] = read[name]
@@ -211,9 +211,9 @@ class EntryReader:
             raise TooLarge
         nodes["parent"][1:] = places[nodes["parent"][1:]]
         frequencies = np.zeros((len(nodes), len(self.schema.classes)), np.float32)
-        filled = places[read["has_counts"] != 0]
+        filled, counts = (places[entries["node"]], entries["label"]), entries["count"]
         frequencies[filled] = counts
-        nodes["weight"][filled] = summed_weights(frequencies[filled])
+        nodes["weight"] = summed_weights(frequencies)
         if not (counts >= 0).all():
             raise ValueError(IMPOSSIBLE_COUNTS)
         check_weights(nodes)
