@@ -13,7 +13,7 @@ from c45py.io.fields import Field, fields_of
 from c45py.kinds.table import kind_of
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
-from c45py.models.probabilities import estimate
+from c45py.models.probabilities import probabilities_of
 from c45py.report.explanations import explainer
 from c45py.workers import Workers
 
@@ -61,8 +61,9 @@ class Dialogue:
                 break
             if not self.question(self.fields[self.unanswered(attribute)[0]]):
                 raise InputError("the answers ended before the case was complete")
-        (labels, _), confidences, _ = estimate(self.classifier, case, self.workers, whole=False)
-        click.echo(f"-> {self.schema.classes[labels[0]]} [{confidences.clip(0.01, 0.99)[0]:.2f}]")
+        (labels, _), table = probabilities_of(self.classifier, case, self.workers)
+        confidence = table[0, labels[0]].clip(0.01, 0.99)
+        click.echo(f"-> {self.schema.classes[labels[0]]} [{confidence:.2f}]")
         (explanation,) = self.explain(case, labels, self.workers)
         click.echo(f"   {explanation}")
 

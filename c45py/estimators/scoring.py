@@ -19,8 +19,10 @@ from c45py.estimators.reading import CellReader, typed
 from c45py.io.fields import Field
 from c45py.io.scoring import Request, Scoring
 from c45py.kinds.table import kind_of
+from c45py.models.classifier import Classifier
 from c45py.models.leaf_finder import LeafFinder, leaf_finder
 from c45py.models.model import Model
+from c45py.models.node_tables import with_node_tables
 from c45py.models.probabilities import probabilities_of
 from c45py.report.explanations import explainer
 from c45py.workers import LEAST_ROWS_PER_PART, Workers
@@ -48,6 +50,10 @@ class Scorer:
         return Scorer, (self.model,)
 
     @cached_property
+    def _classifier(self) -> Classifier:
+        return with_node_tables(self.model.classifier)
+
+    @cached_property
     def reading(self) -> Scoring:
         return Scoring(self.model.schema, self.model.classifier.tested_attributes, Request(), warn)
 
@@ -70,21 +76,21 @@ class Scorer:
     @cached_property
     def _finder(self) -> LeafFinder | None:
         numbers = [field.number for field in self.fields]
-        finder = leaf_finder(self.model.classifier, self.model.schema, numbers)
+        finder = leaf_finder(self._classifier, numbers)
         if finder:
             _break_ties(finder.probabilities, finder.labels)
         return finder
 
     def labels(self, frame: Frame, places: Array, workers: Workers) -> Labels:
         def of_view(view: View, threads: Workers) -> Array:
-            return self.model.classifier.predict(view, threads).labels
+            return self._classifier.predict(view, threads).labels
 
         by_leaf = self._finder.labels if self._finder else None
         return self._by_row(frame, places, workers, of_view, by_leaf)
 
     def probabilities(self, frame: Frame, places: Array, workers: Workers) -> Doubles:
         def of_view(view: View, threads: Workers) -> Array:
-            predictions, table = probabilities_of(self.model.classifier, view, threads)
+            predictions, table = probabilities_of(self._classifier, view, threads)
             _break_ties(table, predictions.labels)
             return table
 
@@ -92,7 +98,7 @@ class Scorer:
         return self._by_row(frame, places, workers, of_view, by_leaf)
 
     def explanations(self, frame: Frame, places: Array, workers: Workers) -> Array:
-        classifier = self.model.classifier
+        classifier = self._classifier
         explain = explainer(classifier, self.model.schema, kind_of(classifier))
 
         def of_view(view: View, threads: Workers) -> Array:

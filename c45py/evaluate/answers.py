@@ -9,6 +9,7 @@ import numpy as np
 from c45py.arrays import Array, Doubles, Labels, Singles
 from c45py.data.dataset import View
 from c45py.models.classifier import Classifier
+from c45py.models.node_tables import with_node_tables
 from c45py.models.probabilities import CELLS_AT_ONCE, probabilities_of
 from c45py.workers import Workers
 
@@ -57,6 +58,8 @@ def answers_of(
     if order is not None and (order[1:] > order[:-1]).all():
         order = None
     step, predicted = CELLS_AT_ONCE // n_classes, []
+    if len(view.rows) > step:
+        classifier = with_node_tables(classifier)
     parts: list[Doubles | Callable[[Workers], Doubles]] = []
     for start in range(0, len(view.rows), step):
         part = view._replace(rows=view.rows[start : start + step])

@@ -17,6 +17,7 @@ from c45py.evaluate.measures import choose_positive, class_named
 from c45py.io.labelled import LabelledCases, Request
 from c45py.io.scoring import Batch
 from c45py.models.model import Model
+from c45py.models.node_tables import with_node_tables
 from c45py.workers import Workers
 
 
@@ -140,10 +141,12 @@ def _answers(
     drifts: Mapping[str, Drift],
     workers: Workers,
 ) -> dict[str, Answers]:
+    classifiers = {name: with_node_tables(model.classifier) for name, model in models.items()}
+
     def answer(batch: Batch, view: View, threads: Workers) -> dict[str, Answers]:
         truth, found = batch.given[view.rows].astype(np.uint16), {}
-        for name, model in models.items():
-            answers = answers_of(model.classifier, view, threads, orders[name])
+        for name, classifier in classifiers.items():
+            answers = answers_of(classifier, view, threads, orders[name])
             found[name] = answers._replace(truth=truth)
             if name in drifts:
                 drifts[name].add(view, answers.predicted)

@@ -49,7 +49,8 @@ def tree_branches(tree: Tree, schema: Schema) -> Iterator[Branch]:
     nodes = tree.nodes[["parent", "n_children"]].tolist()
     conditions, occupied = dict(tree.branches()), tree.occupied_leaves.tolist()
     covers = tree.weights.tolist()
-    labels, confidences = (each.tolist() for each in tree_outcomes(tree))
+    outcomes = tree_outcomes(tree)
+    labels, confidences = outcomes.labels.tolist(), outcomes.confidences.tolist()
     priors = (tree.frequencies[0] / tree.nodes["weight"][0]).tolist()
     for node in depth_first(tree.nodes, children_first=False).tolist():
         parent, n_children = nodes[node]
@@ -79,7 +80,8 @@ def fuzzy_branches(tree: FuzzyTree, schema: Schema) -> Iterator[Branch]:
     # A file of rules has no figures for the tests, so they are summed from the leaves.
     leaves = tree.masses[tree.nodes["n_children"] == 0].sum(axis=0)
     priors = (leaves / leaves.sum()).tolist()
-    labels, confidences = (each.tolist() for each in fuzzy_outcomes(tree))
+    outcomes = fuzzy_outcomes(tree)
+    labels, confidences = outcomes.labels.tolist(), outcomes.confidences.tolist()
     for node, path in tree.paths():
         (parent, n_children), shares = nodes[node], proportions[node]
         name = schema.attributes[path[-1].attribute].name if path else ""

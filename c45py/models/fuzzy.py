@@ -7,7 +7,8 @@ import numpy as np
 
 from c45py._kernels.core.tree_walks import depth_first
 from c45py._kernels.fuzzy.prediction import fuzzy_scores
-from c45py.arrays import Array, Doubles, Singles
+from c45py._kernels.predict.bayes import decide
+from c45py.arrays import Array, Doubles, Labels, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE, Schema
 from c45py.models.calibration import Calibration
@@ -105,6 +106,11 @@ class FuzzyTree(NamedTuple):
     def tested_attributes(self) -> list[int]:
         return sorted(set(self.nodes["attribute"][self.nodes["n_children"] > 0].tolist()))
 
+    def leaf_labels(self) -> Labels:
+        """By node: the class of a case that reaches only that leaf."""
+        logs = _logs(self.proportions)
+        return decide(logs, logs, 0, self.costs)
+
     def _scores(self, view: View, workers: Workers, consulted: Array | None) -> Doubles:
         tested = self.tested_attributes
         places = np.zeros(len(view.schema.attributes), np.int32)
@@ -125,12 +131,16 @@ class FuzzyTree(NamedTuple):
     ) -> Predictions:
         def log_scores(part: slice) -> Doubles:
             bits = consulted.bits[:, part] if consulted else None
-            scores = self._scores(view._replace(rows=view.rows[part]), workers, bits)
-            return np.log(np.maximum(scores.round(9), np.finfo(float).tiny))  # closer scores tie
+            return _logs(self._scores(view._replace(rows=view.rows[part]), workers, bits))
 
         return predict_from_scores(
             log_scores, len(view.rows), self.costs, self.calibration, workers, estimates
         )
+
+
+def _logs(scores: Doubles) -> Doubles:
+    logs: Doubles = np.log(np.maximum(scores.round(9), np.finfo(float).tiny))  # closer scores tie
+    return logs
 
 
 def set_names(count: int) -> tuple[str, ...]:

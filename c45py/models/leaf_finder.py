@@ -4,28 +4,21 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from c45py._kernels.predict.calibration import Calibrator
 from c45py._kernels.predict.leaf_finder import TEST, find_leaves
-from c45py._kernels.predict.trees import TreeClassifier
 from c45py.arrays import Array, Doubles
-from c45py.data.columns import Column
-from c45py.data.dataset import Cases, Dataset
-from c45py.data.schema import LARGEST_NUMBER, Schema
+from c45py.data.schema import LARGEST_NUMBER
 from c45py.models.classifier import Classifier
+from c45py.models.leaf_outcomes import tree_outcomes
 from c45py.models.tree import NodeKind, Tree
 
 
 class LeafFinder:
     """A case that reaches a leaf whole gets that leaf's `labels` and `probabilities`."""
 
-    def __init__(self, tree: Tree, schema: Schema, attributes: Sequence[int]) -> None:
+    def __init__(self, tree: Tree, attributes: Sequence[int]) -> None:
         """Tables will have a column for each of the `attributes`, which ascend."""
-        empty = Column(np.empty(0, np.uint8), np.empty(0), False, False)
-        no_cases = Dataset(Cases(schema, dict.fromkeys(attributes, empty), 0), labelled=False)
         nodes = tree.nodes
-        self.labels = TreeClassifier(tree, no_cases.native).leaf_labels()
-        self.probabilities = tree.estimates().astype(float)
-        Calibrator(tree.calibration, len(schema.classes)).apply(self.probabilities, self.labels)
+        self.labels, self.probabilities = tree_outcomes(tree)
         # Tests with a branch for each value share the routes at the end.
         in_turn = np.arange(-1, nodes["n_children"].max(), dtype=np.int32)
         self._routes = np.concatenate([tree.routes, in_turn])
@@ -52,12 +45,10 @@ class LeafFinder:
         return find_leaves(self._tests[table.dtype], self._routes, table, columns, LARGEST_NUMBER)
 
 
-def leaf_finder(
-    classifier: Classifier, schema: Schema, attributes: Sequence[int]
-) -> LeafFinder | None:
+def leaf_finder(classifier: Classifier, attributes: Sequence[int]) -> LeafFinder | None:
     """None unless it is a tree with hard tests, and only of these attributes."""
     if not isinstance(classifier, Tree) or classifier.soft_bounds is not None:
         return None
     if classifier.is_trivial or not set(classifier.tested_attributes) <= set(attributes):
         return None
-    return LeafFinder(classifier, schema, attributes)
+    return LeafFinder(classifier, attributes)

@@ -1,38 +1,29 @@
-"""By node: the class and probability that `predict` gives a case that reaches only that leaf."""
+"""What `predict` gives a case that reaches only one leaf. At a test, it means nothing."""
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from c45py._kernels.predict.calibration import Calibrator
-from c45py.arrays import Doubles, Labels, Singles
-from c45py.models.fuzzy import FuzzyTree
+from c45py.arrays import Doubles, Labels
+from c45py.models.probabilities import LeafOutcomes
 from c45py.models.tree import Tree
 
-
-def tree_outcomes(tree: Tree) -> tuple[Labels, Doubles]:
-    """They mean nothing at a leaf without cases."""
-    weights = tree.nodes["weight"][:, None]
-    shares = tree.frequencies / np.where(weights > 0, weights, np.float32(1))
-    return _outcomes(tree, shares.astype(float), tree.estimates().astype(float))
+if TYPE_CHECKING:
+    from c45py.models.fuzzy import FuzzyTree
 
 
-def fuzzy_outcomes(tree: FuzzyTree) -> tuple[Labels, Doubles]:
-    shares = tree.proportions.round(9)
-    return _outcomes(tree, shares, shares.copy())
+def tree_outcomes(tree: Tree) -> LeafOutcomes:
+    predictions, estimates = tree.node_tables()
+    return _calibrated(tree, predictions["label"].astype(np.uint16), estimates.astype(float))
 
 
-def _outcomes(tree: Tree | FuzzyTree, shares: Doubles, table: Doubles) -> tuple[Labels, Doubles]:
-    """The shares choose the class, and the table's estimates become probabilities."""
-    labels = _chosen(shares, tree.costs)
+def fuzzy_outcomes(tree: FuzzyTree) -> LeafOutcomes:
+    return _calibrated(tree, tree.leaf_labels(), tree.proportions.round(9))
+
+
+def _calibrated(tree: Tree | FuzzyTree, labels: Labels, table: Doubles) -> LeafOutcomes:
     # A boosting trial has costs, but only the ensemble's calibration knows them.
-    Calibrator(tree.calibration._replace(costs=tree.costs), table.shape[1]).apply(table, labels)
-    return labels, table[np.arange(len(labels)), labels]
-
-
-def _chosen(shares: Doubles, costs: Singles | None) -> Labels:
-    risks = -shares if costs is None else np.zeros_like(shares)
-    # Added in the kernel's order, so that ties fall as they do there.
-    for truth, of_missing in enumerate(() if costs is None else costs.T):
-        present = np.flatnonzero(shares[:, truth])
-        risks[present] += np.outer(shares[present, truth], of_missing)
-    labels: Labels = risks.argmin(axis=1).astype(np.uint16)
-    return labels
+    costs = tree.costs if tree.calibration.costs is None else tree.calibration.costs
+    Calibrator(tree.calibration._replace(costs=costs), table.shape[1]).apply(table, labels)
+    return LeafOutcomes(labels, table)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.arrays import Array, Doubles, Labels
+from c45py.arrays import Array, Doubles
 from c45py.data.dataset import View
 from c45py.data.schema import UNKNOWN, Schema
 from c45py.models.calibration import Calibration
 from c45py.models.classifier import Consultations, Predictions
+from c45py.models.probabilities import LeafOutcomes
 from c45py.models.scores import settled
 from c45py.models.value_sets import ValueSet
 from c45py.workers import Workers
@@ -41,7 +42,7 @@ class SmallTree(NamedTuple):
 
     @property
     def default_class(self) -> int:
-        return int(self.outcomes()[0][0])
+        return int(self.outcomes().labels[0])
 
     @property
     def tested_attributes(self) -> list[int]:
@@ -61,10 +62,9 @@ class SmallTree(NamedTuple):
                 yield child, parent, test
                 yield child + 1, parent, test.complement(schema)
 
-    def outcomes(self) -> tuple[Labels, Doubles]:
-        """Each node's class, and its probabilities."""
+    def outcomes(self) -> LeafOutcomes:
         table = self.estimates.copy()
-        return settled(table, self.calibration), table
+        return LeafOutcomes(settled(table, self.calibration), table)
 
     def reached(self, view: View, start: int = 0) -> Iterator[tuple[int, Array]]:
         """The nodes that some case reaches from the start, and those cases' places in the view."""
@@ -92,7 +92,7 @@ class SmallTree(NamedTuple):
         consulted: Consultations | None = None,
         estimates: Doubles | None = None,
     ) -> Predictions:
-        leaves, (labels, table) = self.locate(view), self.outcomes()
+        leaves, outcomes = self.locate(view), self.outcomes()
         for node, places in self.reached(view) if consulted else ():
             if consulted and (test := self.tests[node]):
                 is_known = np.zeros(len(leaves), bool)
@@ -100,5 +100,5 @@ class SmallTree(NamedTuple):
                 consulted.add(test.attribute, is_known)
         if estimates is not None:
             estimates += self.estimates.take(leaves, axis=0)
-        confidences = table[np.arange(len(labels)), labels].astype(np.float32)
-        return Predictions(labels.take(leaves), confidences.take(leaves))
+        confidences = outcomes.confidences.astype(np.float32)
+        return Predictions(outcomes.labels.take(leaves), confidences.take(leaves))

@@ -45,6 +45,13 @@ NODE = np.dtype(
 )
 
 
+class NodeTables(NamedTuple):
+    """What scoring works out from every node and class, whatever the cases."""
+
+    predictions: Array  # a label and a confidence
+    estimates: Singles
+
+
 class Tree(NamedTuple):
     nodes: Array  # breadth first, so that a node's children are adjacent
     frequencies: Singles  # training weight by node and class
@@ -54,6 +61,7 @@ class Tree(NamedTuple):
     cut_off: float = 0.01  # smaller fractions of a case go no further at a threshold
     large_counts: Doubles | None = None  # the frequencies in full, if they may reach LARGE
     calibration: Calibration = Calibration()
+    tables: NodeTables | None = None  # only in a copy for scoring, which nothing may then change
 
     @property
     def kind(self) -> str:
@@ -113,10 +121,15 @@ class Tree(NamedTuple):
 
     def estimates(self) -> Singles:
         """By node and class."""
+        if self.tables:
+            return self.tables.estimates
         factors = np.array(self.calibration.count_factors or [1] * self.frequencies.shape[1], float)
         return shrunk_estimates(
             self.nodes, self.frequencies, factors, PSEUDO_CASES, self.calibration.shrinkage
         )
+
+    def node_tables(self) -> NodeTables:
+        return self.tables or NodeTables(TreeClassifier(self, None).by_leaf(), self.estimates())
 
     def expected_error(self) -> float:
         """By its own estimates."""
@@ -172,7 +185,11 @@ class Tree(NamedTuple):
         return Predictions(labels[twins.stand_ins], confidences[twins.stand_ins])
 
     def _predict(
-        self, view: View, workers: Workers, consulted: Consultations | None, estimates: Doubles | None
+        self,
+        view: View,
+        workers: Workers,
+        consulted: Consultations | None,
+        estimates: Doubles | None,
     ) -> Predictions:
         table = None if estimates is None else self.estimates()
         classifier = TreeClassifier(self, view.dataset.native, table)

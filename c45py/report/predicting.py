@@ -25,6 +25,7 @@ from c45py.io import scoring
 from c45py.io.batches import Parser
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
+from c45py.models.node_tables import with_node_tables
 from c45py.models.probabilities import CELLS_AT_ONCE, probabilities_of
 from c45py.report.drift import drift_warnings
 from c45py.report.explanations import explainer
@@ -61,7 +62,8 @@ class Prediction:
     def __init__(
         self, model: Model, kind: Presenter, request: Request, warn: Callable[[str], None]
     ) -> None:
-        self.classifier, self.schema = classifier, schema = model.classifier, model.schema
+        self.classifier = classifier = with_node_tables(model.classifier)
+        self.schema = schema = model.schema
         self.request, self.warn, self.tested = request, warn, classifier.tested_attributes
         self.reading = scoring.Scoring(schema, self.tested, request.reading, warn)
         self.drift = Drift(model, request.allowed_drift) if model.summary else None

@@ -76,7 +76,7 @@ cdef inline Sides bisect(
 
 @cython.final
 cdef class TreeClassifier:
-    """One tree, bound to the codes of one dataset."""
+    """One tree, bound to the codes of one dataset. Without one, it gives only `by_leaf`."""
 
     def __cinit__(self, tree, NativeDataset dataset, estimates=None):
         self.estimates = estimates
@@ -84,30 +84,37 @@ cdef class TreeClassifier:
         self.routes = tree.routes if len(tree.routes) else np.zeros(1, np.int32)
         self.costs, self.soft_bounds, self.cut_off = tree.costs, tree.soft_bounds, tree.cut_off
         self.dataset = dataset
-        assert dataset.n_classes <= MOST_CLASSES
+        assert self.frequencies.shape[1] <= MOST_CLASSES
         self.tests = np.empty(len(tree.nodes), CODED_TEST)
-        self.leaf_predictions = np.empty(len(tree.nodes), PAIR)
-        cdef double[::1] scores = np.empty(dataset.n_classes)
+        cdef bint has_tables = tree.tables is not None
+        self.leaf_predictions = (
+            tree.tables.predictions if has_tables else np.zeros(len(tree.nodes), PAIR)
+        )
+        cdef double[::1] scores = np.empty(self.frequencies.shape[1])
         cdef Py_ssize_t node
         with nogil:
             for node in range(self.nodes.shape[0]):
-                self.bind(node, &scores[0])
+                if dataset is not None or self.nodes[node].kind == LEAF:
+                    self.bind(node, NULL if has_tables else &scores[0])
 
     cdef void bind(self, Py_ssize_t node, double* scores) noexcept nogil:
+        """Without room for `scores`, a leaf keeps the prediction that it has."""
         cdef const FlatNode* flat = &self.nodes[node]
-        cdef const NativeColumn* column = &self.dataset.columns[flat.attribute]
+        cdef const NativeColumn* column
         cdef CodedTest* test = &self.tests[node]
         test[0] = CodedTest(flat.attribute, flat.first_child, 0, -1, 0, 0)
         if flat.kind == LEAF:
             test.attribute = -1
-            memset(scores, 0, self.dataset.n_classes * sizeof(double))
-            self.add_leaf(node, 1, scores)
-            self.leaf_predictions[node] = self.choose_class(scores)
+            if scores != NULL:
+                memset(scores, 0, self.frequencies.shape[1] * sizeof(double))
+                self.add_leaf(node, 1, scores)
+                self.leaf_predictions[node] = self.choose_class(scores)
         elif flat.kind == GROUPS:
             test.first_route = flat.first_route
         elif flat.kind == MULTIWAY and flat.n_children == 3:  # two values, so a cut will do
             test.cut = FIRST_VALUE
         elif flat.kind == THRESHOLD:
+            column = &self.dataset.columns[flat.attribute]
             test.cut = highest_code(column, flat.threshold)
             if self.soft_bounds is None:
                 return
@@ -321,14 +328,9 @@ cdef class TreeClassifier:
             for i in range(count):
                 bits[i] |= by_node[at[i] * size]
 
-    def leaf_labels(self):
-        """By node. Only a leaf's means anything."""
-        cdef uint16_t[::1] labels = np.zeros(self.nodes.shape[0], np.uint16)
-        cdef Py_ssize_t node
-        for node in range(self.nodes.shape[0]):
-            if self.nodes[node].kind == LEAF:
-                labels[node] = self.leaf_predictions[node].label
-        return labels.base
+    def by_leaf(self):
+        """By node: the class and confidence of a whole case that ends there; zeros at a test."""
+        return self.leaf_predictions.base.view([("label", "i4"), ("confidence", "f4")])
 
     def locate(self, const uint32_t[::1] rows, int32_t[::1] at):
         """Fill in the last node that each row reaches whole."""

@@ -19,16 +19,16 @@ from c45py.report.value_sets import values_text
 
 
 def small_tree_columns(tree: SmallTree, schema: Schema) -> Record:
-    (labels, table), words = tree.outcomes(), [""] * len(tree.tests)
+    outcomes, words = tree.outcomes(), [""] * len(tree.tests)
     nodes = np.zeros(len(words), NODE)
-    nodes["label"], nodes["first_child"], nodes["parent"] = labels, tree.first_children, -1
+    nodes["label"], nodes["first_child"], nodes["parent"] = outcomes.labels, tree.first_children, -1
     is_test = nodes["first_child"] > 0
     nodes["kind"][is_test], nodes["n_children"][is_test] = NodeKind.GROUPS, 2
     for node, parent, values in tree.branches(schema):
         nodes["parent"][node], words[node] = parent, values_text(values, schema)
     shape = Tree(nodes, tree.counts.astype(np.float32), np.empty(0), large_counts=tree.counts)
-    outcomes = outcome_columns(labels, table[np.arange(len(labels)), labels])
-    return shape_columns(shape, words, ~is_test) | outcomes | {"keepsCasesWhole": True}
+    columns = shape_columns(shape, words, ~is_test) | outcome_columns(outcomes)
+    return columns | {"keepsCasesWhole": True}
 
 
 def scorecard_columns(card: Scorecard, schema: Schema) -> Record:

@@ -10,7 +10,7 @@ from typing import Protocol
 
 import numpy as np
 
-from c45py.arrays import Array, Doubles, Labels, Mask
+from c45py.arrays import Array, Mask
 from c45py.data.schema import NOT_APPLICABLE, Kind, Schema
 from c45py.data.values import spell_value
 from c45py.models.bayes import NaiveBayes, Normal
@@ -19,6 +19,7 @@ from c45py.models.counts import tenths
 from c45py.models.files.bayes_record import value_names
 from c45py.models.fuzzy import FuzzyTree
 from c45py.models.leaf_outcomes import fuzzy_outcomes, tree_outcomes
+from c45py.models.probabilities import LeafOutcomes
 from c45py.models.ruleset import Ruleset
 from c45py.models.tree import Tree
 from c45py.report.classifier_records import rounded
@@ -37,7 +38,7 @@ class Conjunction[Test](Protocol):
 
 def tree_columns(tree: Tree, schema: Schema) -> Record:
     shape = shape_columns(tree, _branch_words(tree, schema), tree.occupied_leaves)
-    return shape | outcome_columns(*tree_outcomes(tree))
+    return shape | outcome_columns(tree_outcomes(tree))
 
 
 def numbered_conditions[Test](rules: Iterable[Conjunction[Test]]) -> dict[Test, int]:
@@ -45,10 +46,10 @@ def numbered_conditions[Test](rules: Iterable[Conjunction[Test]]) -> dict[Test, 
     return {condition: number for number, condition in enumerate(distinct)}
 
 
-def outcome_columns(labels: Labels, probabilities: Doubles) -> Record:
-    """What `predict` says at each node, to as many digits."""
-    written = np.array([probability_text(each) for each in probabilities.tolist()], np.float32)
-    return {"predictions": packed(labels), "probabilities": packed(written)}
+def outcome_columns(outcomes: LeafOutcomes) -> Record:
+    """What `predict` says at each leaf, to as many digits."""
+    written = np.array(list(map(probability_text, outcomes.confidences.tolist())), np.float32)
+    return {"predictions": packed(outcomes.labels), "probabilities": packed(written)}
 
 
 def packed_tenths(weights: Array) -> Record:
@@ -129,7 +130,7 @@ def fuzzy_columns(tree: FuzzyTree, schema: Schema) -> Record:
     if not tree.as_rules:
         crisp = Tree(nodes, tree.masses.astype(np.float32), routes=np.empty(0))
         shape = shape_columns(crisp, words, occupied) | {"weights": packed_tenths(masses)}
-        return shape | outcome_columns(*fuzzy_outcomes(tree))
+        return shape | outcome_columns(fuzzy_outcomes(tree))
     labels = nodes["label"][leaves]
     return {
         "kind": "rules",
