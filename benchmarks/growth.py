@@ -13,6 +13,7 @@ import shlex
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from pathlib import Path
@@ -47,15 +48,17 @@ COMMANDS = {
     """,
     "census 2000": """
         train --max-leaves 8; train --max-rules 8; train --learner forest; train --learner fuzzy-id3
+        train --max-leaves 8 --html PAGE
         predict --reasons 3 with --max-leaves 8; predict --reasons 3 with --max-rules 8
         predict with --learner forest; predict with --learner fuzzy-id3
-        export --to sql with --learner forest; export --to python with --learner forest
+        export --to python with --learner forest
         compare --runs 2 --try '' --try -r
         compare --runs 2 --learner naive-bayes --select cfs
         rank --method relief
     """,
     "census 200": """
         train --learner fuzzy-rough-id3; select --method fuzzy-rough
+        export --to sql with --learner forest
         select --method wrapper --learner naive-bayes; select --method mrmr; compare --runs 2 --all
     """,
     "classes 10000": "train; train --json; train --html PAGE; predict; evaluate",
@@ -109,6 +112,7 @@ def _command_costs(job: str, stem: Path, scratch: Path) -> Costs:
 
 
 def _calls(job: str, stem: Path) -> Costs:
+    warnings.simplefilter("ignore", UserWarning)  # of the workload's noisy columns
     name, *settings = job.split()
     parameters = {key: ast.literal_eval(text) for key, text in (s.split("=") for s in settings)}
     estimator, (X, y) = getattr(c45py, name)(**parameters), c45py.read_stem(stem)

@@ -7,7 +7,7 @@ import numpy as np
 
 from c45py._kernels.parse.column_codes import Encoder
 from c45py._kernels.parse.parsed_block import block_of
-from c45py.arrays import Array, Doubles, Mask, Rows
+from c45py.arrays import Array, Doubles, Rows
 from c45py.data.schema import (
     FIRST_VALUE,
     LARGEST_NUMBER,
@@ -46,25 +46,20 @@ def encode(encoder: Encoder, columns: list[tuple[int, int]]) -> list[Column]:
     return list(map(Column._make, encoder.encode(np.array(columns, np.int64))))
 
 
-def column_of(attribute: Attribute, values: Array, not_applicable: Mask | None = None) -> Column:
+def column_of(attribute: Attribute, values: Array) -> Column:
     """From codes if the attribute is discrete. Otherwise from numbers, in which NaN is unknown."""
-    values = np.ascontiguousarray(values, float)
-    is_beyond = np.abs(values) > LARGEST_NUMBER
-    if not_applicable is not None:
-        values = np.where(not_applicable, NOT_APPLICABLE_NUMBER, values)
-        is_beyond &= ~not_applicable
-    if is_beyond.any():
+    if (is_beyond := np.abs(values) > LARGEST_NUMBER).any():
         raise InputError(
             f"attribute {quoted(attribute.name)}: {values[is_beyond][0]} is beyond the limit of"
             " 3.4e38; give a finite number, or leave it unknown"
         )
-    encoder = Encoder([block_of(values, attribute.is_numeric)])
-    return encode(encoder, [(0, NUMERIC if attribute.is_numeric else len(attribute.values))])[0]
+    return column_of_meanings(attribute, values)
 
 
 def column_of_meanings(attribute: Attribute, meanings: Array) -> Column:
     """The inverse of `Column.meanings`, and only for c45py's own figures, in which N/A is -inf."""
-    return column_of(attribute, meanings, meanings == NOT_APPLICABLE_NUMBER)
+    encoder = Encoder([block_of(np.ascontiguousarray(meanings, float), attribute.is_numeric)])
+    return encode(encoder, [(0, NUMERIC if attribute.is_numeric else len(attribute.values))])[0]
 
 
 def column_of_one(attribute: Attribute, meaning: float) -> Column:

@@ -1,5 +1,7 @@
 """How a small model's quality on held-out cases changes with the size that it is allowed."""
 
+__lazy_modules__ = ["c45py.learn.scorecard", "c45py.learn.small_tree"]
+
 import math
 from collections.abc import Sequence
 from statistics import fmean
@@ -25,6 +27,8 @@ FOLDS = 5
 STAGE = "Trying other sizes"
 NEAREST = 1.25  # the ratio to the chosen size within which another would say nothing new
 
+type _Learner = type[SmallTreeLearner | ScorecardLearner]
+
 
 class Rung(NamedTuple):
     limit: int  # the size asked for
@@ -41,7 +45,7 @@ class SizeLadder(NamedTuple):
 
 
 class _Family(NamedTuple):
-    learner: type[SmallTreeLearner | ScorecardLearner]
+    learner: _Learner
     seed: int
     chosen: int
     limits: list[int]
@@ -69,7 +73,7 @@ def limits_around(chosen: int, most: int) -> list[int]:
 
 
 def _family(parameters: LearnerParameters) -> _Family | None:
-    learner: type[SmallTreeLearner | ScorecardLearner]
+    learner: _Learner
     match parameters:
         case SmallTreeParameters(seed=seed, max_leaves=chosen):
             learner, allowed = SmallTreeLearner, parameters.allowed("max_leaves")

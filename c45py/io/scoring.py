@@ -32,6 +32,8 @@ from c45py.workers import Workers
 
 OPENING_BYTES = 1 << 20
 BLOCK_BYTES = 6 << 20
+# Each column of each block takes some time in Python, so many columns get larger blocks.
+COLUMNS_PER_BLOCK, MOST_ENLARGEMENT = 500, 4
 
 
 class Request(NamedTuple):
@@ -86,7 +88,8 @@ class Scoring:
             if table:
                 yield from table_parsers(table, *how)
             else:
-                yield from case_parsers(source.chunks(BLOCK_BYTES), *how)
+                enlargement = min(1 + len(self.needed) // COLUMNS_PER_BLOCK, MOST_ENLARGEMENT)
+                yield from case_parsers(source.chunks(enlargement * BLOCK_BYTES), *how)
 
     def batch(self, parser: Parser, workers: Workers) -> Batch:
         columns, count, names, numbers, unseen, kept = parser(workers)

@@ -20,6 +20,7 @@ from c45py.io.notation import CURRENCY_SIGNS, settle_dates, settle_numbers
 from c45py.io.text import Place, Text
 
 SEPARATORS = ",;\t"
+ENOUGH_VALUES = 100  # of a line, to show how it is laid out
 SAMPLE_LINES = 200
 SAMPLE_BYTES = 1 << 17
 MOST_TITLE_LINES = 50
@@ -84,15 +85,14 @@ def detect_dialect(
 
 
 def is_plain(text: Text, fields: list[Field]) -> bool:
-    """Whether it starts as C5.0's files do. A hundred good values rule out a header."""
+    """Whether it starts as C5.0's files do. Good values rule out a header."""
     if not (first := _sample(text, ",", len(fields), 1)):
         return False
     opening, tokens = text.content[:SAMPLE_BYTES], first[0].tokens
     return (
-        len(tokens) == len(fields)
-        and not any(mark.encode()[0] in opening for mark in ('"', *CURRENCY_SIGNS))
+        not any(mark.encode()[0] in opening for mark in ('"', *CURRENCY_SIGNS))
         and not any(field.attribute.kind in (Kind.DATE, Kind.TIMESTAMP) for field in fields)
-        and _is_case(tokens[-100:], fields[-100:])
+        and _ends_as_case(tokens, fields)
     )
 
 
@@ -111,9 +111,9 @@ def detect_for_scoring(
             f" columns needed ({quoted(', '.join(needed))})"
         )
     # Split at another mark, the whole case `1.5,0` would pass for a number without its class.
-    has_class = 2 * sum(_is_case(line.tokens, fields) for line in best) > len(best)
+    has_class = 2 * sum(_ends_as_case(line.tokens, fields) for line in best) > len(best)
     for lines in [] if has_class else samples:
-        fitting = sum(_is_case(line.tokens, classless) for line in lines)
+        fitting = sum(_ends_as_case(line.tokens, classless) for line in lines)
         if 2 * fitting > len(lines) and all(len(line.tokens) < len(fields) for line in lines):
             fields = classless
             break
@@ -200,6 +200,12 @@ def _is_numeral(word: str) -> bool:
 
 def _is_case(tokens: list[str], fields: list[Field]) -> bool:
     return len(tokens) == len(fields) and all(_valid(tokens, fields))
+
+
+def _ends_as_case(tokens: list[str], fields: list[Field]) -> bool:
+    """Checking every value of a few wide lines would take longer than parsing the file."""
+    last = slice(-ENOUGH_VALUES, None)
+    return len(tokens) == len(fields) and _is_case(tokens[last], fields[last])
 
 
 def _resembles_case(tokens: list[str], fields: list[Field]) -> bool:

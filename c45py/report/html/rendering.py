@@ -22,6 +22,7 @@ def render(template: str, scripts: Sequence[str] = (), **values: object) -> byte
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # each template runs once, and compiling is most of its time
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.filters |= {"percent": percent, "whole_percent": whole_percent, "figure": figure}
