@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from c45py._kernels.binned.binning import fill_bins
 from c45py.arrays import Array, Doubles, Mask
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE
@@ -14,8 +15,6 @@ from c45py.workers import Workers
 
 MOST_BINS = 256
 MOST_VALUE_BINS = MOST_BINS - FIRST_VALUE
-FEW_CASES = 5000  # their columns take more time in Python than threads could share
-_EVERY_BIN, _SPECIAL_ENDS = np.arange(MOST_BINS, dtype=np.uint8), np.arange(-FIRST_VALUE, 1)
 
 
 class Bins(NamedTuple):
@@ -32,18 +31,6 @@ class Bins(NamedTuple):
             return FIRST_VALUE + len(self.edges) + 1
         assert self.by_code is not None
         return max(FIRST_VALUE, int(self.by_code.max())) + 1
-
-    def of(self, view: View) -> Array:
-        """Each case's bin."""
-        table, values = self.by_code, view.dataset.columns[self.attribute].values
-        if self.edges is not None:
-            assert values is not None
-            ends = np.empty(self.size + 1, np.intp)  # of each bin's run of codes
-            ends[: FIRST_VALUE + 1], ends[-1] = _SPECIAL_ENDS, len(values)
-            ends[FIRST_VALUE + 1 : -1] = values.searchsorted(self.edges, "right")
-            table = _EVERY_BIN[: self.size].repeat(ends[1:] - ends[:-1])
-        assert table is not None
-        return table.take(view.codes(self.attribute))
 
     def values_in(self, chosen: Mask) -> ValueSet:
         """The chosen bins of a number's values must be the lowest, or the highest."""
@@ -71,11 +58,10 @@ def bins_in(bin_set: Array) -> Mask:
 def binned(columns: Sequence[Bins], view: View, workers: Workers) -> Array:
     """By column and case."""
     table = np.empty((len(columns), len(view.rows)), np.uint8)
-    view = view._replace(rows=view.rows.astype(np.intp))  # or each column would convert them
+    native, threads = view.dataset.native, workers.for_cells(table.size)
 
-    def fill(place: int) -> None:
-        table[place] = columns[place].of(view)
+    def fill(span: tuple[int, int]) -> None:
+        fill_bins(native, columns[slice(*span)], view.rows, table[slice(*span)])
 
-    threads = workers.for_cells(table.size) if len(view.rows) > FEW_CASES else workers.alone()
-    threads.map(fill, range(len(columns)))
+    threads.map(fill, threads.split(len(columns), 4))
     return table
