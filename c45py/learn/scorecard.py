@@ -70,8 +70,7 @@ class ScorecardLearner(SmallModelLearner):
         without = card.totals(cases) - np.outer(rule.covers(cases), rule.points)
         truth = np.arange(len(without)), cases.labels
         passing, failing = (shares_of(totals)[truth] for totals in (without + rule.points, without))
-        gains: Doubles = self.weights[cases.rows] * np.log((passing + 1e-6) / (failing + 1e-6))
-        return gains
+        return self.gains(cases, passing, failing)
 
 
 def _is_supported(cases: View, condition: ValueSet) -> bool:

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from c45py.arrays import Doubles
 from c45py.data.dataset import View
 from c45py.data.duplicates import in_content_order
 from c45py.learn.distilling import examples_for
@@ -31,6 +32,11 @@ class SmallModelLearner:
         self.weighted = self.examples._replace(targets=self.examples.targets * self.class_factors)
         self.weights = np.zeros(len(view.dataset), np.float32)  # by row of the dataset
         self.weights[view.rows] = initial_weights(view, Costs())
+
+    def gains(self, cases: View, passing: Doubles, failing: Doubles) -> Doubles:
+        """Of log-likelihood by passing a test, from the true classes' probabilities either way."""
+        gains: Doubles = self.weights[cases.rows] * np.log((passing + 1e-6) / (failing + 1e-6))
+        return gains
 
     def chance_gain(self) -> float:
         """About the largest chi-squared that the search would find in noise."""

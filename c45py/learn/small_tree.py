@@ -88,8 +88,7 @@ class SmallTreeLearner(SmallModelLearner):
         left, right = (
             tree.estimates[tree.locate(cases, n), cases.labels] for n in (child, child + 1)
         )
-        gains: Doubles = self.weights[cases.rows] * np.log((left + 1e-6) / (right + 1e-6))
-        return gains
+        return self.gains(cases, left, right)
 
 
 def _is_supported(tree: SmallTree, node: int, cases: View, test: ValueSet) -> bool:

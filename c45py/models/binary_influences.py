@@ -9,7 +9,7 @@ from c45py.arrays import Array, Doubles, Labels
 from c45py.data.dataset import View
 from c45py.models.binning import attributes_of, binned
 from c45py.models.forest import Forest, TreeEnsemble
-from c45py.models.influences import Influence, Influences, slopes
+from c45py.models.influences import Influence, Influences, mean_slopes, slopes
 from c45py.models.scorecard import LOG_ODDS_PER_POINT, Scorecard
 from c45py.models.small_tree import SmallTree
 from c45py.models.value_sets import ValueSet
@@ -77,8 +77,7 @@ def _changes(
     if ensemble.biases is not None:  # from log-odds, by the mean slope on the way to the outcome
         totals = ensemble.trees.totals(bins, n_classes, workers.stop)
         after = ensemble.shares(totals)[:, label].clip(1e-9, 1 - 1e-9)
-        rise = changes.sum(axis=1).clip(-30, 30)
-        before = after / (after + (1 - after) * np.exp(rise))
-        rates = np.divide(after - before, rise, out=after * (1 - after), where=abs(rise) > 1e-6)
-        changes *= rates[:, None]
+        gain = changes.sum(axis=1).clip(-30, 30)
+        before = after / (after + (1 - after) * np.exp(gain))
+        changes *= mean_slopes(before, after, gain)[:, None]
     return changes

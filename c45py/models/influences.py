@@ -142,11 +142,17 @@ def slopes(base_scores: Doubles, scores: Doubles, targets: Labels) -> Doubles:
     rivals[cases, targets] = np.finfo(float).min
     directions = -from_logs(rivals)
     directions[cases, targets] = 1
-    gain, rise = (directions * changes).sum(axis=1), after - before
+    scales = mean_slopes(before, after, (directions * changes).sum(axis=1))
+    found: Doubles = directions * scales[:, None]
+    return found
+
+
+def mean_slopes(before: Doubles, after: Doubles, gain: Doubles) -> Doubles:
+    """The rise in a probability for each unit of the `gain` in its log-odds."""
+    rise = after - before
     # If the two disagree, both are near 0, and the derivative serves.
     is_agreed = (gain * rise > 0) & (np.abs(gain) > 1e-9)
-    scales = np.divide(rise, gain, out=before * (1 - before), where=is_agreed)
-    found: Doubles = directions * scales[:, None]
+    found: Doubles = np.divide(rise, gain, out=before * (1 - before), where=is_agreed)
     return found
 
 
