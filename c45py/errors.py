@@ -3,7 +3,7 @@
 __lazy_modules__ = ["difflib"]
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 MOST_SHOWN = 10
 MOST_COMPARED = 1000  # in search of what a word was meant to be
@@ -20,6 +20,10 @@ class InputError(Exception):
 def quoted(text: str) -> str:
     """Users' text for a message: short, and with control characters spelled out."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def first_few(texts: Sequence[str], most: int = 6, spell: Callable[[str], str] = quoted) -> str:
+    return ", ".join(map(spell, texts[:most])) + ", ..." * (len(texts) > most)
 
 
 def counted(number: int, noun: str) -> str:

@@ -13,7 +13,7 @@ from c45py.cli.option_tools import is_given
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.saved_model import load_chosen, model_options
 from c45py.data.readings import TableSettings
-from c45py.errors import MOST_SHOWN, did_you_mean, quoted
+from c45py.errors import MOST_SHOWN, did_you_mean, first_few, quoted
 lazy from c45py.cli.interactive import Dialogue
 lazy from c45py.data.schema import Schema
 lazy from c45py.evaluate.drift import CLASSES
@@ -113,7 +113,6 @@ def _allowed_drift(schema: Schema, names: tuple[str, ...]) -> Sequence[str]:
 
 def _place(option: str, name: str, choices: Sequence[str], noun: str) -> int:
     if name not in choices:
-        shown = ", ".join(map(quoted, choices[:MOST_SHOWN])) + ", ..." * (len(choices) > MOST_SHOWN)
-        hint = did_you_mean(name, choices) or f"; it has {shown}"
+        hint = did_you_mean(name, choices) or f"; it has {first_few(choices, MOST_SHOWN)}"
         raise click.UsageError(f"{option}: the model has no {noun} {quoted(name)}{hint}.")
     return choices.index(name)

@@ -7,7 +7,7 @@ import numpy as np
 
 from c45py.arrays import Array, Doubles, Singles
 from c45py.data.dataset import View
-from c45py.errors import InputError, did_you_mean, quoted
+from c45py.errors import InputError, did_you_mean, first_few, quoted
 from c45py.evaluate.alike_cases import kinds_of
 from c45py.evaluate.answers import Answers
 from c45py.evaluate.class_measures import ClassMeasures
@@ -33,10 +33,9 @@ class Measured(NamedTuple):
 
 def class_named(name: str | None, classes: Sequence[str]) -> int | None:
     if name is not None and name not in classes:
-        shown = ", ".join(map(quoted, classes[:6])) + ", ..." * (len(classes) > 6)
         raise InputError(
             f"there is no class {quoted(name)} to be the positive one"
-            f"{did_you_mean(name, classes)}; the classes are {shown}"
+            f"{did_you_mean(name, classes)}; the classes are {first_few(classes)}"
         )
     return None if name is None else classes.index(name)
 

@@ -18,7 +18,7 @@ from c45py.data.schema import (
     Kind,
     Schema,
 )
-from c45py.errors import did_you_mean, nearest, quoted
+from c45py.errors import did_you_mean, first_few, nearest, quoted
 
 NOTATIONS = {
     Kind.CONTINUOUS: Notation.NUMBER,
@@ -189,8 +189,7 @@ class Field:
             return f"{fault}; did you mean {quoted(match)}?"
         if form_of(word)[0] & NUMBER and (len(values) == 1 or "continuous" in values):
             return f"{fault}; if it is numeric, declare it as just `continuous.`"
-        shown = ", ".join(map(quoted, values[:6])) + ", ..." * (len(values) > 6)
-        return f"{fault} ({shown}); correct it, or add it to the .names file"
+        return f"{fault} ({first_few(values)}); correct it, or add it to the .names file"
 
     def _date_fault(self, token: str) -> str:
         kind, order = self.attribute.kind, self.reading.dates

@@ -12,11 +12,9 @@ from c45py.data.schema import FIRST_VALUE, Kind, Schema
 from c45py.errors import InputError, counted, quoted
 from c45py.io import scoring
 from c45py.io.application import NO_GROUP, group_attribute
-from c45py.io.batches import Parser
 from c45py.io.fields import Field
 from c45py.workers import Workers
 
-MOST_BLOCKS_AT_ONCE = 3
 NO_LABEL = frozenset(("", "?", "N/A"))
 
 
@@ -60,13 +58,11 @@ class LabelledCases(scoring.Scoring):
     ) -> Iterator[Result]:
         """In order, over the cases whose class is given, in each batch that has any."""
 
-        def run(parser: Parser, threads: Workers) -> tuple[scoring.Batch, View, list[Result]]:
-            batch = self.batch(parser, threads)
+        def run(batch: scoring.Batch, threads: Workers) -> tuple[scoring.Batch, View, list[Result]]:
             view = batch.dataset.view().take(batch.given >= 0)
             return batch, view, [function(batch, view, threads)] if len(view.rows) else []
 
-        ahead = min(workers.count, MOST_BLOCKS_AT_ONCE)
-        for batch, view, results in workers.stream(run, self.parsers(self.path), ahead):
+        for batch, view, results in self.stream(run, self.path, workers):
             self.n_cases += len(view.rows)
             self.n_classless += len(batch.given) - len(view.rows)
             self._unseen += batch.unseen

@@ -30,6 +30,7 @@ from c45py.io.tables.opening import table_to_score
 from c45py.io.tables.streaming import table_parsers
 from c45py.workers import Workers
 
+MOST_BLOCKS_AT_ONCE = 3
 OPENING_BYTES = 1 << 20
 BLOCK_BYTES = 6 << 20
 # Each column of each block takes some time in Python, so many columns get larger blocks.
@@ -67,6 +68,16 @@ class Scoring:
             field.names_cases = [field] == labels[-1:]
             if request.dates and field.attribute.kind in (Kind.DATE, Kind.TIMESTAMP):
                 field.reading = field.reading._replace(dates=request.dates)
+
+    def stream[Result](
+        self, function: Callable[[Batch, Workers], Result], path: str, workers: Workers
+    ) -> Iterator[Result]:
+        """Over at least one batch, and in order, though a few are worked on at once."""
+
+        def run(parser: Parser, threads: Workers) -> Result:
+            return function(self.batch(parser, threads), threads)
+
+        return workers.stream(run, self.parsers(path), min(workers.count, MOST_BLOCKS_AT_ONCE))
 
     def parsers(self, path: str) -> Iterator[Parser]:
         """At least one. They may run on any thread."""

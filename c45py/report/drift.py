@@ -3,7 +3,7 @@
 import math
 
 from c45py.data.schema import Schema
-from c45py.errors import quoted
+from c45py.errors import first_few, quoted
 from c45py.evaluate.drift import Change, Departure, Fault, root_causes
 from c45py.report.conditions import value_record
 from c45py.report.plain_tables import UNDEFINED, Table
@@ -19,7 +19,7 @@ def drift_warnings(departures: list[Departure], schema: Schema) -> list[str]:
     gross = root_causes(departures, schema)
     messages = [_warning(each, gross) for each in gross[:MOST_WARNINGS]]
     if others := [quoted(each.name) for each in gross[MOST_WARNINGS:]]:
-        shown = ", ".join(others[:MOST_WARNINGS]) + ", ..." * (len(others) > MOST_WARNINGS)
+        shown = first_few(others, MOST_WARNINGS, str)
         messages.append(f"also unlike the training cases: {shown}")
     return messages
 

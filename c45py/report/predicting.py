@@ -22,7 +22,6 @@ from c45py.data.dataset import View
 from c45py.errors import InputError, counted, quoted
 from c45py.evaluate.drift import Drift
 from c45py.io import scoring
-from c45py.io.batches import Parser
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
 from c45py.models.node_tables import with_node_tables
@@ -36,7 +35,6 @@ from c45py.report.reasons import Reasons
 from c45py.report.scored import MILLION, Scored, in_millionths, values_of
 from c45py.workers import Workers
 
-MOST_BLOCKS_AT_ONCE = 3
 # Rows are written a few at a time, since one can take kilobytes.
 MOST_ROWS_WRITTEN, MOST_CELLS_WRITTEN = 1 << 16, 1 << 19
 MOST_CHARACTERS_WRITTEN = 1 << 22  # of explanations
@@ -101,10 +99,7 @@ class Prediction:
     def _in_order(self, path: str, workers: Workers) -> Iterator[Scored]:
         """At least one part. What the file as a whole shows is said before this ends."""
         n_scored, unseen = 0, Counter[str]()
-        ahead = min(workers.count, MOST_BLOCKS_AT_ONCE)
-        for parts, missed, is_numbered in workers.stream(
-            self._score, self.reading.parsers(path), ahead
-        ):
+        for parts, missed, is_numbered in self.reading.stream(self._score, path, workers):
             unseen += missed
             for part in parts:
                 yield part if is_numbered else part._replace(numbers=part.numbers + n_scored)
@@ -123,9 +118,10 @@ class Prediction:
             for message in messages:
                 self.warn(message)
 
-    def _score(self, parser: Parser, workers: Workers) -> tuple[list[Scored], Counter[str], bool]:
+    def _score(
+        self, batch: scoring.Batch, workers: Workers
+    ) -> tuple[list[Scored], Counter[str], bool]:
         """A block, in parts whose probabilities fit in memory; and whether it numbers its rows."""
-        batch = self.reading.batch(parser, workers)
         view, count = batch.dataset.view(), len(batch.dataset)
         numbers = np.arange(1, count + 1) if batch.numbers is None else batch.numbers
         explained = self.tested if self.explain or self.reasons else []

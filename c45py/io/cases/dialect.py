@@ -13,7 +13,7 @@ from typing import NamedTuple
 from c45py._kernels.parse.numerals import form_of
 from c45py._kernels.parse.tokens import Scanner
 from c45py.data.schema import Attribute, Kind
-from c45py.errors import InputError, counted, quoted
+from c45py.errors import InputError, counted, first_few, quoted
 from c45py.io.fields import Field, folded, unquoted
 from c45py.io.headers import check_header, named_fields
 from c45py.io.notation import CURRENCY_SIGNS, settle_dates, settle_numbers
@@ -128,7 +128,7 @@ def _refuse_class_first(text: Text, lines: list[_Line], fields: list[Field]) -> 
     n_first = sum(unquoted(line.tokens[0]) in classes for line in full)
     n_cases = sum(_is_case(line.tokens, fields) for line in full)
     if last.is_class and n_first > 0.9 * len(full) and 2 * n_cases < len(full):
-        shown = ", ".join(classes[:3]) + ", ..." * (len(classes) > 3)
+        shown = first_few(classes, 3, str)
         listed = [f.attribute.name for f in fields if f.attribute.values[:1] == ("continuous",)]
         raise InputError(
             f"{text.place(full[0].start)}: the class is in the first column, but the .names file"
