@@ -285,3 +285,15 @@ def test_cross_validation_with_a_selector(c45py, samples, options):
 )
 def test_options_that_would_mean_nothing_are_refused(c45py, samples, options):
     assert c45py("-f golf", options).status == 2
+
+
+def test_a_scorecard_gives_no_rule_twice(c45py):
+    rng = np.random.default_rng(0)
+    cases = zip(rng.normal(size=300), rng.choice(list("xyzw"), 300), strict=True)
+    write(
+        names="no, yes.\na: continuous.\nb: x, y, z, w.\n",
+        data="".join(f"{a},{b},{'yes' if a > 0 or b == 'x' else 'no'}\n" for a, b in cases),
+    )
+    assert c45py("-f t --max-rules 6 --model m").status == 0
+    rules = load_model("m", None, print).classifier.rules
+    assert len({frozenset(rule.conditions) for rule in rules}) == len(rules)

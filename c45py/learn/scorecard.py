@@ -1,5 +1,6 @@
 """Builds a scorecard: the search's rules, with short thresholds and whole points."""
 
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -51,7 +52,7 @@ class ScorecardLearner(SmallModelLearner):
                 own[place] = rounded(
                     own[place], real.columns[column], cases, gains_of, partial(_is_supported, cases)
                 )
-        finished = [self._counted(rule) for rule in rules if rule.points.any()]
+        finished = _without_repeats(self._counted(rule) for rule in rules if rule.points.any())
         finished.sort(key=lambda rule: -_influence(rule, by_class))
         spread = real.n_classes * LEAST_PROBABILITY  # too little to show beside the points
         return Scorecard(opening, finished, Calibration(spread=spread, costs=view.costs))
@@ -71,6 +72,15 @@ class ScorecardLearner(SmallModelLearner):
         truth = np.arange(len(without)), cases.labels
         passing, failing = (shares_of(totals)[truth] for totals in (without + rule.points, without))
         return self.gains(cases, passing, failing)
+
+
+def _without_repeats(rules: Iterable[PointsRule]) -> list[PointsRule]:
+    """Rules that the search told apart can be one once they are rounded and counted."""
+    found: dict[frozenset[ValueSet], PointsRule] = {}
+    for rule in rules:
+        key = frozenset(rule.conditions)
+        found[key] = rule._replace(points=found[key].points + rule.points) if key in found else rule
+    return [rule for rule in found.values() if rule.points.any()]
 
 
 def _is_supported(cases: View, condition: ValueSet) -> bool:
