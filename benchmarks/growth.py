@@ -62,7 +62,7 @@ COMMANDS = {
         select --method wrapper --learner naive-bayes; select --method mrmr; compare --runs 2 --all
     """,
     "classes 10000": "train; train --json; train --html PAGE; predict; evaluate",
-    "blank 10000": "train; train -p; predict; predict with -p",
+    "blank 10000": "train; train -p; predict; predict with -p; predict --reasons 3",
 }
 ESTIMATORS = {
     "census 10000": """

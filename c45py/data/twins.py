@@ -3,7 +3,7 @@
 Each goes down every branch of every numeric test, so a tree does better to take them as one.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -24,22 +24,29 @@ class Twins(NamedTuple):
         return np.bincount(self.stand_ins).astype(np.uint32)
 
 
-def blank_twins(
-    view: View, attributes: Iterable[int], weights: Singles | None = None
-) -> Twins | None:
-    """They share these attributes' values, a class and a weight. None if there are few."""
-    columns = {number: view.dataset.columns[number] for number in attributes}
-    numeric = [number for number, column in columns.items() if column.values is not None]
+def blank_cases(view: View, attributes: Collection[int], fewest: int = 1) -> Array | None:
+    """The places of those whose numbers among these attributes are all unknown, unless too few."""
+    columns = view.dataset.columns
+    numeric = [number for number in attributes if columns[number].values is not None]
     if not numeric or not all(columns[number].has_unknown for number in numeric):
         return None
     blank = np.flatnonzero(view.codes(numeric[0]) == UNKNOWN)
     for number in numeric[1:]:
         blank = blank[view.take(blank).codes(number) == UNKNOWN]
-        if len(blank) < FEWEST_BLANK:
-            return None
+        if len(blank) < fewest:
+            break
+    return blank if len(blank) >= fewest else None
+
+
+def blank_twins(
+    view: View, attributes: Collection[int], weights: Singles | None = None
+) -> Twins | None:
+    """They share these attributes' values, a class and a weight. None if there are few."""
+    if (blank := blank_cases(view, attributes, FEWEST_BLANK)) is None:
+        return None
     cases = view.take(blank)
     kinds = _ranks(cases.labels if weights is None else _pairs(cases.labels, weights[blank]))
-    for number in sorted(columns.keys() - numeric):
+    for number in sorted(n for n in attributes if view.dataset.columns[n].values is None):
         if 2 * kinds.max(initial=0) > len(blank):
             return None
         kinds = _ranks(_pairs(kinds, cases.codes(number)))

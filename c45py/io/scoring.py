@@ -34,7 +34,7 @@ MOST_BLOCKS_AT_ONCE = 3
 OPENING_BYTES = 1 << 20
 BLOCK_BYTES = 6 << 20
 # Each column of each block takes some time in Python, so many columns get larger blocks.
-COLUMNS_PER_BLOCK, MOST_ENLARGEMENT = 500, 4
+COLUMNS_PER_BLOCK, MOST_ENLARGEMENT = 500, 3
 
 
 class Request(NamedTuple):

@@ -255,7 +255,8 @@ def _branches(
 
 def _by_attribute(attributes: Array, cases: Array, column: Callable[[int], Array]) -> Doubles:
     """Each case's figure from the column of its own attribute."""
-    used, places = np.unique(attributes, return_inverse=True)
+    is_used = np.bincount(attributes) > 0
+    used, places = np.flatnonzero(is_used), (is_used.cumsum() - 1)[attributes]
     table = np.array([column(number) for number in used.tolist()], float, ndmin=2)
     figures: Doubles = table[places, cases]
     return figures

@@ -8,6 +8,7 @@ import numpy as np
 from c45py.arrays import Array, Doubles, Labels
 from c45py.data.dataset import View
 from c45py.data.schema import NOT_APPLICABLE_NUMBER, UNKNOWN, Kind, Schema
+from c45py.data.twins import blank_cases
 from c45py.data.values import spell_value
 from c45py.models.classifier import Classifier
 from c45py.models.ensemble import members_of
@@ -15,7 +16,7 @@ from c45py.report.presenter import Presenter
 from c45py.workers import Workers
 
 DIGITS = 12  # of an amount; the rest are the noise of its sum
-MOST_REMEMBERED = 1 << 14
+MOST_REMEMBERED, MOST_CELLS_REMEMBERED = 1 << 14, 1 << 19
 
 
 class Reasons:
@@ -27,9 +28,30 @@ class Reasons:
         self._places = np.zeros(len(schema.attributes), np.intp)
         self._places[self.attributes] = range(len(self.attributes))
         self._words = lru_cache(MOST_REMEMBERED)(self._reason)
+        self._of_blank: dict[bytes, Doubles] = {}  # by target and codes
 
     def totals(self, view: View, targets: Labels, workers: Workers) -> Doubles:
-        """The amounts, the lows and the highs, each by case and tested attribute."""
+        """The amounts, the lows and the highs, each by case and tested attribute.
+
+        A case with no known number visits much of a tree, so its figures are kept for its twins.
+        """
+        if (blank := blank_cases(view, self.attributes)) is None:
+            return self._totals(view, targets, workers)
+        if len(self._of_blank) * len(self.attributes) > MOST_CELLS_REMEMBERED:
+            self._of_blank.clear()
+        codes = np.column_stack([targets[blank], *map(view.take(blank).codes, self.attributes)])
+        keys = [row.tobytes() for row in codes.astype(np.uint16)]
+        new = {key: at for key, at in zip(keys, blank, strict=True) if key not in self._of_blank}
+        is_needed = np.ones(len(targets), bool)
+        is_needed[blank], is_needed[list(new.values())] = False, True
+        table = np.empty((3, len(targets), len(self.attributes)))
+        if is_needed.any():
+            table[:, is_needed] = self._totals(view.take(is_needed), targets[is_needed], workers)
+        self._of_blank |= {key: table[:, at].copy() for key, at in new.items()}
+        table[:, blank] = np.stack([self._of_blank[key] for key in keys], axis=1)
+        return table
+
+    def _totals(self, view: View, targets: Labels, workers: Workers) -> Doubles:
         shape = len(targets), len(self.attributes)
         amounts, lows, highs = table = np.repeat([[0], [-np.inf], [np.inf]], math.prod(shape), 1)
         for influences in self._members:
