@@ -27,6 +27,7 @@ GROSS_DISTANCE = 0.25
 GROSS_CLASS_DISTANCE = 0.35  # wider, since a model treats its own training cases differently
 NEARLY_ALL = 0.99
 MOVING_KINDS = (Kind.DATE, Kind.TIME, Kind.TIMESTAMP)
+ENDS = [0, -1]  # the intervals outside the usual range
 CLASSES = "predicted"  # the name of the predicted classes' record
 
 
@@ -143,20 +144,25 @@ class _Tally:
     ) -> Departure:
         table = self._table()
         known, numbers = table[:, UNKNOWN + 1 :], table[:, REST + 1 :]
-        has_numbers = bool(self.histogram.cuts) and numbers.sum(axis=1).all()
-        parts = [part for part in [known, *[numbers] * int(has_numbers)] if part.sum(axis=1).all()]
-        blanks, ends = _split(table, [UNKNOWN]), _split(numbers, [0, -1]) if has_numbers else None
-        unknown, outside = _first_shares(blanks), None if ends is None else _first_shares(ends)
+        has_numbers = bool(self.histogram.cuts) and _has_both(numbers)
+        parts = [*[known] * _has_both(known), *[numbers] * has_numbers]
+        distances, unknown = list(map(_distance, parts)), _shares_in(table, [UNKNOWN])
+        outside = _shares_in(numbers, ENDS) if has_numbers else None
+        has_blanks_changed = (
+            abs(unknown.batch - unknown.training) > GROSS_SHARE or unknown.batch == 1
+        )
+        is_wider = outside and outside.batch - outside.training > GROSS_SHARE
+        far = [part for part, each in zip(parts, distances, strict=True) if each > gross_distance]
 
-        def is_sure(part: Array | None) -> bool:
-            return part is not None and _surprise(part) > least_surprise
+        def is_sure(part: Array) -> bool:
+            return _surprise(part) > least_surprise
 
         fault = None
-        if (_distance(blanks) > GROSS_SHARE or unknown.batch == 1) and is_sure(blanks):
+        if has_blanks_changed and is_sure(_split(table, [UNKNOWN])):
             fault = Fault.UNKNOWNS
-        elif outside and outside.batch - outside.training > GROSS_SHARE and is_sure(ends):
+        elif is_wider and is_sure(_split(numbers, ENDS)):
             fault = Fault.RANGE
-        elif any(_distance(part) > gross_distance and is_sure(part) for part in parts):
+        elif any(map(is_sure, far)):
             fault = Fault.DISTRIBUTION
         return Departure(
             attribute,
@@ -164,18 +170,18 @@ class _Tally:
             unknown,
             outside,
             self._median(numbers[0]) if has_numbers else None,
-            max(map(_distance, parts), default=None),
+            max(distances, default=None),
             self._most_changed(known) if parts and self.codes else None,
             fault,
         )
 
     def shifts_to_not_applicable(self) -> bool:
-        shares = _first_shares(_split(self._table(), [NOT_APPLICABLE]))
+        shares = _shares_in(self._table(), [NOT_APPLICABLE])
         return shares.batch - shares.training > 2 * GROSS_DISTANCE
 
     def commonest(self) -> Change[float]:
         """The shares of the category that was commonest in training."""
-        return _first_shares(_split(self._table(), [REST + 1] if self.codes else []))
+        return _shares_in(self._table(), [REST + 1] if self.codes else [])
 
     def _table(self) -> Array:
         return np.array([self.histogram.counts, self.counts], float)
@@ -200,8 +206,13 @@ def _shares(table: Array) -> Array:
     return shares
 
 
-def _first_shares(table: Array) -> Change[float]:
-    return Change(*_shares(table)[:, 0].tolist())
+def _has_both(table: Array) -> bool:
+    return all(map(any, table.tolist()))
+
+
+def _shares_in(table: Array, cells: list[int]) -> Change[float]:
+    """In plain Python, which is quicker for so few cells; there can be thousands of tables."""
+    return Change(*(sum(row[c] for c in cells) / max(sum(row), 1.0) for row in table.tolist()))
 
 
 def _split(table: Array, cells: list[int]) -> Array:
