@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import load, write
+from conftest import load, table, write
 
 from c45py.data import splits
 from c45py.io import application
@@ -135,3 +135,19 @@ def test_winnowing_is_not_misled_by_adjacent_copies(c45py):
     found = c45py("select -f t --method winnow --json").json["selected"]
     assert found == c45py("select -f t --method winnow --json --group x0").json["selected"]
     assert {"x0", "x1", "x2"} <= set(found)
+
+
+@pytest.mark.parametrize(
+    ("cells", "options"),
+    [
+        (["NA", "EU", "AS", "AF", "SA", "OC"], "--keep-value NA"),
+        ([f"{n}{end}" for n in range(20, 32) for end in (".5", ".50")], ""),
+    ],
+)
+def test_import_groups_cases_by_their_values_not_their_spellings(c45py, cells, options):
+    lines = (f"{cells[n % len(cells)]},{n * 7 % 100},{'ab'[n % 7 > 3]}\n" for n in range(480))
+    write(csv="site,x,y\n" + "".join(lines))
+    assert c45py("import t.csv --target y --group site --test 30", options).status == 0
+    application = load()
+    sides = [set(table(side)["site"]) for side in (application.data, application.test)]
+    assert not sides[0] & sides[1]

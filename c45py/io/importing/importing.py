@@ -127,8 +127,9 @@ class Importer:
                 later_rows(self.passes.blocks(), writer, self.passes.find(name), value) & is_case
             )
         elif request.test_percent:
+            groups = self._groups(is_case, writer)
             held_out[is_case] = stratified_holdout(
-                labels[is_case], request.test_percent, request.seed, self._groups(is_case)
+                labels[is_case], request.test_percent, request.seed, groups
             )
         else:
             return {".data": is_case}
@@ -137,13 +138,14 @@ class Importer:
             raise InputError(f"{self.table.name} gives no {side} cases; change where it is split")
         return {".data": is_case & ~held_out, ".test": held_out}
 
-    def _groups(self, is_case: Mask) -> Array | None:
+    def _groups(self, is_case: Mask, writer: CaseWriter) -> Array | None:
         name = self.request.group
         labels = [n for n, d in enumerate(self.decisions) if d.attribute.kind is Kind.LABEL]
         for number in (
             labels if name is None else [] if name == NO_GROUP else [self.passes.find(name)]
         ):
-            if (groups := groups_of(keys_of(self.passes.blocks(), number)[is_case])) is not None:
+            keys = keys_of(self.passes.blocks(), writer, number)
+            if (groups := groups_of(keys[is_case])) is not None:
                 self.group_name = self.names[number]
                 return groups
         return None
