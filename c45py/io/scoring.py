@@ -30,8 +30,11 @@ from c45py.io.tables.opening import table_to_score
 from c45py.io.tables.streaming import table_parsers
 from c45py.workers import Workers
 
+MOST_BLOCKS_AT_ONCE = 3
 OPENING_BYTES = 1 << 20
 BLOCK_BYTES = 6 << 20
+# Each column of each block takes some time in Python, so many columns get larger blocks.
+COLUMNS_PER_BLOCK, MOST_ENLARGEMENT = 500, 3
 
 
 class Request(NamedTuple):
@@ -66,6 +69,16 @@ class Scoring:
             if request.dates and field.attribute.kind in (Kind.DATE, Kind.TIMESTAMP):
                 field.reading = field.reading._replace(dates=request.dates)
 
+    def stream[Result](
+        self, function: Callable[[Batch, Workers], Result], path: str, workers: Workers
+    ) -> Iterator[Result]:
+        """Over at least one batch, and in order, though a few are worked on at once."""
+
+        def run(parser: Parser, threads: Workers) -> Result:
+            return function(self.batch(parser, threads), threads)
+
+        return workers.stream(run, self.parsers(path), min(workers.count, MOST_BLOCKS_AT_ONCE))
+
     def parsers(self, path: str) -> Iterator[Parser]:
         """At least one. They may run on any thread."""
         schema, fields, settings = self.schema, self.fields, self.request.settings
@@ -86,7 +99,8 @@ class Scoring:
             if table:
                 yield from table_parsers(table, *how)
             else:
-                yield from case_parsers(source.chunks(BLOCK_BYTES), *how)
+                enlargement = min(1 + len(self.needed) // COLUMNS_PER_BLOCK, MOST_ENLARGEMENT)
+                yield from case_parsers(source.chunks(enlargement * BLOCK_BYTES), *how)
 
     def batch(self, parser: Parser, workers: Workers) -> Batch:
         columns, count, names, numbers, unseen, kept = parser(workers)
