@@ -1,6 +1,7 @@
 """Times c45py beside C5.0, prints a Markdown table, and says which targets hold.
 
-Arguments pick the jobs that have all those words, or whose group does; `reading` is one too.
+Arguments pick the jobs that have all those words, or whose group does; `reading` and `growth` are
+groups too.
 """
 
 import random
@@ -10,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import geometric_mean, median
 
+import growth
 import races
 import reading
 from peer import HERE, run_c45py, run_process
@@ -142,6 +144,8 @@ def verdicts(results: dict[str, dict[str, Race]], scratch: Path) -> Iterator[Ver
     if set(sys.argv[1:]) <= {"reading"}:
         yield from reading.import_verdicts(scratch)
         yield from reading.format_verdicts(scratch)
+    if set(sys.argv[1:]) <= {"growth"}:
+        yield from growth.verdicts(scratch)
     small, bare = start_up(scratch)
     yield (
         small <= MOST_START_UP * bare,

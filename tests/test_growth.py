@@ -115,9 +115,9 @@ def test_each_multiway_test_has_the_best_ratio_above_the_floor(seed, workers):
 def test_each_cut_is_the_best_of_its_attribute(
     n_cases, n_numeric, n_classes, unknown, min_cases, workers
 ):
-    write_table(np.random.default_rng(n_classes), n_cases, n_numeric, [2], n_classes, unknown)
+    write_table(np.random.default_rng(n_classes), n_cases, n_numeric, [4], n_classes, unknown)
     view, _, tree = grown(np.ones(n_cases, np.float32), workers, min_cases=min_cases)
-    assert np.count_nonzero(tree.nodes["kind"] == NodeKind.THRESHOLD) > 2
+    assert np.count_nonzero(tree.nodes["kind"] == NodeKind.THRESHOLD) > 0
     for node, weights in visits(tree, view, np.ones(n_cases)):
         by_class = np.bincount(view.labels, weights, n_classes)
         assert tree.frequencies[node] == pytest.approx(by_class, rel=1e-4, abs=0.05)

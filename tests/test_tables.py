@@ -272,7 +272,11 @@ def test_arff_as_weka_reads_it(c45py):
     ("old", "new", "message"),
     [
         ("{None, null, 'a b'}", "{}", "line 5: attribute 'y' must be"),
-        ("MMM yy", "MMM", "line 4: attribute 'day': the date format 'dd MMM' has a day but no year"),
+        (
+            "MMM yy",
+            "MMM",
+            "line 4: attribute 'day': the date format 'dd MMM' has a day but no year",
+        ),
         ("null,{2}", "'50%'", "line 7: attribute 'y': '50%' is not one of"),
         ("2.7", "Infinity", "line 9: column \"it's\": 'Infinity' is beyond"),
         ("13 Jan", "33 Jan", "line 7: attribute 'day': '33 Jan 24' does not fit"),

@@ -25,6 +25,7 @@ lazy from c45py.workers import Progress, Workers
 def working(
     threads: int | None, show_progress: bool = True, scheduler: str | None = None
 ) -> Iterator[Workers]:
+    release_large_blocks_at_once()
     """A cluster is reached before any file is read, so that a wrong address is found at once."""
     count = threads or available_cpus()
     with (
@@ -54,7 +55,6 @@ def read_stem(
     with_intervals: bool = False,
 ) -> Application:
     """Only a run that `splits` its cases needs their groups, and only intervals the test cases'."""
-    release_large_blocks_at_once()
     lenient, use_costs = given["lenient"], not given["ignore_costs"]
     names = stem + ".names"
     before = _last_change(names)

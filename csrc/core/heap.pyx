@@ -6,7 +6,7 @@ from .intrinsics cimport limit_heap, trim_heap
 
 cdef enum:
     LARGE_BLOCK = 10 << 20
-    MOST_SPARE = 32 << 20
+    MOST_SPARE = 16 << 20
     WORTH_RELEASING = 16 << 20  # less is not worth mapping again
 
 

@@ -113,7 +113,7 @@ cdef bint would_swell(
     """Whether copies of the unknown cases, waiting for their turn, would take much memory."""
     cdef Py_ssize_t n_lists = problem.positions.count - parent.n_counted
     cdef Py_ssize_t n_copies = n_unknown * (heirs.count - 1)
-    return 8 * n_copies > parent.count and (
+    return 2 * n_copies > parent.count and (
         (parent.count + n_copies) * (sizeof(Case) + n_lists * sizeof(Entry)) > MOST_BYTES_COPIED
     )
 

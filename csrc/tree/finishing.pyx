@@ -7,8 +7,6 @@ cimport cython
 
 import numpy as np
 
-from libc.string cimport memset
-
 from ..core.flat_tree cimport LEAF, FlatNode
 from ..predict.trees cimport Workspace
 
@@ -91,9 +89,7 @@ cdef class Finisher:
         bind_nodes(self.untidy, self.count, &self.scores[0])
 
     cdef void tidy(self) noexcept nogil:
-        """Get ready to classify with a tidied copy."""
-        cdef size_t size = self.count * self.scores.shape[0] * sizeof(float)
-        memset(&self.tidier.frequencies[0, 0], 0, size)
+        """Get ready to classify with the tree tidied, which spoils it as it stood."""
         self.tidier.run()
         self.is_tidied = True
         bind_nodes(self.tidied, self.tidier.n_nodes, &self.scores[0])

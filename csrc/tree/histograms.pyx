@@ -32,7 +32,7 @@ from .problem cimport Case, Mass
 
 cdef enum:
     LOOK_AHEAD = 32
-    SHORTEST_RUN = 6
+    COST_OF_A_RUN = 100  # in counts of one value
     LONGEST_RUN = 255  # a byte can count them
     WIDTH = 16
 
@@ -166,7 +166,7 @@ cdef void fill_bins(
         run, limit = case, case + min(end - case, <Py_ssize_t>LONGEST_RUN)
         while case < limit and case.mass == run.mass and case.label == run.label:
             case += 1
-        if case - run >= SHORTEST_RUN:
+        if case - run > 4 and (case - run) * (compared - start - 4) > COST_OF_A_RUN:
             count_singly(positions, uncounted, run, end - 1, start, stop, bins, stride)
             count_run(
                 positions, run, case - run, end - 1, start, compared, bins + run.label * stride

@@ -14,7 +14,6 @@ cpdef enum Grouping:
 @cython.final
 cdef class Tidier:
     cdef const FlatNode[::1] old
-    cdef const float[:, ::1] old_frequencies
     cdef const int32_t[::1] old_routes
     cdef NativeDataset dataset
     cdef Grouping grouping

@@ -5,7 +5,7 @@ cimport cython
 
 import numpy as np
 
-from libc.string cimport memcpy
+from libc.string cimport memmove
 
 from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE, ORDERED, UNKNOWN
 from ..core.flat_tree cimport GROUPS, LEAF, MULTIWAY
@@ -20,10 +20,9 @@ cdef inline bint is_empty(float weight) noexcept nogil:
 cdef class Tidier:
     def __cinit__(self, tree, NativeDataset dataset, Grouping grouping):
         nodes = tree.nodes
-        self.old, self.old_frequencies, self.old_routes = nodes, tree.frequencies, tree.routes
+        self.old, self.frequencies, self.old_routes = nodes, tree.frequencies, tree.routes
         self.dataset, self.grouping = dataset, grouping
         self.nodes = np.zeros(len(nodes), nodes.dtype)
-        self.frequencies = np.zeros(tree.frequencies.shape, np.float32)
         self.routes = np.empty(len(tree.routes) + 2 * len(nodes), np.int32)
         self.new_branches = np.empty(len(nodes), np.int32)
         self.group_branches = np.empty(2 * dataset.n_classes, np.int32)
@@ -76,6 +75,7 @@ cdef class Tidier:
 
     cdef void copy_children(self, Py_ssize_t node, const FlatNode* test) noexcept nogil:
         cdef Py_ssize_t branch, source, child, label, first = self.n_nodes
+        cdef size_t size = self.frequencies.shape[1] * sizeof(float)
         self.nodes[node].first_child = first
         for branch in range(test.n_children):
             source, child = test.first_child + branch, first + self.new_branches[branch]
@@ -84,10 +84,11 @@ cdef class Tidier:
                 self.nodes[child] = self.old[source]
                 self.nodes[child].parent = node
                 self.n_nodes += 1
-            else:
-                self.nodes[child].weight += self.old[source].weight
+                memmove(&self.frequencies[child, 0], &self.frequencies[source, 0], size)
+                continue
+            self.nodes[child].weight += self.old[source].weight
             for label in range(self.frequencies.shape[1]):
-                self.frequencies[child, label] += self.old_frequencies[source, label]
+                self.frequencies[child, label] += self.frequencies[source, label]
 
     cdef void tidy_test(self, Py_ssize_t node) noexcept nogil:
         cdef FlatNode test = self.nodes[node]  # still pointing into the old arrays
@@ -119,10 +120,9 @@ cdef class Tidier:
         self.copy_children(node, &test)
 
     cdef void run(self) noexcept nogil:
-        """The new frequencies must be zero."""
-        cdef Py_ssize_t node = 0, size = self.frequencies.shape[1] * sizeof(float)
+        """The frequencies, which can be large, close up in place: no node moves to a later row."""
+        cdef Py_ssize_t node = 0
         self.nodes[0] = self.old[0]
-        memcpy(&self.frequencies[0, 0], &self.old_frequencies[0, 0], size)
         self.new_places[0], self.n_nodes, self.n_routes = 0, 1, 0
         while node < self.n_nodes:
             if self.nodes[node].kind != LEAF:
@@ -131,13 +131,16 @@ cdef class Tidier:
 
 
 def tidy(tree, NativeDataset dataset, Grouping grouping):
-    """New nodes, frequencies and routes, and the new place of each old node."""
+    """New nodes, frequencies and routes, and the new place of each old node. The old tree's
+    frequencies are overwritten."""
     cdef Tidier tidier = Tidier(tree, dataset, grouping)
     with nogil:
         tidier.run()
-    nodes, frequencies, routes = tidier.nodes.base, tidier.frequencies.base, tidier.routes.base
-    tidier.nodes, tidier.frequencies, tidier.routes = None, None, None
+    nodes, routes = tidier.nodes.base, tidier.routes.base
+    tidier.nodes, tidier.routes = None, None
     nodes.resize(tidier.n_nodes, refcheck=False)
-    frequencies.resize((tidier.n_nodes, dataset.n_classes), refcheck=False)
+    frequencies = tree.frequencies[:tidier.n_nodes]
+    if 4 * len(frequencies) < 3 * len(tree.frequencies):  # to let go of the rest
+        frequencies = frequencies.copy()
     routes.resize(tidier.n_routes, refcheck=False)
     return nodes, frequencies, routes, tidier.new_places.base

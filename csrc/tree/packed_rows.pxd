@@ -15,7 +15,7 @@ cdef enum:
 # instructions can work on a whole group. Unknown and N/A have bins there only if the group has any.
 cdef struct Positions:
     int count
-    int n_compared  # the groups that have at most MOST_COMPARED codes
+    int n_compared  # the groups that have at most MOST_COMPARED codes, if there are enough
     int n_grouped  # their step is LANES, and the others' one
     int n_always_counted
     int n_narrow  # these take one byte in `packed`, and the rest of the packed ones two

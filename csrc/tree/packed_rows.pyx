@@ -24,6 +24,7 @@ ctypedef fused PackedCode:
 cdef enum:
     TILE = 256  # rows transposed at a time, so that writes stay in the cache
     FEW_CODES = 128
+    FEWEST_COMPARED = 8  # attributes; fewer are counted faster one case at a time
     SLACK = 16  # bytes that a vector may read past the last row
 
 
@@ -130,6 +131,8 @@ cdef class PackedRows:
             n_bins += size * (n_codes - lowest)
             first = end
         positions.first_bins[positions.count] = n_bins
+        if positions.n_compared < FEWEST_COMPARED:
+            positions.n_compared = 0
 
     def pack(self, Py_ssize_t start, Py_ssize_t stop):
         cdef Py_ssize_t count, size = self.positions.row_size
