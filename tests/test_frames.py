@@ -217,3 +217,9 @@ def test_a_column_may_have_any_name(c45py, name):
     X.to_csv("cases.csv", index=False)
     scored = rows(c45py("predict --model model cases.csv"))
     assert [row["predicted"] for row in scored] == load("model").predict(X).tolist() == y
+
+
+@pytest.mark.parametrize("other", [" a", "a ", "a\t"])
+def test_classes_that_a_file_could_not_tell_apart_are_refused(other):
+    with pytest.raises(ValueError, match="spell them one way"):
+        C50Classifier().fit(np.arange(4.0)[:, None], ["a", other, "b", "b"])

@@ -77,10 +77,10 @@ def test_each_multiway_test_has_the_best_ratio_above_the_floor(seed, workers):
     n_classes, unknown = int(rng.choice([2, 3, 9])), float(rng.choice([0, 0.1]))
     arities = rng.choice([2, 3, 5, 7, 9, 40], size=rng.integers(3, 40)).tolist()
     write_table(rng, 6000, 0, arities, n_classes, unknown)
-    weights = rng.choice([0.5, 1, 3] if seed % 2 else [1], 6000).astype(np.float32)
-    view, policy, tree = grown(weights, workers, min_cases=12)
+    given = rng.choice([0.5, 1, 3] if seed % 2 else [1], 6000).astype(np.float32)
+    view, policy, tree = grown(given, workers, min_cases=12)
     n_tests = 0
-    for node, weights in visits(tree, view, weights):
+    for node, weights in visits(tree, view, given):
         by_class = np.bincount(view.labels, weights, n_classes)
         assert tree.frequencies[node] == pytest.approx(by_class, rel=1e-4, abs=0.05)
         if tree.nodes["kind"][node] == NodeKind.LEAF or (n_tests := n_tests + 1) > 25:

@@ -50,6 +50,10 @@ def target_of(y: Any, n_rows: int) -> Target:
     name = tidied(name) if isinstance(name, str) and name.strip() else "class"
     target = Target(name, classes[order], np.argsort(order)[labels])
     check_texts([name, *target.texts], "y")
+    spellings: dict[str, str] = {}
+    for text in target.texts:  # a file of cases could not tell them apart
+        if (other := spellings.setdefault(tidied(text), text)) != text:
+            raise ValueError(f"y has the classes {other!r} and {text!r}; spell them one way")
     return target
 
 

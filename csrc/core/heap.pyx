@@ -5,7 +5,7 @@ from .intrinsics cimport limit_heap, trim_heap
 
 
 cdef enum:
-    LARGE_BLOCK = 10 << 20
+    LARGE_BLOCK = 5 << 20
     MOST_SPARE = 16 << 20
     WORTH_RELEASING = 16 << 20  # less is not worth mapping again
 

@@ -27,7 +27,7 @@ cdef extern from "entry_shuffles.h" nogil:
 cdef enum:
     LOOK_AHEAD = 48
     MOST_CACHED = 1 << 16  # moves; more are fetched ahead
-    LEAST_SLICE = 4 << 20  # bytes; smaller lists are better off in memory that is still cached
+    LEAST_SLICE = 2 << 20  # bytes; smaller lists are better off in memory that is still cached
 
 
 cdef int share_lists(
