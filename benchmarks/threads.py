@@ -11,15 +11,14 @@ from races import alone, workload
 
 from c45py.cpus import available_cpus
 
-JOBS = """census 3000000, numeric 1000000, discrete 3000000, mixed 500000, census 300000 -b,
-    census 300000 -r, census 300000 -X 16 -I 1"""
+JOBS = "numeric 2000000, census 1000000, discrete 1200000, census 150000 -X 16 -I 1"
 
 
 def main(scratch: Path) -> None:
     counts = [1 << power for power in range(available_cpus().bit_length())]
     print(f"| job | {' | '.join(map(str, counts))} | speed-up | serial fraction | peak memory |")
     print(f"|---|{'--:|' * (len(counts) + 3)}")
-    for job in map(str.strip, JOBS.split(",")):
+    for job in JOBS.split(", "):
         shape, cases, *options = job.split()
         stem = workload(shape, cases)
         runs = [alone(stem, [*options, "--threads", str(n)], scratch).ours for n in counts]
