@@ -24,7 +24,7 @@ cdef inline Doubles larger_of(Doubles a, Doubles b) noexcept nogil:
 cdef inline Doubles lg_of_each(Doubles x) noexcept nogil:
     """Within a few last bits of lg. Finite at zero."""
     cdef uint64_t root_half = 0x3FE6A09E667F3BCDULL
-    cdef Lanes shifted = as_lanes(x) + (0x3FF0000000000000ULL - root_half)
+    cdef Lanes shifted = as_lanes(x) + <uint64_t>(0x3FF0000000000000ULL - root_half)
     cdef Doubles exponent = as_doubles((shifted >> 52) | 0x4330000000000000ULL) - (2.0 ** 52 + 1023)
     cdef Doubles rest = as_doubles((shifted & 0x000FFFFFFFFFFFFFULL) + root_half)
     # The series of 2 artanh(s) / ln 2, for s within 0.172 of zero.

@@ -45,11 +45,12 @@ cdef inline Lanes short_numbers(
     # A one in each byte that is not a digit. The mark may be the only one, and not the last.
     cdef Lanes point = (((word + 0x7676767676767676ULL) | word) & 0x8080808080808080ULL) >> 7
     cdef Lanes at_point = (point << 8) - point, has_point = (0 - point) >> 63
+    cdef uint64_t marks = 0x0101010101010101ULL * (mark ^ ord("0"))
     faults[0] = (unknown - 1) & (
         ((lengths - 1) >> 3)
         | (point & (point - 1))
         | (point >> 56)
-        | ((word ^ (0x0101010101010101ULL * <uint64_t>(mark ^ ord("0")))) & at_point)
+        | ((word ^ marks) & at_point)
     )
     cdef Lanes before = point - has_point, after = ~(before | at_point)
     cdef Lanes digits = whole_number(((word & before) << 8) | (word & after))
