@@ -29,7 +29,10 @@ def write_blank_rows(count=2000):
 def test_soft_thresholds_are_the_same_with_blank_twins_merged(c45py, monkeypatch):
     write_blank_rows()
     c45py("-f t -p --model merged")
-    monkeypatch.setattr("c45py.learn.soft_thresholds.blank_twins", lambda *_: None)
+    monkeypatch.setattr(
+        "c45py.learn.soft_thresholds.merged_rows",
+        lambda view, _, weights: (view.rows, weights, None),
+    )
     c45py("-f t -p --model apart")
     assert "low=" in Path("merged").read_text()
     assert classifier_in("merged") == classifier_in("apart")

@@ -25,8 +25,8 @@ lazy from c45py.workers import Progress, Workers
 def working(
     threads: int | None, show_progress: bool = True, scheduler: str | None = None
 ) -> Iterator[Workers]:
-    release_large_blocks_at_once()
     """A cluster is reached before any file is read, so that a wrong address is found at once."""
+    release_large_blocks_at_once()
     count = threads or available_cpus()
     with (
         progress_bar(show_progress) as bar,

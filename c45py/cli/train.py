@@ -119,7 +119,8 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
         cases = experiment.cases
         threads = workers.for_cells(len(cases.rows) * len(cases.attributes))
         saved, report, warnings = threads.map(operator.call, jobs)
-        files = {model_path: saved} | files if model_path and saved else files
+        if model_path and saved:
+            files = {model_path: saved} | files
 
     remarks = Counter(remark for fit in experiment.fits for remark in fit.training.remarks)
     for remark, count in remarks.items():

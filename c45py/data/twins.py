@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.arrays import Array, Singles
+from c45py.arrays import Array, Rows, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import UNKNOWN
 
@@ -57,6 +57,15 @@ def blank_twins(
     originals[blank] = firsts[kinds]
     is_kept = originals == np.arange(len(originals))
     return Twins(np.flatnonzero(is_kept), (is_kept.cumsum() - 1)[originals])
+
+
+def merged_rows(
+    view: View, attributes: Collection[int], weights: Singles
+) -> tuple[Rows, Singles, Array | None]:
+    """Rows and their weights, and if any have twins, how many cases each stands for."""
+    if twins := blank_twins(view, attributes, weights):
+        return view.rows[twins.kept], weights[twins.kept], twins.copies
+    return view.rows, weights, None
 
 
 def _pairs(firsts: Array, seconds: Array) -> Array:

@@ -7,7 +7,7 @@ from c45py._kernels.predict.trees import TreeClassifier
 from c45py._kernels.tree.soft_thresholds import soften
 from c45py.arrays import Singles
 from c45py.data.dataset import View
-from c45py.data.twins import blank_twins
+from c45py.data.twins import merged_rows
 from c45py.learn.weights import Costs
 from c45py.models.tree import NodeKind, Tree
 from c45py.workers import Workers
@@ -20,9 +20,7 @@ def with_soft_thresholds(
     if costs.class_factors is None:
         errors = _errors_as_c50_counts_them(tree, view, workers)
     classifier = TreeClassifier(tree, view.dataset.native)
-    rows, copies = view.rows, None
-    if twins := blank_twins(view, tree.tested_attributes, weights):
-        rows, weights, copies = rows[twins.kept], weights[twins.kept], twins.copies
+    rows, weights, copies = merged_rows(view, tree.tested_attributes, weights)
     bounds = soften(classifier, errors.astype(np.float32), rows, weights, copies, workers)
     return tree._replace(soft_bounds=bounds)
 

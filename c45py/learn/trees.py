@@ -11,10 +11,10 @@ from c45py._kernels.tree.builder import TreeBuilder
 from c45py._kernels.tree.global_pruning import GlobalPruner
 from c45py._kernels.tree.leaf_merging import Grouping, tidy
 from c45py._kernels.tree.packed_rows import PackedRows
-from c45py.arrays import Array, Mask, Rows, Singles
+from c45py.arrays import Mask, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE
-from c45py.data.twins import blank_twins
+from c45py.data.twins import merged_rows
 from c45py.data.values import shortest_between
 from c45py.errors import quoted
 from c45py.learn.parameters import C50Parameters, TreeParameters
@@ -73,12 +73,12 @@ class TreeLearner:
     def grow(self, weights: Singles, easy: Mask | None = None) -> TreeBuilder:
         builder = TreeBuilder(self.packed_rows, self.policy, weights.sum(dtype=np.float64))
         growing = weights if easy is None else np.where(easy, 0, weights)
-        builder.grow(*self._sample(growing), self.workers)
+        builder.grow(*merged_rows(self.view, self.usable, growing), self.workers)
         return builder
 
     def prune(self, builder: TreeBuilder, weights: Singles) -> Tree:
         release_freed_memory(BYTES_PER_CASE * len(weights))
-        builder.prune(*self._sample(weights), self.workers)
+        builder.prune(*merged_rows(self.view, self.usable, weights), self.workers)
         release_freed_memory(BYTES_PER_CASE * len(weights))
         tree = Tree(*builder.arrays(NODE), self.costs.matrix)
         if tree.nodes["weight"][0] >= LARGE:
@@ -86,11 +86,6 @@ class TreeLearner:
         if tree.costs is not None:
             label_by_cost(tree, self.costs)
         return tree._replace(cut_off=0) if self.parameters.release_8 else tree
-
-    def _sample(self, weights: Singles) -> tuple[Rows, Singles, Array | None]:
-        if twins := blank_twins(self.view, self.usable, weights):
-            return self.view.rows[twins.kept], weights[twins.kept], twins.copies
-        return self.view.rows, weights, None
 
     def _prune_globally(self, tree: Tree, weights: Singles) -> None:
         view = self.view

@@ -51,7 +51,7 @@ class Fold(NamedTuple):
 
 def can_share_trees(view: View) -> bool:
     """Not if counts need double precision. Nor if N/A among numbers meets unequal weights, since
-    the cut that such an attribute offers can then depend on the order of a node's cases."""
+    the cut that such an attribute offers can then depend on whether it is counted or sorted."""
     columns = [view.dataset.columns[number] for number in view.attributes]
     has_gaps = any(column.values is not None and column.has_not_applicable for column in columns)
     is_weighted = view.costs is not None or view.schema.case_weight is not None

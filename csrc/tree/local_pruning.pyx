@@ -6,12 +6,10 @@ nothing, is the trial of a subtree that might be raised.
 """
 
 from libc.math cimport INFINITY
-from libc.stdint cimport UINT32_MAX, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE
-from ..core.memory cimport Arena, allocate, allocate_zeros, borrow
+from ..core.memory cimport allocate, allocate_zeros, borrow
 from ..core.thread_pool cimport Worker, new_task, spawn
 from .error_estimates cimport estimate_leaf
 from .growth cimport growth_task
@@ -32,12 +30,8 @@ from .nodes cimport (
 )
 from .partition cimport (
     Partition,
-    add_to_branch,
     complete_masses,
     copy_fractions,
-    deal,
-    divide,
-    find_outside,
     masses_of,
     share_out,
     weigh_branches,
@@ -52,46 +46,22 @@ from .verdicts cimport (
     may_raise,
     verdict_of,
 )
+from .visits cimport (
+    PRUNE,
+    PRUNE_AGAIN,
+    TRY,
+    TRY_ADDING,
+    Branch,
+    Purpose,
+    Visit,
+    divide_cases,
+    group_cases,
+    restore_unknown,
+)
 
-
-cdef enum Purpose:
-    PRUNE
-    PRUNE_AGAIN  # after raising, where each node has gained cases or is as it was
-    TRY
-    TRY_ADDING  # a trial given only the cases that the subtree's masses do not yet count
 
 cdef enum:
     EFFORT_PER_CASE = 8  # a visit leads to several more
-    FEWEST_TO_SIFT = 32
-
-cdef struct Branch:
-    Py_ssize_t start  # of its known cases
-    Py_ssize_t count
-    float share
-    float estimate
-    bint reached
-    bint pooled
-
-cdef struct Visit:
-    Task task
-    const Problem* problem
-    Node* node
-    int branch  # of the parent
-    Purpose purpose
-    bint may_regrow
-    float* estimate
-    Case* cases
-    Py_ssize_t count
-    ClassMasses classes  # of them, and of any that the node's masses already count
-    Case* own_cases  # if not a slice of the parent's
-    Branch* parts
-    int largest  # its cases come last, after the unknown ones, and it works on both in place
-    Case* unknown  # at their full weights
-    Py_ssize_t n_unknown
-    float pool_estimate
-    float subtree_estimate
-    float raised_estimate
-    int raisable
 
 
 cdef void free_scratch(Visit* visit) noexcept nogil:
@@ -159,82 +129,6 @@ cdef int enter_as_trial(Task* task, Worker* worker) except -1 nogil:
     memcpy(visit.cases, parent.cases, before * sizeof(Case))
     memcpy(visit.cases + before, parent.cases + parent.count - after, after * sizeof(Case))
     return enter(task, worker)
-
-
-cdef int majority_branch(const Node* node) noexcept nogil:
-    """The one with most of the weight, if it takes a range of codes; or else -1."""
-    cdef int branch
-    for branch in range(1, node.test.n_branches if node.test.routes == NULL else 0):
-        if 2 * node.children[branch].weight >= node.weight:
-            return branch
-    return -1
-
-
-cdef Py_ssize_t sift(Visit* visit, int branch, Arena* scratch) except -1 nogil:
-    """Bring the cases that do not take just this branch to the front, and count them."""
-    cdef uint32_t cut = visit.node.test.cut, low = branch + 1, high = low
-    if cut:
-        low = <uint32_t>FIRST_VALUE if branch == 1 else cut + 1
-        high = cut if branch == 1 else UINT32_MAX
-    cdef uint32_t* places = <uint32_t*>borrow(scratch, (visit.count + 1) * sizeof(uint32_t))
-    cdef Case* cases = visit.cases
-    cdef Py_ssize_t i, count = find_outside(
-        visit.problem, visit.node.test.attribute, low, high, cases, visit.count, places
-    )
-    for i in range(count):
-        cases[i], cases[places[i]] = cases[places[i]], cases[i]
-    return count
-
-
-cdef Py_ssize_t divide_cases(
-    Visit* visit, bint may_sift, Arena* scratch, Partition* partition
-) except -1 nogil:
-    """Most tests set a few cases aside, so the others' masses are found by subtraction. Return how
-    many cases, from the first, `partition` has branches for; the rest take the largest."""
-    cdef const Node* node = visit.node
-    cdef Py_ssize_t j, count = visit.count
-    cdef int branch, largest = majority_branch(node) if may_sift and count >= FEWEST_TO_SIFT else -1
-    if largest >= 0:
-        count = sift(visit, largest, scratch)
-    divide(visit.problem, &node.test, visit.cases, count, visit.classes, scratch, partition)
-    for branch in range(partition.n_branches if visit.purpose == TRY_ADDING else 0):
-        if branch != largest:
-            add_to_branch(partition, branch, classes_of(node.children[branch]))
-    visit.largest = max(largest, 0)
-    if largest < 0:
-        for branch in range(partition.n_branches):
-            if partition.counts[branch] > partition.counts[visit.largest]:
-                visit.largest = branch
-        return count
-    cdef Mass* masses = masses_of(partition, largest).masses
-    memcpy(masses, visit.classes.masses, partition.n_labels * sizeof(Mass))
-    for branch in range(EVERY_BRANCH, partition.n_branches):
-        for j in range(0 if branch == largest else partition.n_labels):
-            masses[j] -= masses_of(partition, branch).masses[j]
-    partition.counts[largest] = visit.count - count
-    return count
-
-
-cdef int group_cases(
-    Visit* visit, const Partition* partition, Py_ssize_t count, Arena* scratch
-) except -1 nogil:
-    """Order so many of the cases by branch, and set the unknown ones aside."""
-    cdef Case** targets = <Case**>borrow(scratch, (partition.n_branches + 1) * sizeof(Case*)) + 1
-    cdef Py_ssize_t place = 0
-    cdef int branch
-    for branch in range(partition.n_branches):
-        visit.parts[branch].start, visit.parts[branch].share = place, partition.shares[branch]
-        targets[branch] = visit.cases + place
-        place += partition.counts[branch] * (branch != visit.largest)
-    visit.parts[visit.largest].start = place
-    targets[EVERY_BRANCH] = visit.cases + place
-    targets[visit.largest] = visit.cases + place + visit.n_unknown
-    cdef size_t size = count * sizeof(Case)
-    deal(partition, <Case*>memcpy(borrow(scratch, size), visit.cases, size), count, targets)
-    if visit.n_unknown:
-        size = visit.n_unknown * sizeof(Case)
-        visit.unknown = <Case*>memcpy(allocate(size), visit.cases + place, size)
-    return 0
 
 
 cdef inline bint has_subtrees(const Node* node) noexcept nogil:
@@ -348,19 +242,6 @@ cdef int enter(Task* task, Worker* worker) except -1 nogil:
         pooled.weight = pool_weight
         visit.pool_estimate = estimate_leaf(problem, pooled)
     task.step = sum_up
-    return 0
-
-
-cdef int restore_unknown(Visit* visit, Arena* scratch) except -1 nogil:
-    """Put the unknown cases back at full weight, wherever the largest branch has left them."""
-    cdef Case* cases = visit.cases + visit.parts[visit.largest].start
-    cdef Py_ssize_t i, count = visit.cases + visit.count - cases
-    cdef uint32_t* places = <uint32_t*>borrow(scratch, (count + 1) * sizeof(uint32_t))
-    find_outside(
-        visit.problem, visit.node.test.attribute, NOT_APPLICABLE, UINT32_MAX, cases, count, places
-    )
-    for i in range(visit.n_unknown):
-        cases[places[i]] = visit.unknown[i]
     return 0
 
 
