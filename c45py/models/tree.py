@@ -20,6 +20,7 @@ from c45py.models.conditions import Condition
 from c45py.workers import Workers
 
 PSEUDO_CASES = 1.5
+COST_OF_A_CASE = 2  # to classify, in plain passes over a row
 
 
 class NodeKind(IntEnum):
@@ -204,5 +205,5 @@ class Tree(NamedTuple):
             sums = None if estimates is None else estimates[part]
             classifier.classify(view.rows[part], labels[part], confidences[part], bits, sums)
 
-        workers.map_ranges(classify, len(view.rows))
+        workers.map_ranges(classify, len(view.rows), COST_OF_A_CASE)
         return Predictions(labels, confidences)

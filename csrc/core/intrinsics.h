@@ -35,8 +35,12 @@ typedef uint64_t Lanes __attribute__((vector_size(32), aligned(8), may_alias));
 #define spread_word(word) make_lanes(word, word, word, word)
 #define spread_bytes(word) ((spread_word(word) >> (Lanes){0, 8, 16, 24}) & 255)
 
-/* Sixteen bytes as one. A comparison gives -1 in each byte where it holds. */
+/* As many bytes as can be compared at once. A comparison gives -1 in each byte where it holds. */
+#ifdef __x86_64__
+typedef int8_t Bytes __attribute__((vector_size(32), aligned(1), may_alias));
+#else
 typedef int8_t Bytes __attribute__((vector_size(16), aligned(1), may_alias));
+#endif
 #define spread_byte(byte) ((Bytes){0} + (int8_t)(byte))
 #define equal_bytes(a, b) ((Bytes)((a) == (b)))
 
@@ -51,6 +55,14 @@ typedef double Doubles __attribute__((vector_size(32), aligned(8), may_alias));
 #define as_doubles(lanes) ((Doubles)(lanes))
 #define as_lanes(doubles) ((Lanes)(doubles))
 #define to_singles(doubles) __builtin_convertvector(__builtin_convertvector(doubles, Quad), Doubles)
+
+/* Likewise eight floats, or eight signed half words. */
+typedef float Singles __attribute__((vector_size(32), aligned(4), may_alias));
+typedef int32_t HalfWords __attribute__((vector_size(32), aligned(4), may_alias));
+#define spread_single(number) ((Singles){0} + (float)(number))
+#define as_singles(vector) ((Singles)(vector))
+#define as_half_words(vector) ((HalfWords)(vector))
+#define whole_singles(half_words) __builtin_convertvector(half_words, Singles)
 
 /* The return type of a function that is also compiled for AVX2, to be chosen at load time. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12

@@ -33,4 +33,13 @@ cdef extern from "intrinsics.h" nogil:
     ctypedef float Quad
     Quad make_quad(float a, float b, float c, float d)
     float lane(Quad quad, int place)
+    ctypedef float Singles
+    ctypedef int HalfWords
+    Singles spread_single(float number)
+    Singles as_singles(HalfWords half_words)
+    HalfWords as_half_words(Singles singles)
+    HalfWords split_lanes "as_half_words" (Lanes lanes)
+    Singles whole_singles(HalfWords half_words)
+    float lane_of_singles "lane" (Singles singles, int place)
+
     ctypedef void dispatched_void

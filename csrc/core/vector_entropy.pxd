@@ -2,7 +2,19 @@
 
 from libc.stdint cimport uint64_t
 
-from .intrinsics cimport Doubles, Lanes, as_doubles, as_lanes, make_doubles
+from .intrinsics cimport (
+    Doubles,
+    HalfWords,
+    Lanes,
+    Singles,
+    as_doubles,
+    as_half_words,
+    as_lanes,
+    as_singles,
+    make_doubles,
+    split_lanes,
+    whole_singles,
+)
 
 
 cdef inline Doubles spread(double number) noexcept nogil:
@@ -36,3 +48,19 @@ cdef inline Doubles lg_of_each(Doubles x) noexcept nogil:
 
 cdef inline Doubles x_lg_x_of_each(Doubles x) noexcept nogil:
     return x * lg_of_each(x)
+
+
+cdef inline Singles pair_up(Lanes a, Lanes b) noexcept nogil:
+    """Each lane's two numbers, which are below 2^31, side by side."""
+    return whole_singles(split_lanes(a | (b << 32)))
+
+
+cdef inline Singles rough_x_lg_x(Singles x) noexcept nogil:
+    """With logarithms that are within 3e-6, besides their rounding."""
+    cdef int root_half = 0x3F3504F3
+    cdef HalfWords shifted = as_half_words(x) - root_half
+    cdef Singles r = as_singles((shifted & 0x007FFFFF) + root_half) - <float>1, u = r * r
+    cdef Singles low = <float>1.4427135 - <float>0.72113186 * r
+    cdef Singles middle = <float>0.47934802 - <float>0.36748999 * r
+    cdef Singles high = <float>0.32215478 - <float>0.20659164 * r
+    return x * (whole_singles(shifted >> 23) + r * (low + u * (middle + u * high)))

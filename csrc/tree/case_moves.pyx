@@ -10,7 +10,7 @@ from ..core.memory cimport allocate, borrow
 from ..core.sorting cimport Entry
 from .node_buffers cimport SharedCases
 from .nodes cimport EVERY_BRANCH, NO_BRANCH
-from .partition cimport copy_fractions
+from .partition cimport TILE, copy_fractions
 from .problem cimport fraction_of
 from .sorted_lists cimport Move, share_lists
 
@@ -35,13 +35,19 @@ cdef inline void move_each(
     """Going backwards lets the first heir close up at the end of the parent's own cases."""
     cdef const Case* cases = parent.cases
     cdef Destination* destination
-    cdef Py_ssize_t i, place
-    for i in reversed(range(parent.count)):
-        destination = &destinations[branches[i]]
-        destination.place = place = destination.place - destination.step
-        if moves != NULL:
-            moves[i] = place << target_bits | destination.target
-        destination.cases[place] = cases[i]
+    cdef Case* places[TILE]
+    cdef Py_ssize_t i, place, start, stop = parent.count
+    while stop > 0:
+        start = max(stop - TILE, 0)
+        for i in reversed(range(start, stop)):
+            destination = &destinations[branches[i]]
+            destination.place = place = destination.place - destination.step
+            places[i - start] = destination.cases + place
+            if moves != NULL:
+                moves[i] = place << target_bits | destination.target
+        for i in reversed(range(start, stop)):
+            places[i - start][0] = cases[i]
+        stop = start
 
 
 cdef int move_known_cases(

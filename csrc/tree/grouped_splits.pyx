@@ -50,6 +50,10 @@ cdef void tabulate() noexcept nogil:
         whole_terms[n] = x_lg_x(n)
 
 
+cdef bint can_look_up(const NodeStats* stats, const NodeBuffers* buffers) noexcept nogil:
+    return buffers.is_whole and stats.weight <= MOST_TABULATED
+
+
 cdef inline Lanes masses_at(const Scoring* scoring, int j, Py_ssize_t place) noexcept nogil:
     return (<const Lanes*>(scoring.bins[j] + place))[0]
 
@@ -150,9 +154,10 @@ cdef dispatched_void score_groups(
     cdef SplitCandidate* candidate
     cdef Baseline baseline
     cdef Sums sums
-    cdef int first, i, attribute
+    cdef int first, i, attribute, group
     cdef bint is_allowed
-    for first in range(start, stop, 4):
+    for group in range((stop - start + LANES - 1) // LANES):
+        first = start + LANES * group
         sums = sum_branches(&scoring, first)
         if not any_bit(sums.n_heavy >> 1):
             continue
@@ -192,7 +197,7 @@ cdef int grouped_splits(
     scoring.known = <Doubles*>borrow(scratch, stats.n_present * sizeof(Doubles))
     for j in range(stats.n_present):
         scoring.bins[j] = buffers.bins + stats.classes[j] * buffers.bin_stride
-    if buffers.is_whole and stats.weight <= MOST_TABULATED:
+    if can_look_up(stats, buffers):
         scoring.unit_bits = trailing_zeros(<uint64_t>stats.problem.per_weight)
     cdef int room = too_many_candidates(stats)
     score_groups(&scoring, start, stop, candidates, &room)

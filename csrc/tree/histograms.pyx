@@ -1,7 +1,7 @@
 """Counts a node's cases by class and code.
 
 Cases of one class and weight tend to be neighbours. In such a run, the attributes of few values are
-counted sixteen at a time, by comparing each row with each code.
+counted many at a time, by comparing each row with each code.
 """
 
 from libc.stdint cimport uint16_t, uint64_t, uint8_t
@@ -31,26 +31,36 @@ from .problem cimport Case, Mass
 
 
 cdef enum:
-    LOOK_AHEAD = 32
+    LOOK_AHEAD = 16
+    MOST_CACHED = 512  # cases; the parent has just read their rows
     COST_OF_A_RUN = 100  # in counts of one value
     LONGEST_RUN = 255  # a byte can count them
-    WIDTH = 16
+
+
+cdef inline void count_groups(
+    const uint8_t* codes, const Py_ssize_t* origins, Py_ssize_t count, Mass mass, Mass* bins
+) noexcept nogil:
+    cdef const uint8_t* end = codes + count
+    cdef Mass* group
+    cdef size_t a, b, c, d
+    while codes + LANES <= end:  # loads first, since a store might alias them
+        group, a, b, c, d = bins + origins[0], codes[0], codes[1], codes[2], codes[3]
+        group[LANES * a] += mass
+        group[LANES * b + 1] += mass
+        group[LANES * c + 2] += mass
+        group[LANES * d + 3] += mass
+        codes, origins = codes + LANES, origins + LANES
+    while codes < end:
+        bins[origins[0] + LANES * <size_t>codes[0]] += mass
+        codes, origins = codes + 1, origins + 1
 
 
 cdef inline void count_codes(
-    const Code* codes, const Py_ssize_t* origins, int step, Py_ssize_t count, Mass mass, Mass* bins
+    const Code* codes, const Py_ssize_t* origins, Py_ssize_t count, Mass mass, Mass* bins
 ) noexcept nogil:
-    cdef Py_ssize_t i = 0, a, b, c, d
-    while i + 4 <= count:  # loads first, since a store might alias them
-        a, b = origins[i] + step * codes[i], origins[i + 1] + step * codes[i + 1]
-        c, d = origins[i + 2] + step * codes[i + 2], origins[i + 3] + step * codes[i + 3]
-        bins[a] += mass
-        bins[b] += mass
-        bins[c] += mass
-        bins[d] += mass
-        i += 4
-    for i in range(i, count):
-        bins[origins[i] + step * codes[i]] += mass
+    cdef Py_ssize_t i
+    for i in range(count):
+        bins[origins[i] + codes[i]] += mass
 
 
 cdef void count_singly(
@@ -63,7 +73,7 @@ cdef void count_singly(
     Mass* all_bins,
     Py_ssize_t stride,
 ) noexcept nogil:
-    """Count the cases before `end`, and fetch rows ahead as far as `last`."""
+    """Count the cases before `end`, and fetch rows ahead for those before `last`."""
     cdef Positions positions = shared[0]
     cdef int ungrouped = min(max(start, positions.n_grouped), stop)
     cdef int wide = min(max(start, positions.n_narrow), stop)
@@ -75,70 +85,87 @@ cdef void count_singly(
     cdef Mass* bins
     cdef Mass mass
     while case < end:
-        row = positions.packed + min(case + LOOK_AHEAD, last).row * positions.row_size
-        prefetch(row + first_byte)
-        prefetch(row + last_byte)
+        if case < last:
+            row = positions.packed + case[LOOK_AHEAD].row * positions.row_size
+            prefetch(row + first_byte)
+            prefetch(row + last_byte)
         row = positions.packed + case.row * positions.row_size
         bins, mass = all_bins + case.label * stride, case.mass
-        count_codes(row + start, origins + start, LANES, ungrouped - start, mass, bins)
-        count_codes(row + ungrouped, origins + ungrouped, 1, wide - ungrouped, mass, bins)
-        count_codes(<uint16_t*>(row + wide_offset), origins + wide, 1, stop - wide, mass, bins)
+        count_groups(row + start, origins + start, ungrouped - start, mass, bins)
+        count_codes(row + ungrouped, origins + ungrouped, wide - ungrouped, mass, bins)
+        count_codes(<uint16_t*>(row + wide_offset), origins + wide, stop - wide, mass, bins)
         case += 1
 
 
 cdef inline void count_four_codes(
-    const uint8_t** rows, Py_ssize_t count, Py_ssize_t offset, int code, Bytes* tallies
+    const Bytes* rows, Py_ssize_t count, int code, Bytes* tallies
 ) noexcept nogil:
-    cdef Bytes row, a = spread_byte(0), b = a, c = a, d = a
+    cdef Bytes a = spread_byte(0), b = a, c = a, d = a
     cdef Py_ssize_t i
     for i in range(count):
-        row = (<const Bytes*>(rows[i] + offset))[0]
-        a -= equal_bytes(row, spread_byte(code))
-        b -= equal_bytes(row, spread_byte(code + 1))
-        c -= equal_bytes(row, spread_byte(code + 2))
-        d -= equal_bytes(row, spread_byte(code + 3))
+        a -= equal_bytes(rows[2 * i], spread_byte(code))
+        b -= equal_bytes(rows[2 * i], spread_byte(code + 1))
+        c -= equal_bytes(rows[2 * i], spread_byte(code + 2))
+        d -= equal_bytes(rows[2 * i], spread_byte(code + 3))
     tallies[code], tallies[code + 1], tallies[code + 2], tallies[code + 3] = a, b, c, d
+
+
+cdef inline void count_vectors(
+    const Positions* positions,
+    const Bytes* rows,
+    Py_ssize_t count,
+    size_t mass,
+    int start,
+    int stop,
+    Mass* bins,
+) noexcept nogil:
+    """Every other vector of `rows` has a case's codes from position `start` on."""
+    cdef Bytes tallies[MOST_COMPARED + 4]
+    cdef CodeRange codes
+    cdef Lanes* group_bins
+    cdef const uint8_t* counts
+    cdef Py_ssize_t code, lowest = MOST_COMPARED
+    cdef int group = start
+    cdef uint64_t in_use
+    while group < stop:
+        codes = group_codes(positions, group)
+        lowest, group = min(lowest, <Py_ssize_t>codes.start), group + LANES
+    for code in range(lowest, codes.stop, 4):
+        count_four_codes(rows, count, code, tallies)
+    group = start
+    while group < stop:
+        codes, group_bins = group_codes(positions, group), <Lanes*>(bins + positions.origins[group])
+        in_use = (1ULL << 8 * (group_end(positions, group) - group)) - 1
+        counts = <uint8_t*>tallies + group - start
+        for code in range(codes.start, codes.stop):
+            group_bins[code] += spread_bytes(load_word(counts + code * sizeof(Bytes)) & in_use) * mass
+        group += LANES
 
 
 cdef dispatched_void count_run(
     const Positions* positions,
     const Case* cases,
     Py_ssize_t count,
-    const Case* last,
     int start,
     int stop,
     Mass* bins,
 ) noexcept nogil:
-    cdef const uint8_t* rows[LONGEST_RUN]
-    cdef Bytes tallies[MOST_COMPARED + 4]
-    cdef CodeRange codes
-    cdef Lanes* group_bins
-    cdef Lanes counts
-    cdef Py_ssize_t i, code, lowest
-    cdef int group, end
-    cdef const uint8_t* packed = positions.packed
-    cdef const uint8_t* ahead
-    cdef size_t mass = cases.mass, row_size = positions.row_size
-    cdef uint64_t in_use
-    for i in range(count):
-        rows[i] = packed + cases[i].row * row_size
-        ahead = packed + min(cases + i + LOOK_AHEAD, last).row * row_size
-        prefetch(ahead + start)
-        prefetch(ahead + row_size - 1)
+    """Rows are first copied together, since they are read several times, and lie on many pages."""
+    cdef Bytes rows[2 * LONGEST_RUN]
+    cdef const uint8_t* packed
+    cdef const Bytes* row
+    cdef size_t row_size = positions.row_size
+    cdef Py_ssize_t i
+    cdef int middle, end
     while start < stop:
-        end, lowest = min(start + WIDTH, stop), MOST_COMPARED
-        for group in range(start, end, 4):
-            codes = group_codes(positions, group)
-            lowest = min(lowest, <Py_ssize_t>codes.start)
-        for code in range(lowest, codes.stop, 4):
-            count_four_codes(rows, count, start, code, tallies)
-        for group in range(start, end, 4):
-            codes = group_codes(positions, group)
-            group_bins = <Lanes*>(bins + positions.origins[group])
-            in_use = (1ULL << 8 * (group_end(positions, group) - group)) - 1
-            for code in range(codes.start, codes.stop):
-                counts = spread_bytes(load_word(<uint8_t*>&tallies[code] + group - start) & in_use)
-                group_bins[code] += counts * mass
+        middle, packed = min(start + <int>sizeof(Bytes), stop), positions.packed + start
+        end = min(middle + <int>sizeof(Bytes), stop)
+        for i in range(count):
+            row = <const Bytes*>(packed + cases[i].row * row_size)
+            rows[2 * i], rows[2 * i + 1] = row[0], row[middle < end]
+        count_vectors(positions, rows, count, cases.mass, start, middle, bins)
+        if middle < end:
+            count_vectors(positions, rows + 1, count, cases.mass, middle, end, bins)
         start = end
 
 
@@ -159,6 +186,7 @@ cdef void fill_bins(
         for i in range(stats.n_present):
             memset(bins + stats.classes[i] * stride + first_bin, 0, size)
     cdef const Case* end = case + count
+    cdef const Case* last = end - LOOK_AHEAD if count > MOST_CACHED else case
     cdef const Case* uncounted = case
     cdef const Case* run
     cdef const Case* limit
@@ -167,11 +195,9 @@ cdef void fill_bins(
         while case < limit and case.mass == run.mass and case.label == run.label:
             case += 1
         if case - run > 4 and (case - run) * (compared - start - 4) > COST_OF_A_RUN:
-            count_singly(positions, uncounted, run, end - 1, start, stop, bins, stride)
-            count_run(
-                positions, run, case - run, end - 1, start, compared, bins + run.label * stride
-            )
+            count_singly(positions, uncounted, run, last, start, stop, bins, stride)
+            count_run(positions, run, case - run, start, compared, bins + run.label * stride)
             if compared < stop:
-                count_singly(positions, run, case, end - 1, compared, stop, bins, stride)
+                count_singly(positions, run, case, last, compared, stop, bins, stride)
             uncounted = case
-    count_singly(positions, uncounted, end, end - 1, start, stop, bins, stride)
+    count_singly(positions, uncounted, end, last, start, stop, bins, stride)

@@ -25,7 +25,7 @@ cdef enum:
     TILE = 256  # rows transposed at a time, so that writes stay in the cache
     FEW_CODES = 128
     FEWEST_COMPARED = 8  # attributes; fewer are counted faster one case at a time
-    SLACK = 16  # bytes that a vector may read past the last row
+    SLACK = 32  # bytes that a vector may read past the last row
 
 
 cdef enum Kind:

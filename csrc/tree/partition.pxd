@@ -5,6 +5,11 @@ from .nodes cimport ClassMasses, Test
 from .problem cimport Case, Mass, Problem
 
 
+# Cases are given their places so many at a time, and only then moved. In one loop, each would wait
+# to see whether the last one's move had overwritten its branch's next place.
+cdef enum:
+    TILE = 128
+
 # How a test divides some cases. Index EVERY_BRANCH, which is -1, holds the unknown ones.
 cdef struct Partition:
     int n_branches

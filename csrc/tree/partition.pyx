@@ -124,12 +124,16 @@ cdef void deal(
     const Partition* partition, const Case* cases, Py_ssize_t count, Case** targets
 ) noexcept nogil:
     cdef const int32_t* branches = partition.branches
-    cdef Case* target
-    cdef Py_ssize_t i
-    for i in range(count):
-        target = targets[branches[i]]
-        targets[branches[i]] = target + 1
-        target[0] = cases[i]
+    cdef Case* places[TILE]
+    cdef Py_ssize_t i, size
+    while count > 0:
+        size = min(count, TILE)
+        for i in range(size):
+            places[i] = targets[branches[i]]
+            targets[branches[i]] = places[i] + 1
+        for i in range(size):
+            places[i][0] = cases[i]
+        cases, branches, count = cases + size, branches + size, count - size
 
 
 cdef void drop_tiny(

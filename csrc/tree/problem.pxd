@@ -96,6 +96,6 @@ cdef inline Mass mass_reaching(const Problem* problem, double weight) noexcept n
 
 cdef inline Mass fraction_of(const Problem* problem, Case case, float share) noexcept nogil:
     """Never zero, so that a histogram bin is empty only if it has no cases."""
-    cdef Mass mass = case.mass if case.copies == 1 else case.mass // case.copies
+    cdef Mass mass = case.mass // case.copies if case.copies > 1 else case.mass
     cdef float weight = <float>weight_of(problem, mass) * share
     return case.copies * max(<Mass>(weight * problem.per_weight), 1)

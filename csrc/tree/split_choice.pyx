@@ -1,7 +1,7 @@
 """Picks the test with the best gain ratio among those whose gain is respectable."""
 
 from libc.limits cimport INT_MAX
-from libc.math cimport exp2
+from libc.math cimport INFINITY, exp2
 
 from ..core.dataset cimport CONTINUOUS, FIRST_VALUE, NativeColumn
 from ..core.entropy cimport lg
@@ -16,33 +16,36 @@ cdef int too_many_candidates(const NodeStats* stats) noexcept nogil:
     return <int>exp2(bits / policy.coding_cost_factor) + 1
 
 
-cdef int choose_attribute(const NodeStats* stats, const SplitCandidate* candidates) noexcept nogil:
+cdef double gain_floor(const NodeStats* stats, const SplitCandidate* candidates) noexcept nogil:
     cdef const Policy* policy = &stats.problem.policy
-    if policy.release_8:
-        return choose_as_release_8(stats, candidates)
-    cdef const SplitCandidate* candidate
     cdef double total_gain = 0
-    cdef bint counts
-    cdef int attribute, n_candidates = 0, leader = -1
+    cdef int attribute, n_candidates = 0
     for attribute in range(stats.problem.n_attributes):
-        counts = is_counted(&candidates[attribute])
-        total_gain += candidates[attribute].gain * counts
-        n_candidates += counts
+        n_candidates += is_counted(&candidates[attribute])
     if n_candidates == 0:
-        return -1
-    cdef double floor = (
+        return INFINITY
+    for attribute in range(stats.problem.n_attributes if policy.mean_gain_factor else 0):
+        total_gain += candidates[attribute].gain * is_counted(&candidates[attribute])
+    return (
         policy.mean_gain_factor * (total_gain / n_candidates)
         + policy.coding_cost_factor * (lg(n_candidates) / stats.weight)
     )
+
+
+cdef int choose_attribute(const NodeStats* stats, const SplitCandidate* candidates) noexcept nogil:
+    if stats.problem.policy.release_8:
+        return choose_as_release_8(stats, candidates)
+    cdef const SplitCandidate* candidate
+    cdef double least = max(TOLERANCE * gain_floor(stats, candidates), LEAST_GAIN)
     cdef float ratio, leading_ratio = 0
+    cdef int attribute, leader = -1
     for attribute in range(stats.problem.n_attributes):
         candidate = &candidates[attribute]
         ratio = candidate.gain / candidate.split
         # One test, which seldom holds, is foreseen better than several.
-        counts = is_counted(candidate) & (candidate.gain >= 0.999 * floor) & (candidate.split > 0)
-        counts &= ratio > 0.999 * leading_ratio
-        if counts and (ratio > leading_ratio or is_simpler(candidate, &candidates[leader])):
-            leader, leading_ratio = attribute, ratio
+        if (candidate.gain >= least) & (candidate.split > 0) & (ratio > TOLERANCE * leading_ratio):
+            if ratio > leading_ratio or is_simpler(candidate, &candidates[leader]):
+                leader, leading_ratio = attribute, ratio
     return leader
 
 

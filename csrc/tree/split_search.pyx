@@ -14,6 +14,7 @@ from .discrete_splits cimport (
     multiway_split,
     ordered_split,
 )
+from .gain_screening cimport estimate_splits, is_worth_screening, settle_contenders
 from .grouped_splits cimport grouped_splits
 from .histograms cimport fill_bins
 from .node_buffers cimport list_at
@@ -109,6 +110,20 @@ cdef inline int counted_start(
     return position - position % LANES if position < positions.n_grouped else position
 
 
+cdef int multiway_end(const Problem* problem, int start, int stop) noexcept nogil:
+    """Where the groups end, from `start` on, whose tests all have a branch for each value."""
+    cdef const Positions* positions = &problem.positions
+    cdef int end, position = start
+    if not problem.policy.subsets:
+        return max(start, min(stop, positions.n_grouped))
+    while position < min(stop, positions.n_grouped):
+        end = group_end(positions, position)
+        if takes_subsets(problem, &problem.columns[positions.attributes[end - 1]]):
+            break
+        position = end
+    return position
+
+
 cdef int search_bins(
     const NodeStats* stats,
     NodeBuffers* buffers,
@@ -118,7 +133,6 @@ cdef int search_bins(
     SplitCandidate* candidates,
     PendingCut* pending,
 ) except -1 nogil:
-    """Say whether the node may yet get a test."""
     cdef const Problem* problem = stats.problem
     cdef const Positions* positions = &problem.positions
     cdef Arena* scratch = &worker.scratch
@@ -126,16 +140,8 @@ cdef int search_bins(
     cdef const NativeColumn* column
     cdef SplitCandidate* candidate
     cdef const Mass* bins
-    cdef int position = start
-    fill_bins(stats, buffers, start, stop)
-    while position < min(stop, positions.n_grouped):
-        column = &problem.columns[positions.attributes[group_end(positions, position) - 1]]
-        if takes_subsets(problem, column):
-            break
-        position = group_end(positions, position)
-    if position > start and grouped_splits(stats, buffers, start, position, scratch, candidates):
-        return False
-    for position in range(position, stop):
+    cdef int position
+    for position in range(start, stop):
         rewind(scratch, mark)
         column = &problem.columns[positions.attributes[position]]
         candidate = &candidates[positions.attributes[position]]
@@ -147,7 +153,7 @@ cdef int search_bins(
         else:
             discrete_split(stats, buffers, position, worker, candidate, NULL)
     rewind(scratch, mark)
-    return True
+    return 0
 
 
 cdef int search_lists(
@@ -201,12 +207,21 @@ cdef int find_candidates(
     cdef int stop = counted_start(positions, buffers.n_counted, next_share, n_counting)
     cdef PendingCut pending
     pending.column = NULL
-    if not search_bins(stats, buffers, start, stop, worker, candidates, &pending):
+    cdef int end = multiway_end(stats.problem, start, stop)
+    cdef bint screens = n_parts == 1 and is_worth_screening(stats, buffers, end)
+    fill_bins(stats, buffers, start, stop)
+    if screens:
+        if estimate_splits(stats, buffers, end, &worker.scratch, candidates):
+            return 0
+    elif end > start and grouped_splits(stats, buffers, start, end, &worker.scratch, candidates):
         return 0
+    search_bins(stats, buffers, end, stop, worker, candidates, &pending)
     start = part_start(buffers.n_counted, positions.count, part, n_parts)
     stop = part_start(buffers.n_counted, positions.count, part + 1, n_parts)
     search_lists(stats[0], buffers, start, stop, worker, candidates, &pending)
     finish_cut(stats, &pending)
+    if screens:
+        settle_contenders(stats, buffers, end, &worker.scratch, candidates)
     return 0
 
 
