@@ -16,7 +16,8 @@ from unittest.mock import patch
 from c45py.data.readings import DAY_FIRST, TableSettings
 from c45py.data.schema import Schema
 from c45py.errors import InputError
-from c45py.evaluate.experiment import Plan, run_experiment
+from c45py.evaluate.experiment import run_experiment
+from c45py.evaluate.plan import Plan
 from c45py.io import scoring
 from c45py.io.application import read_application
 from c45py.io.importing import importing
@@ -37,7 +38,7 @@ from c45py.learn.parameters import (
 )
 from c45py.report.predicting import Prediction, Request
 from c45py.report.text import text_report
-from c45py.select.selection import Pipeline
+from c45py.select.parameters import Pipeline
 from c45py.workers import Workers
 
 NAMES = b"""\

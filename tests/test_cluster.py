@@ -28,8 +28,7 @@ from c45py.cluster.parcel import packed
 from c45py.evaluate.answers import MOST_CLASSES_KEPT
 from c45py.evaluate.cross_validation import _Folding, repeat
 from c45py.learn.parameters import LEARNERS, C50Parameters
-from c45py.select.parameters import SELECTORS
-from c45py.select.selection import Pipeline
+from c45py.select.parameters import SELECTORS, Pipeline
 from c45py.workers import Jobs, Workers
 
 JOB = "c45py.cluster.job"

@@ -11,8 +11,9 @@ from c45py.evaluate.cross_validation import cross_validate
 from c45py.learn.parameters import C50Parameters
 from c45py.select.parameters import (
     CFSParameters,
+    Pipeline,
 )
-from c45py.select.selection import Pipeline, Selection
+from c45py.select.selection import Selection
 
 
 def ten_cases():

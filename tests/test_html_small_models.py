@@ -9,10 +9,10 @@ from conftest import load, rows, write
 from test_html import Page, write_mixed
 
 from c45py.evaluate import size_ladder as ladders
-from c45py.evaluate.experiment import Plan, run_experiment
+from c45py.evaluate.experiment import run_experiment
+from c45py.evaluate.plan import Plan
 from c45py.learn.parameters import SmallTreeParameters
-from c45py.select.parameters import SELECTORS
-from c45py.select.selection import Pipeline
+from c45py.select.parameters import SELECTORS, Pipeline
 
 
 def test_a_forests_page_has_the_reports_figures_and_no_cases(c45py, samples):

@@ -20,8 +20,7 @@ from c45py.evaluate.cross_validation import cross_validate
 from c45py.learn.learner import learn
 from c45py.learn.parameters import BayesParameters, C45Parameters, C50Parameters, FuzzyParameters
 from c45py.models.probabilities import probabilities_of
-from c45py.select.parameters import CFSParameters, MRMRParameters
-from c45py.select.selection import Pipeline
+from c45py.select.parameters import CFSParameters, MRMRParameters, Pipeline
 from c45py.workers import Stopped
 
 LEARNERS = [

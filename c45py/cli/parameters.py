@@ -10,8 +10,7 @@ from c45py.cli.option_tools import is_given, spelling
 from c45py.cli.options import DEFAULT_TRIALS
 from c45py.learn.parameters import LEARNERS, C45Parameters, LearnerParameters
 from c45py.parameters import SEEDS, Parameters
-from c45py.select.parameters import SELECTORS, TopRankedParameters
-lazy from c45py.select.selection import Pipeline
+from c45py.select.parameters import SELECTORS, Pipeline, TopRankedParameters
 
 # An option sets the field of its own name, but for these.
 FIELDS = {

@@ -17,11 +17,14 @@ from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, 
 from c45py.cli.option_tools import echoed_options, given_options
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.parameters import checked_choices, make_pipeline
+from c45py.cli.preloading import preloading
 from c45py.errors import InputError, quoted
+from c45py.evaluate.plan import Plan
 from c45py.parameters import SEEDS
+from c45py.select.parameters import Pipeline
 lazy from c45py.data.duplicates import MANY_DUPLICATES, duplicate_share
 lazy from c45py.data.relevance import noisy_attributes
-lazy from c45py.evaluate.experiment import Experiment, Plan, run_experiment
+lazy from c45py.evaluate.experiment import Experiment, run_experiment
 lazy from c45py.evaluate.requirements import Check
 lazy from c45py.io.application import TestFile
 lazy from c45py.kinds.table import KINDS, model_file
@@ -86,14 +89,15 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     seed = given["seed"] if plan.seed is None else plan.seed  # so that the report's repeats the run
     pipeline = make_pipeline(given | {"seed": seed}, given["learner"], method)
     test_file = TestFile.POOLED if plan.folds else TestFile.APART
-    kind, suffix = KINDS[pipeline.learner.kind]
-    model_path = None if plan.folds else given["model"] or stem + suffix
     files = {}
     with working(given["threads"], scheduler=given["scheduler"]) as workers:
         test_file = TestFile.IGNORED if plan.sample_percent else test_file
         holds_out = plan.seed is not None
         splits = holds_out or bool(method) or pipeline.learner.has_inner_folds
-        application = read_stem(stem, given, workers, test_file, splits, plan.measures)
+        with preloading(_later_modules(pipeline, plan), f"{stem}.data"):
+            application = read_stem(stem, given, workers, test_file, splits, plan.measures)
+        kind, suffix = KINDS[pipeline.learner.kind]
+        model_path = None if plan.folds else given["model"] or stem + suffix
         if holds_out:
             refuse_chosen_attributes(application)
         check_outputs([model_path, given["output"], given["html"]], input_paths(stem))
@@ -137,6 +141,18 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
             )
     with exiting_if_unmet(failures):
         write_outputs(files, report, given["output"])
+
+
+def _later_modules(pipeline: Pipeline, plan: Plan) -> list[str]:
+    """Those of the usual large runs. Any others are imported when they are needed."""
+    modules = ["numpy", "c45py.evaluate.experiment", "c45py.kinds.table", "c45py.report.text"]
+    if pipeline.learner.kind == "rules":
+        modules += ["c45py.learn.rules", "c45py.report.rules_text"]
+    if plan.seed is not None:
+        modules.append("c45py.data.splits")
+    if not plan.folds:
+        modules += ["c45py.report.tree_text", "c45py.models.files.c50_writer"]
+    return modules
 
 
 def _wants_measures(given: dict[str, Any]) -> bool:

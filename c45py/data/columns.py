@@ -1,5 +1,7 @@
 """An attribute's values as a narrow code for each case."""
 
+__lazy_modules__ = ["c45py._kernels.parse.column_codes", "numpy"]
+
 import math
 from typing import NamedTuple
 

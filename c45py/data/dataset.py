@@ -1,5 +1,7 @@
 """Cases as coded columns, and views of them."""
 
+__lazy_modules__ = ["numpy"]
+
 import copy
 from collections.abc import Collection
 from functools import cached_property

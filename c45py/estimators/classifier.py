@@ -37,7 +37,8 @@ from c45py.models.summary import summarise_training
 from c45py.report.html.model_page import model_page
 from c45py.report.plain_tables import csv_cell
 from c45py.report.text import evaluation_text, fit_text
-from c45py.select.selection import Fit, Pipeline
+from c45py.select.parameters import Pipeline
+from c45py.select.selection import Fit
 
 FRAME = (
     '<iframe title="{title}" sandbox="allow-scripts" srcdoc="{page}"'

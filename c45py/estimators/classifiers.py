@@ -16,8 +16,7 @@ from c45py.learn.parameters import (
     ScorecardParameters,
     SmallTreeParameters,
 )
-from c45py.select.parameters import WinnowParameters
-from c45py.select.selection import Pipeline
+from c45py.select.parameters import Pipeline, WinnowParameters
 
 type _Record = type[LearnerParameters]
 

@@ -27,7 +27,8 @@ from c45py.evaluate.assessment import assess
 from c45py.evaluate.measures import mean_of, measure
 from c45py.evaluate.scoring import Evaluation, evaluate
 from c45py.evaluate.student import critical_value
-from c45py.select.selection import Fit, Pipeline, fit
+from c45py.select.parameters import Pipeline
+from c45py.select.selection import Fit, fit
 from c45py.workers import Jobs, Workers
 
 if TYPE_CHECKING:

@@ -16,7 +16,8 @@ from c45py.learn.parameters import C50Parameters, SmallTreeParameters
 from c45py.learn.small_tree import SmallTreeLearner
 from c45py.models.classifier import Classifier
 from c45py.models.forest import Forest
-from c45py.select.selection import Pipeline, fit
+from c45py.select.parameters import Pipeline
+from c45py.select.selection import fit
 from c45py.workers import Workers
 
 COMPARABLE_UNITS = ("leaves", "rules")  # a leaf is a rule: the tests on the path to it

@@ -11,25 +11,17 @@ from c45py.errors import InputError, counted
 from c45py.evaluate.cross_validation import CrossValidation, Repeats, cross_validate, repeat
 from c45py.evaluate.holdout import Holdout, train_and_test
 from c45py.evaluate.measures import class_named, positive_among
+from c45py.evaluate.plan import Plan
 from c45py.io.application import Application
 from c45py.models.model import Model, Provenance
 from c45py.models.summary import summarise_training
-from c45py.select.selection import Fit, Pipeline
+from c45py.select.parameters import Pipeline
+from c45py.select.selection import Fit
 from c45py.workers import Workers
 
 if TYPE_CHECKING:
     from c45py.evaluate.assessment import Assessment
     from c45py.evaluate.measures import Measured
-
-
-class Plan(NamedTuple):
-    sample_percent: float | None = None
-    folds: int | None = None
-    repeats: int | None = None
-    seed: int | None = None  # given whenever the plan draws random numbers
-    measures: bool = False  # whether held-out cases give more than See5's report needs
-    positive: str | None = None  # the class that those measures look for
-    needs_held_out: bool = False
 
 
 class Experiment(NamedTuple):

@@ -8,7 +8,8 @@ from c45py.data.dataset import View
 from c45py.evaluate.answers import answers_of
 from c45py.evaluate.assessment import assess
 from c45py.evaluate.scoring import Evaluation, evaluate
-from c45py.select.selection import Fit, Pipeline, fit
+from c45py.select.parameters import Pipeline
+from c45py.select.selection import Fit, fit
 from c45py.workers import Workers
 
 if TYPE_CHECKING:

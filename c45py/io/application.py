@@ -1,6 +1,6 @@
 """Reads all the files of one stem."""
 
-__lazy_modules__ = ["c45py.io.costs"]
+__lazy_modules__ = ["c45py.io.costs", "numpy"]
 
 import os
 from collections.abc import Callable

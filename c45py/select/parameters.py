@@ -1,5 +1,8 @@
 """The parameters of each selector, and of the rankers."""
 
+from typing import NamedTuple
+
+from c45py.learn.parameters import LearnerParameters
 from c45py.parameters import Parameters, choice, whole
 
 
@@ -8,6 +11,11 @@ class SelectorParameters(Parameters):
     def module(self) -> str:
         """The name of both the selector's module and its function."""
         return self.name.replace("-", "_")
+
+
+class Pipeline(NamedTuple):
+    learner: LearnerParameters
+    selector: SelectorParameters | None = None
 
 
 class _DirectedParameters(SelectorParameters):

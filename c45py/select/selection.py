@@ -12,7 +12,7 @@ from c45py.learn.learner import learn, prepared
 from c45py.learn.parameters import LearnerParameters
 from c45py.learn.training import Training
 from c45py.models.classifier import Classifier
-from c45py.select.parameters import SelectorParameters
+from c45py.select.parameters import Pipeline, SelectorParameters
 from c45py.workers import Workers
 
 
@@ -32,11 +32,6 @@ class Selection(NamedTuple):
     added: tuple[int, ...] = ()  # to the end of the path, by CFS's locally predictive step
     order: tuple[int, ...] = ()  # mRMR's pool
     scores: dict[int, float] | None = None  # a ranker's, of every attribute; the best first
-
-
-class Pipeline(NamedTuple):
-    learner: LearnerParameters
-    selector: SelectorParameters | None = None
 
 
 class Fit(NamedTuple):

@@ -1,9 +1,9 @@
+from array import array
 from collections.abc import Iterator
 
 from c45py._kernels.parse.numerals import NumeralFormat
 from c45py._kernels.parse.parsed_block import ParsedBlock
 from c45py._kernels.parse.vocabulary import Vocabulary
-from c45py.arrays import Array
 
 class CaseParser:
     faults: list[tuple[int, int]]
@@ -13,7 +13,7 @@ class CaseParser:
         self,
         text: bytes,
         vocabulary: Vocabulary,
-        holds: Array,
+        holds: array[int],
         formats: list[NumeralFormat | None],
         room: int,
         keeps_blank_rows: bool = False,

@@ -64,7 +64,7 @@ cdef class CaseParser:
     cdef bint keeps_blank_rows
     cdef Cursor cursor
     cdef Field* fields
-    cdef Py_ssize_t n_fields
+    cdef Py_ssize_t n_fields, n_categories
     cdef readonly ParsedBlock block
     cdef LineReader lines
     cdef NewToken* pending  # of the case in hand; they count only if it is well formed
@@ -93,7 +93,7 @@ cdef class CaseParser:
         for i in range(self.n_fields):
             n_categories += holds[i] == CATEGORY
             n_numeric += holds[i] >= 0
-        self.block = ParsedBlock(n_numeric, n_categories, room)
+        self.block, self.n_categories = ParsedBlock(n_numeric, n_categories, room), n_categories
         for i in reversed(range(self.n_fields)):
             self.fields[i] = Field(holds[i], 0, NULL, NULL)
             if 0 <= holds[i] < LOCATED:
@@ -120,7 +120,7 @@ cdef class CaseParser:
         free(self.fields)
 
     def parse(self, Py_ssize_t start, const uint8_t[::1] stop):
-        """Read the cases from `start` on, and say whether there was room for them all."""
+        """Read the cases from `start` on, and say whether there was room for them all. Call it once."""
         cdef Cursor* cursor = &self.cursor
         cdef const uint8_t* case
         open_cursor(cursor, self.start + start, self.vocabulary.separator, CASES)
@@ -135,6 +135,7 @@ cdef class CaseParser:
                 if cursor.at == case:
                     self.add_case()
                 self.find_case()
+            self.block.narrow(self.n_categories)
         return cursor.at[0] == 0
 
     cdef int add_case(self) except -1 nogil:

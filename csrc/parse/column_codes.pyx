@@ -17,7 +17,8 @@ from .value_ranks cimport rank_numbers, rank_places
 CODE_TYPES = {1: np.uint8, 2: np.uint16, 4: np.uint32}
 ENCODED = np.dtype("i8, i8, i4, u1, u1")
 
-ctypedef fused WideCode:
+ctypedef fused GivenCode:
+    uint8_t
     uint16_t
     uint32_t
 
@@ -42,7 +43,7 @@ cdef inline Encoded blank_column(Py_ssize_t n_values) noexcept nogil:
 
 
 cdef inline void copy_codes(
-    const WideCode* codes, Py_ssize_t count, Code* narrow, Encoded* column
+    const GivenCode* codes, Py_ssize_t count, Code* narrow, Encoded* column
 ) noexcept nogil:
     cdef Code code, unknown = 0, not_applicable = 0
     cdef Py_ssize_t i
@@ -54,8 +55,8 @@ cdef inline void copy_codes(
     column.has_not_applicable |= not_applicable
 
 
-cdef void narrow_codes(
-    const WideCode* codes, Py_ssize_t count, Encoded* column, uint32_t* words, Py_ssize_t row
+cdef void write_codes(
+    const GivenCode* codes, Py_ssize_t count, Encoded* column, uint32_t* words, Py_ssize_t row
 ) noexcept nogil:
     """Write a column's codes from this row on."""
     if column.width == 1:
@@ -126,7 +127,7 @@ cdef class Encoder:
                     n_values = self.rank(columns[i, 0], codes, values + values_end, &scratch)
                     values_end += n_values
                     encoded[i] = blank_column(n_values)
-                    narrow_codes(codes, self.count, &encoded[i], words + words_end, 0)
+                    write_codes(codes, self.count, &encoded[i], words + words_end, 0)
                 else:
                     encoded[i] = blank_column(n_values)
                     self.join_categories(columns[i, 0], &encoded[i], words + words_end)
@@ -141,9 +142,13 @@ cdef class Encoder:
         self, Py_ssize_t column, Encoded* encoded, uint32_t* words
     ) noexcept nogil:
         cdef Cells block
-        cdef Py_ssize_t row = 0
+        cdef Py_ssize_t start, row = 0
         for block in self.blocks[:self.n_blocks]:
-            narrow_codes(block.codes + column * block.room, block.count, encoded, words, row)
+            start = column * block.room
+            if block.narrow_codes == NULL:
+                write_codes(block.codes + start, block.count, encoded, words, row)
+            else:
+                write_codes(block.narrow_codes + start, block.count, encoded, words, row)
             row += block.count
 
     cdef void list_numbers(self, Py_ssize_t column, double* numbers) noexcept nogil:

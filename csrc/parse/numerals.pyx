@@ -4,8 +4,6 @@ cimport cython
 from libc.math cimport NAN, floor
 from libc.string cimport strcmp, strlen
 
-import numpy as np
-
 from .forms cimport (
     DATED,
     FITS_COMMA,
@@ -124,6 +122,8 @@ cdef class NumeralFormat:
 
     def count(self, const double[:] seconds):
         """The numbers for moments that were never text. Those that do not fit are NaN."""
+        import numpy as np  # only now, so that cases can be parsed while it loads
+
         counts = np.empty(seconds.shape[0])
         cdef double[::1] out = counts
         cdef Py_ssize_t i

@@ -5,7 +5,7 @@ does not fit has ODD there, and its place in the block's list of odd numbers ins
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint16_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint8_t
 
 
 # What a field holds, besides the Notations.
@@ -24,6 +24,7 @@ cdef enum:
 cdef struct Cells:
     int32_t* numbers  # numbers[column * room + row], and likewise `codes`
     uint16_t* codes
+    uint8_t* narrow_codes  # if not NULL, these have taken their place
     double* odd_numbers
     Py_ssize_t room
     Py_ssize_t count
@@ -34,6 +35,7 @@ cdef class ParsedBlock:
     cdef Cells cells
     cdef Py_ssize_t n_odd, odd_room
 
+    cdef int narrow(self, Py_ssize_t n_categories) except -1 nogil
     cdef int store(self, double number, int32_t* cell) except -1 nogil
     cdef inline int store_like(self, double number, int decimals, int32_t* cell) except -1 nogil
 

@@ -22,10 +22,28 @@ cdef class ParsedBlock:
     def __dealloc__(self):
         free(self.cells.numbers)
         free(self.cells.codes)
+        free(self.cells.narrow_codes)
         free(self.cells.odd_numbers)
 
     def __len__(self):
         return self.cells.count
+
+    cdef int narrow(self, Py_ssize_t n_categories) except -1 nogil:
+        """Once the block is complete, keep its codes in half the room if they fit."""
+        cdef uint8_t* narrow_codes = <uint8_t*>allocate(n_categories * self.cells.room)
+        cdef const uint16_t* codes = self.cells.codes
+        cdef Py_ssize_t i, column, room = self.cells.room, count = self.cells.count
+        cdef uint16_t bits = 0
+        for column in range(n_categories):
+            for i in range(column * room, column * room + count):
+                narrow_codes[i] = <uint8_t>codes[i]
+                bits |= codes[i]
+        if bits > 0xFF:
+            free(narrow_codes)
+        else:
+            free(self.cells.codes)
+            self.cells.codes, self.cells.narrow_codes = NULL, narrow_codes
+        return 0
 
     cdef int store(self, double number, int32_t* cell) except -1 nogil:
         cdef int decimals

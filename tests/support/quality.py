@@ -8,7 +8,8 @@ from c45py.cpus import available_cpus
 from c45py.data.dataset import View
 from c45py.io import application
 from c45py.models.probabilities import probabilities_of
-from c45py.select.selection import Pipeline, fit
+from c45py.select.parameters import Pipeline
+from c45py.select.selection import fit
 from c45py.workers import Workers
 from support.reference_data import data_sets
 

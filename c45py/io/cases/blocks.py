@@ -1,9 +1,8 @@
 """Regroups the chunks of a file into blocks of whole cases, which can be parsed apart."""
 
+from array import array
 from collections.abc import Iterable, Iterator
 from itertools import islice
-
-import numpy as np
 
 from c45py._kernels.parse.case_parser import CaseParser
 from c45py._kernels.parse.lines import has_open_quote
@@ -54,7 +53,7 @@ def _last_case_end(content: bytes, start: int, dialect: Dialect) -> int:
     """Usually the end of the text. If a case might run on from there, the parser decides."""
     if _ends_plainly(content, dialect) and not has_open_quote(content, dialect.separator):
         return len(content)
-    holds = np.full(len(dialect.fields), SKIPPED, np.int32)
+    holds = array("i", [SKIPPED]) * len(dialect.fields)
     parser = CaseParser(content, Vocabulary(dialect.separator), holds, [], 1)
     return parser.last_start(start, len(content) - LOOK_AHEAD * (b'"' in content))
 

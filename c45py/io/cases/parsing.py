@@ -1,11 +1,12 @@
 """Runs the case parser over the blocks of a file, a block to each thread."""
 
+__lazy_modules__ = ["c45py._kernels.parse.column_codes"]
+
+from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 from typing import NamedTuple
-
-import numpy as np
 
 from c45py._kernels.parse.case_parser import CaseParser
 from c45py._kernels.parse.column_codes import Encoder
@@ -45,12 +46,13 @@ class ParsedFile:
         self, path: str, starts: Iterable[Place], dialect: Dialect, workers: Workers
     ) -> None:
         self._dialect, self._workers = dialect, workers
-        self._holds = np.array([_holds(field) for field in dialect.fields], np.int32)
+        self._holds = array("i", map(_holds, dialect.fields))
         # A block has the numeric fields in order, and apart from them the categories.
-        is_numeric, is_category = self._holds >= 0, self._holds == CATEGORY
-        self._places = (
-            np.where(is_numeric, is_numeric.cumsum(), is_category.cumsum()) - 1
-        ).tolist()
+        numbers, categories = count(), count()
+        self._places = [
+            -1 if holds == SKIPPED else next(categories if holds == CATEGORY else numbers)
+            for holds in self._holds
+        ]
         self._vocabulary = Vocabulary(dialect.separator)
         self._formats = [field.format for field in dialect.fields]
         for position, field in enumerate(dialect.fields):
@@ -111,7 +113,7 @@ class ParsedFile:
         """By attribute number. `attributes` replace the fields' own, if they have learnt values."""
         fields = self._dialect.fields
         columns = {}
-        for field, holds, column in zip(fields, self._holds.tolist(), self._places, strict=True):
+        for field, holds, column in zip(fields, self._holds, self._places, strict=True):
             if holds == CATEGORY:
                 columns[field.number] = (
                     column,

@@ -1,6 +1,6 @@
 """Reads a file of cases: every token gets a meaning, or the user gets an error."""
 
-__lazy_modules__ = ["c45py.io.last_line"]
+__lazy_modules__ = ["c45py.data.arithmetic", "c45py.io.last_line", "numpy"]
 
 import re
 from collections import Counter
