@@ -125,7 +125,7 @@ def _train(parameters: LearnerParameters, use_costs: bool) -> bytes:
         application = read_application("t", workers, _ignore, use_costs=use_costs)
         experiment = run_experiment(application, Pipeline(parameters), Plan(), workers)
     text_report(experiment, KINDS[parameters.kind].module, [], 0)
-    return model_file(experiment.model())
+    return b"".join(model_file(experiment.model()))
 
 
 def _ignore(warning: str) -> None:

@@ -113,7 +113,7 @@ def test_a_ranked_list_is_not_started_if_the_check_fails(score):
 
 def test_a_model_without_a_summary_is_not_checked(score):
     score(lambda c: {})
-    Path("m").write_bytes(model_file(load_model("m", None, print)._replace(summary=None)))
+    Path("m").write_bytes(b"".join(model_file(load_model("m", None, print)._replace(summary=None))))
     assert score(lambda c: {"age": ""}, "--strict")[::2] == (0, "")
 
 
@@ -215,7 +215,7 @@ def test_numbers_of_any_size_are_summarised(c45py, scale):
 def test_an_impossible_summary_is_refused(score, change):
     model = load_model("m", None, print)
     model.summary.attributes[0] = model.summary.attributes[0]._replace(**change)
-    Path("m").write_bytes(model_file(model))
+    Path("m").write_bytes(b"".join(model_file(model)))
     assert "m is damaged" in score(lambda c: {}).err
 
 

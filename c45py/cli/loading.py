@@ -8,7 +8,7 @@ from typing import Any
 
 from c45py.cli.console import progress_bar, warn
 from c45py.errors import InputError, quoted
-lazy from c45py._kernels.core.heap import release_large_blocks_at_once
+lazy from c45py._kernels.core.heap import tune_heap
 lazy from c45py.cluster.executor import cluster_at
 lazy from c45py.cpus import available_cpus
 lazy from c45py.io.application import (
@@ -26,7 +26,7 @@ def working(
     threads: int | None, show_progress: bool = True, scheduler: str | None = None
 ) -> Iterator[Workers]:
     """A cluster is reached before any file is read, so that a wrong address is found at once."""
-    release_large_blocks_at_once()
+    tune_heap()
     count = threads or available_cpus()
     with (
         progress_bar(show_progress) as bar,

@@ -16,6 +16,8 @@ from c45py.io.atomic import PendingFile, blaming, place_together
 
 MOST_LINKS = 40  # as many as Linux follows
 
+type Content = bytes | Iterable[bytes] | PendingFile
+
 
 def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
     """Find out before a long run, not after it, that its results would have nowhere to go."""
@@ -48,8 +50,22 @@ def check_replaceable(made: Sequence[str], related: Iterable[str], force: bool) 
             raise InputError(f"{path} exists; choose another stem, or replace it with --force")
 
 
+def drafted(path: str, content: Content, cleanup: contextlib.ExitStack) -> Content:
+    """For `write_outputs`. A file is written now, out of sight; a stream has to wait."""
+    if isinstance(content, PendingFile) or _is_stream(path):
+        return content
+    file = PendingFile(path)
+    cleanup.callback(file.clean_up)
+    file.write(_pieces(content))
+    return file
+
+
+def _pieces(content: bytes | Iterable[bytes]) -> Iterable[bytes]:
+    return [content] if isinstance(content, bytes) else content
+
+
 def write_outputs(
-    files: Mapping[str, bytes | Iterable[bytes]],
+    files: Mapping[str, Content],
     report: str | Iterable[str],
     report_path: str | None,
     application: bool = False,
@@ -61,19 +77,18 @@ def write_outputs(
     """
     texts = [report] if isinstance(report, str) else report
     pieces = (text.encode(errors="surrogateescape") for text in texts)
-    contents = {path: [it] if isinstance(it, bytes) else it for path, it in files.items()}
+    contents = dict(files)
     if report_path:
         contents[report_path] = pieces
     closed_pipe = None
     with contextlib.ExitStack() as cleanup:
-        pending = [PendingFile(path) for path in contents if not _is_stream(path)]
-        for file in pending:
-            cleanup.callback(file.clean_up)
-            file.write(contents.pop(file.path))
+        contents = {path: drafted(path, content, cleanup) for path, content in contents.items()}
+        pending = [content for content in contents.values() if isinstance(content, PendingFile)]
         try:
             for path, content in contents.items():
-                with blaming(path), _open_stream(path) as stream:
-                    stream.writelines(content)
+                if not isinstance(content, PendingFile):
+                    with blaming(path), _open_stream(path) as stream:
+                        stream.writelines(_pieces(content))
             for piece in pieces:
                 _print(piece)
         except BrokenPipeError as error:

@@ -1,5 +1,6 @@
 """c45py train: build a classifier, report on it, and save it."""
 
+import contextlib
 import operator
 import os
 import time
@@ -15,7 +16,7 @@ from c45py.cli.gates import check_requirements, exiting_if_unmet
 from c45py.cli.help_layout import CommandWithHeadings
 from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
 from c45py.cli.option_tools import echoed_options, given_options
-from c45py.cli.outputs import check_outputs, write_outputs
+from c45py.cli.outputs import Content, check_outputs, drafted, write_outputs
 from c45py.cli.parameters import checked_choices, make_pipeline
 from c45py.cli.preloading import preloading
 from c45py.errors import InputError, quoted
@@ -89,7 +90,8 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     seed = given["seed"] if plan.seed is None else plan.seed  # so that the report's repeats the run
     pipeline = make_pipeline(given | {"seed": seed}, given["learner"], method)
     test_file = TestFile.POOLED if plan.folds else TestFile.APART
-    files = {}
+    files: dict[str, Content] = {}
+    cleanup = context.with_resource(contextlib.ExitStack())
     with working(given["threads"], scheduler=given["scheduler"]) as workers:
         test_file = TestFile.IGNORED if plan.sample_percent else test_file
         holds_out = plan.seed is not None
@@ -116,7 +118,7 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
             )
         warns_of_noise = given["learner"] in ("c5.0", "c4.5") and not method
         jobs: list[Callable[[], Any]] = [
-            lambda: model and model_file(model),
+            lambda: model and model_path and drafted(model_path, model_file(model), cleanup),
             lambda: _report(context, experiment, kind, checks, started),
             lambda: _noise_warnings(experiment) if warns_of_noise else [],
         ]

@@ -205,7 +205,7 @@ class Classifier(ClassifierMixin, Estimator):
             raise ValueError("a model from C5.0 or c45py 0.2 cannot be saved again; copy its file")
         try:
             with value_errors():
-                file.write([model_file(model)])
+                file.write(model_file(model))
             place_together(file, [], belong_together=False)
         finally:
             file.clean_up()

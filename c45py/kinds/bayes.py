@@ -36,5 +36,5 @@ def exported_record(classifier: NaiveBayes, schema: Schema) -> Record:
     return record(classifier, schema) | {"temperature": classifier.temperature}
 
 
-def file(model: Model) -> bytes:
+def file(model: Model) -> list[bytes]:
     return json_file(model, record)

@@ -30,7 +30,7 @@ def title(tree: FuzzyTree) -> str:
     return "Fuzzy rules" if tree.as_rules else "Fuzzy decision tree"
 
 
-def file(model: Model) -> bytes:
+def file(model: Model) -> list[bytes]:
     return json_file(model, record)
 
 

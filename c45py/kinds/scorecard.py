@@ -31,5 +31,5 @@ def title(card: Scorecard) -> str:
     return "Scorecard"
 
 
-def file(model: Model) -> bytes:
+def file(model: Model) -> list[bytes]:
     return json_file(model, exported_record)

@@ -31,5 +31,5 @@ def title(tree: SmallTree) -> str:
     return "Small tree"
 
 
-def file(model: Model) -> bytes:
+def file(model: Model) -> list[bytes]:
     return json_file(model, exported_record)

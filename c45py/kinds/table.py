@@ -3,7 +3,7 @@
 __lazy_modules__ = ["c45py.models.files.latest", "c45py.models.files.loading"]
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from c45py.arrays import Singles
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     class Kind(Presenter, Exporter, Protocol):
         """What a kind's module must have."""
 
-        def file(self, model: Model, /) -> bytes: ...
+        def file(self, model: Model, /) -> Iterable[bytes]: ...
 
         def read_record(
             self, record: Record, schema: Schema, costs: Singles | None, /
@@ -55,7 +55,8 @@ def kind_of(classifier: Classifier) -> Kind:
     return KINDS[classifier.kind].module
 
 
-def model_file(model: Model) -> bytes:
+def model_file(model: Model) -> Iterable[bytes]:
+    """In pieces, which may be made only as they are taken."""
     return kind_of(model.classifier).file(model)
 
 

@@ -2,15 +2,15 @@
 freed, though the next stage may need it in another thread."""
 
 from .intrinsics cimport limit_heap, trim_heap
+from .memory cimport LARGE_BLOCK
 
 
 cdef enum:
-    LARGE_BLOCK = 5 << 20
-    MOST_SPARE = 16 << 20
-    WORTH_RELEASING = 16 << 20  # less is not worth mapping again
+    MOST_SPARE = 48 << 20
+    WORTH_RELEASING = 64 << 20  # less is not worth mapping again
 
 
-def release_large_blocks_at_once():
+def tune_heap():
     limit_heap(LARGE_BLOCK, MOST_SPARE)
 
 

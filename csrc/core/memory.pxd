@@ -1,5 +1,7 @@
 """Allocation that raises MemoryError, and an arena for short-lived scratch space."""
 
+from posix.mman cimport MADV_DONTNEED, madvise
+
 from libc.stdlib cimport calloc, free, malloc, realloc
 from libc.string cimport memset
 
@@ -7,6 +9,8 @@ from libc.string cimport memset
 cdef enum:
     ALIGNMENT = 16
     SMALL_BLOCK = 1024
+    LARGEST_PAGE = 1 << 16
+    LARGE_BLOCK = 32 << 20  # it is mapped apart, so freeing it gives the heap nothing to reuse
 
 
 cdef inline void* checked(void* block) except NULL nogil:
@@ -28,6 +32,14 @@ cdef inline void* allocate_zeros(size_t size) except NULL nogil:
 
 cdef inline void* reallocate(void* block, size_t size) except NULL nogil:
     return checked(realloc(block, size + 1))
+
+
+cdef inline void discard(void* start, size_t size) noexcept nogil:
+    """Give back the pages of a part of a block, whose contents no longer matter."""
+    cdef size_t first = (<size_t>start + LARGEST_PAGE - 1) // LARGEST_PAGE * LARGEST_PAGE
+    cdef size_t end = (<size_t>start + size) // LARGEST_PAGE * LARGEST_PAGE
+    if first < end:
+        madvise(<void*>first, end - first, MADV_DONTNEED)
 
 
 # Each block starts with a pointer to the block it replaced, whose loans stay valid.

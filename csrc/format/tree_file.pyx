@@ -18,7 +18,7 @@ cdef class TreeFileWriter(TreeWriter):
 
     def write(self, const int32_t[::1] order, frequencies, large_counts):
         cdef Py_ssize_t i
-        self.frequencies, self.large_counts = frequencies, large_counts
+        self.frequencies, self.large_counts, self.length = frequencies, large_counts, 0
         with nogil:
             for i in range(order.shape[0]):
                 self.add_node(order[i])

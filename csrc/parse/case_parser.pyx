@@ -120,7 +120,7 @@ cdef class CaseParser:
         free(self.fields)
 
     def parse(self, Py_ssize_t start, const uint8_t[::1] stop):
-        """Read the cases from `start` on, and say whether there was room for them all. Call it once."""
+        """Once only: read the cases from `start` on, and say whether there was room for all."""
         cdef Cursor* cursor = &self.cursor
         cdef const uint8_t* case
         open_cursor(cursor, self.start + start, self.vocabulary.separator, CASES)

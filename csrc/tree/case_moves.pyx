@@ -6,9 +6,9 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from ..core.intrinsics cimport leading_zeros
-from ..core.memory cimport allocate, borrow
+from ..core.memory cimport LARGE_BLOCK, allocate, borrow, discard
 from ..core.sorting cimport Entry
-from .node_buffers cimport SharedCases
+from .node_buffers cimport SharedCases, discard_lists
 from .nodes cimport EVERY_BRANCH, NO_BRANCH
 from .partition cimport TILE, copy_fractions
 from .problem cimport fraction_of
@@ -86,6 +86,8 @@ cdef int move_known_cases(
         move_each(
             parent, partition.branches, destinations, <uint32_t*>moves.words, moves.target_bits
         )
+    if parent.count * sizeof(Case) >= LARGE_BLOCK // 4:
+        discard(parent.cases, (parent.count - heirs.buffers[0].count) * sizeof(Case))
     return 0
 
 
@@ -142,8 +144,10 @@ cdef int start_afresh(
         heir = heirs.buffers[i]
         heir.unknown, heir.share = shared, partition.shares[heirs.branches[i]]
         heir.first_sorted = problem.positions.count
+    if parent.own_lists == NULL and parent.lists != NULL:
+        discard_lists(problem, parent, 0)
     free(parent.own_lists)
-    parent.own_lists = NULL
+    parent.lists = parent.own_lists = NULL
     return 0
 
 

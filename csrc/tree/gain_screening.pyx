@@ -232,7 +232,8 @@ cdef int settle_contenders(
         return grouped_splits(stats, buffers, 0, stop, scratch, candidates)
     cdef int settled = 0
     for position in listed[:n_listed]:
-        if settled <= position < stop and may_reach(&candidates[attributes[position]], ratio, error):
+        candidate = &candidates[attributes[position]]
+        if settled <= position < stop and may_reach(candidate, ratio, error):
             position -= position % LANES
             settled = group_end(positions, position)
             grouped_splits(stats, buffers, position, settled, scratch, candidates)

@@ -14,7 +14,7 @@ from libc.string cimport memset
 from ..core.memory cimport Arena, allocate, borrow
 from ..core.thread_pool cimport Worker, new_task, parts_for, spawn
 from .case_moves cimport Heirs, hand_down
-from .node_buffers cimport NodeBuffers, free_buffers, prepare_buffers
+from .node_buffers cimport LIST_OVERHEAD, NodeBuffers, discard_lists, free_buffers, prepare_buffers
 from .nodes cimport (
     EVERY_BRANCH,
     classes_of,
@@ -292,6 +292,8 @@ cdef int descend(Task* task, Worker* worker) except -1 nogil:
     cdef int i
     for i in range(job.n_subtasks):
         subtask, job.subtasks[i] = job.subtasks[i], NULL
+        if subtask.buffers.lists != NULL:
+            discard_lists(job.problem, &subtask.buffers, subtask.buffers.count + LIST_OVERHEAD)
         spawn(worker, task, &subtask.task, subtask.buffers.count * job.problem.positions.count)
     free_scratch(job)
     if not job.keeps_test:
@@ -303,6 +305,8 @@ cdef int collapse(Task* task, Worker* worker) except -1 nogil:
     cdef Node* node = (<NodeTask*>task).node
     cdef float errors = 0
     cdef int branch
+    if (<NodeTask*>task).buffers.own_lists == NULL and (<NodeTask*>task).buffers.lists != NULL:
+        discard_lists((<NodeTask*>task).problem, &(<NodeTask*>task).buffers, 0)
     for branch in range(node.test.n_branches):
         errors += node.children[branch].errors
     if collapses((<NodeTask*>task).problem, errors, node.errors):

@@ -126,7 +126,7 @@ cdef inline void count_vectors(
     cdef const uint8_t* counts
     cdef Py_ssize_t code, lowest = MOST_COMPARED
     cdef int group = start
-    cdef uint64_t in_use
+    cdef uint64_t word, in_use
     while group < stop:
         codes = group_codes(positions, group)
         lowest, group = min(lowest, <Py_ssize_t>codes.start), group + LANES
@@ -138,7 +138,8 @@ cdef inline void count_vectors(
         in_use = (1ULL << 8 * (group_end(positions, group) - group)) - 1
         counts = <uint8_t*>tallies + group - start
         for code in range(codes.start, codes.stop):
-            group_bins[code] += spread_bytes(load_word(counts + code * sizeof(Bytes)) & in_use) * mass
+            word = load_word(counts + code * sizeof(Bytes)) & in_use
+            group_bins[code] += spread_bytes(word) * mass
         group += LANES
 
 

@@ -34,6 +34,11 @@ cdef struct NodeBuffers:
     Py_ssize_t n_departed
 
 cdef void free_buffers(NodeBuffers* buffers) noexcept nogil
+# Gives back its lists' room from this entry on, if they are a slice of very large ones.
+cdef void discard_lists(
+    const Problem* problem, const NodeBuffers* buffers, Py_ssize_t start
+) noexcept nogil
+
 cdef int allocate_lists(const Problem* problem, NodeBuffers* buffers) except -1 nogil
 cdef int prepare_buffers(const NodeStats* stats, NodeBuffers* buffers) except -1 nogil
 

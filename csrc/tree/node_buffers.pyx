@@ -7,13 +7,14 @@ that a continuous one is sorted once, and its list is split among the children i
 from libc.stdlib cimport free
 
 from ..core.intrinsics cimport add_atomically
-from ..core.memory cimport allocate
+from ..core.memory cimport LARGE_BLOCK, allocate, discard
 from .packed_rows cimport Positions
 from .partition cimport copy_fractions
 
 
 cdef enum:
     FEWEST_TO_SUMMARISE = 64
+    WORTH_DISCARDING = 1 << 18  # bytes of each list
 
 
 cdef void leave_unknown(NodeBuffers* buffers) noexcept nogil:
@@ -32,6 +33,16 @@ cdef void free_buffers(NodeBuffers* buffers) noexcept nogil:
     free(buffers.departed)
     buffers.case_block, buffers.bins, buffers.departed = NULL, NULL, NULL
     buffers.ranks, buffers.signed_masses = NULL, NULL
+
+
+cdef void discard_lists(
+    const Problem* problem, const NodeBuffers* buffers, Py_ssize_t start
+) noexcept nogil:
+    cdef Py_ssize_t i, n_lists = problem.positions.count - problem.positions.n_always_counted
+    cdef size_t size = (buffers.list_room - start) * sizeof(Entry)
+    if size >= WORTH_DISCARDING and lists_size(problem, buffers.list_stride) >= LARGE_BLOCK:
+        for i in range(n_lists):
+            discard(buffers.lists + i * buffers.list_stride + start, size)
 
 
 cdef int allocate_lists(const Problem* problem, NodeBuffers* buffers) except -1 nogil:

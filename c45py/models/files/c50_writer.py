@@ -2,7 +2,6 @@
 
 __lazy_modules__ = ["c45py.models.ruleset"]
 
-import io
 import json
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -19,26 +18,29 @@ from c45py.models.conditions import Condition
 from c45py.models.counts import LARGE
 from c45py.models.ensemble import members_of
 from c45py.models.files.description import FORMAT, built_text, description
-from c45py.models.files.fingerprint import checksum
+from c45py.models.files.fingerprint import with_checksum
 from c45py.models.model import Model
 from c45py.models.ruleset import Ruleset, vote_of
 from c45py.models.tree import Tree
 
 TRAILER = "c45py "  # starts a last line, which C5.0's readers never reach
+COUNTS_AT_ONCE = 1 << 16
 
 
-def tree_file(model: Model) -> bytes:
-    return _file(model, _tree_entry, _weight_corrections)
+def tree_file(model: Model) -> Iterator[bytes]:
+    return with_checksum(_file(model, _tree_entry, _weight_corrections))
 
 
-def rules_file(model: Model) -> bytes:
+def rules_file(model: Model) -> Iterator[bytes]:
     condition_line = cache(partial(_condition_line, schema=model.schema))
-    return _file(model, partial(_rules_entry, condition_line), _vote_corrections)
+    return with_checksum(_file(model, partial(_rules_entry, condition_line), _vote_corrections))
 
 
 def _file(
-    model: Model, entry: Callable[[Any, Schema], bytes], corrections: Callable[[Any], list[int]]
-) -> bytes:
+    model: Model,
+    entry: Callable[[Any, Schema], Iterator[bytes]],
+    corrections: Callable[[Any], list[int]],
+) -> Iterator[bytes]:
     """C5.0's readers derive node weights and votes, which can put them a last digit out."""
     schema, members, origin = model.schema, members_of(model.classifier), model.provenance
     assert origin
@@ -58,13 +60,10 @@ def _file(
     saved = description(model) | {
         "corrections": [found if any(found) else [] for found in map(corrections, members)]
     }
-    trailer = TRAILER + json.dumps(saved, separators=(",", ":"))
-    content = io.BytesIO()  # which grows in place, and gives up its bytes without a copy
-    content.write("\n".join(lines).encode())
-    content.writelines(entry(member, schema) for member in members)
-    content.write(trailer.encode())
-    content.write(f" {checksum(content.getvalue())}\n".encode())
-    return content.getvalue()
+    yield "\n".join(lines).encode()
+    for member in members:
+        yield from entry(member, schema)
+    yield (TRAILER + json.dumps(saved, separators=(",", ":"))).encode()
 
 
 def _vote_corrections(ruleset: Ruleset) -> list[int]:
@@ -95,11 +94,11 @@ def _count(weight: float) -> str:
 
 def _rules_entry(
     condition_line: Callable[[Condition], str], ruleset: Ruleset, schema: Schema
-) -> bytes:
-    return "".join(_ruleset_lines(condition_line, ruleset, schema)).encode()
+) -> Iterator[bytes]:
+    yield "".join(_ruleset_lines(condition_line, ruleset, schema)).encode()
 
 
-def _tree_entry(tree: Tree, schema: Schema) -> bytes:
+def _tree_entry(tree: Tree, schema: Schema) -> Iterator[bytes]:
     def cut(node: int) -> tuple[bytes]:
         fields = f' cut="{spell_number(float(tree.nodes["threshold"][node]))}"'
         if bounds := tree.soft_threshold(node):
@@ -112,7 +111,9 @@ def _tree_entry(tree: Tree, schema: Schema) -> bytes:
     is_plain = np.full(len(schema.attributes), tree.soft_bounds is None, np.uint8)
     writer = TreeFileWriter(tree, schema, lambda text: _quote(text).encode(), cut, is_plain)
     order = depth_first(tree.nodes, children_first=False)
-    return writer.write(order, tree.frequencies, tree.large_counts)
+    step = max(1, COUNTS_AT_ONCE // len(schema.classes))
+    for start in range(0, len(order), step):
+        yield writer.write(order[start : start + step], tree.frequencies, tree.large_counts)
 
 
 def _ruleset_lines(

@@ -1,6 +1,7 @@
 """What a model needs of its stem, so that a change is noticed instead of altering predictions."""
 
 import zlib
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from c45py.arrays import Singles
@@ -13,6 +14,15 @@ IGNORED = "ignored"
 
 def checksum(content: bytes) -> str:
     return f"{zlib.crc32(content):08x}"
+
+
+def with_checksum(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """The last line ends with a space and the `checksum` of all that is before it."""
+    so_far = 0
+    for piece in pieces:
+        so_far = zlib.crc32(piece, so_far)
+        yield piece
+    yield f" {so_far:08x}\n".encode()
 
 
 def damaged(path: str, detail: str) -> InputError:

@@ -17,7 +17,7 @@ from c45py.models.model import Model
 type RecordReader = Callable[[Record, Schema, Singles | None], Classifier]
 
 
-def json_file(model: Model, member_record: Callable[[Any, Schema], Record]) -> bytes:
+def json_file(model: Model, member_record: Callable[[Any, Schema], Record]) -> list[bytes]:
     assert model.provenance
     schema = model.schema
     record = {
@@ -31,7 +31,7 @@ def json_file(model: Model, member_record: Callable[[Any, Schema], Record]) -> b
         "classifiers": [member_record(member, schema) for member in members_of(model.classifier)],
     }
     record["checksum"] = checksum(json.dumps(record).encode())
-    return json.dumps(record, allow_nan=False).encode() + b"\n"
+    return [json.dumps(record, allow_nan=False).encode(), b"\n"]
 
 
 class JsonFile:
