@@ -12,6 +12,7 @@ from c45py.learn.boosting import boost
 from c45py.learn.learner import learn
 from c45py.learn.parameters import C50Parameters
 from c45py.learn.trees import TreeLearner
+from c45py.models.ensemble import Poll
 from c45py.models.tree import NODE
 
 
@@ -173,7 +174,11 @@ def test_late_trials_on_large_data_leave_out_cases_that_were_always_right(worker
     view, trials = load().data.view(), []
     learner = TreeLearner(view, C50Parameters(), workers)
     boost(
-        view, 20, learner.costs, lambda trial: trials.append(trial) or learner.build(trial), workers
+        Poll(view),
+        20,
+        learner.costs,
+        lambda trial: trials.append(trial) or learner.build(trial),
+        workers,
     )
     assert trials[1].easy is None
     assert 0 < trials[-1].easy.sum() < len(view.rows)

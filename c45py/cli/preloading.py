@@ -13,7 +13,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 
-LARGE_FILE = 4 << 20  # bytes
+LARGE_FILE = 2 << 20  # bytes
 
 
 @contextlib.contextmanager

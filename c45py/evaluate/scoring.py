@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.arrays import Array, Labels
+from c45py.arrays import Array, Doubles, Labels
 from c45py.data.dataset import View
 from c45py.data.schema import UNKNOWN
 from c45py.evaluate.agreement import SparseConfusion, confusion_matrix
 from c45py.models.classifier import Classifier, Consultations, Predictions
-from c45py.models.ensemble import Ensemble
+from c45py.models.ensemble import Ensemble, Poll
 from c45py.models.ruleset import Ruleset
 from c45py.workers import Workers
 
@@ -40,6 +40,26 @@ class Evaluation(NamedTuple):
         return count / max(1, self.n_cases)
 
 
+class Tally(Poll):
+    """A poll that also scores each member."""
+
+    def __init__(self, view: View, with_usage: bool, estimates: Doubles | None = None) -> None:
+        super().__init__(view, Consultations(view) if with_usage else None, estimates)
+        self.scores: list[Score] = []
+
+    def ask(self, member: Classifier, workers: Workers) -> Predictions:
+        predictions = super().ask(member, workers)
+        self.scores.append(_score(member.size, predictions.labels, self.view))
+        return predictions
+
+
+def _score(size: int | None, predicted: Labels, view: View) -> Score:
+    truth, cost = view.labels, None
+    if view.costs is not None:
+        cost = float(view.costs[predicted, truth].sum(dtype=np.float64)) / max(1, len(truth))
+    return Score(size, int(np.count_nonzero(predicted != truth)), cost)
+
+
 def evaluate(
     classifier: Classifier,
     view: View,
@@ -47,37 +67,31 @@ def evaluate(
     *,
     bands: int | None = None,
     with_usage: bool = False,
+    tally: Tally | None = None,
 ) -> Evaluation:
-    truth, n_classes, costs = view.labels, len(view.schema.classes), view.costs
-    consulted = Consultations(view) if with_usage else None
+    """`tally` is one that boosting has begun."""
+    truth, n_classes = view.labels, len(view.schema.classes)
     trials: list[Score] = []
-
-    def score(size: int | None, predicted: Labels) -> Score:
-        cost = None
-        if costs is not None:
-            cost = float(costs[predicted, truth].sum(dtype=np.float64)) / max(1, len(truth))
-        return Score(size, int(np.count_nonzero(predicted != truth)), cost)
-
-    def score_member(member: Classifier, predictions: Predictions) -> None:
-        trials.append(score(member.size, predictions.labels))
-
     if isinstance(classifier, Ensemble):
-        size, predicted = (
-            None,
-            classifier.predict(view, workers, consulted, None, score_member).labels,
-        )
+        if classifier.calibration.decides:
+            tally = Tally(view, with_usage, np.zeros((len(truth), n_classes)))
+        elif tally is None or tally.n_asked > len(classifier.members):  # one was discarded
+            tally = Tally(view, with_usage)
+        size, predicted = None, classifier.conclude(tally, workers).labels
+        consulted, trials = tally.consulted, tally.scores
     else:
+        consulted = Consultations(view) if with_usage else None
         size, predicted = classifier.size, classifier.predict(view, workers, consulted).labels
     by_band = None
     if bands and isinstance(classifier, Ruleset) and classifier.rules:
         bands = min(bands, classifier.size)
         ends = [round(float(np.float32(classifier.size * b / bands))) for b in range(1, bands)]
         prefixes = zip(ends, classifier.predict_by_prefix(ends, view, workers), strict=True)
-        by_band = tuple(score(end, predictions.labels) for end, predictions in prefixes)
+        by_band = tuple(_score(end, predictions.labels, view) for end, predictions in prefixes)
     return Evaluation(
         len(truth),
         classifier.unit,
-        score(size, predicted),
+        _score(size, predicted, view),
         tuple(trials),
         SparseConfusion.of(confusion_matrix(truth, predicted, n_classes)),
         _usage(view, consulted) if consulted else None,

@@ -1,18 +1,16 @@
 """C5.0's boosting. Each trial shifts weight to the cases that the last member got wrong."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from c45py._kernels.predict.boosting import Votes
 from c45py.arrays import Mask, Singles
-from c45py.data.dataset import View
 from c45py.errors import counted
 from c45py.learn.training import EarlyStop, Training, Trial
 from c45py.learn.weights import Costs, initial_weights, total_weight
-from c45py.models.calibration import ByClass
 from c45py.models.classifier import Classifier
-from c45py.models.ensemble import ensemble_of
+from c45py.models.ensemble import Poll, ensemble_of
 from c45py.workers import Workers
 
 LEAST_WEIGHT = np.float32(0.001)
@@ -22,40 +20,40 @@ FEWEST_CASES_TO_THIN = 4002
 
 
 def boost(
-    view: View, n_trials: int, costs: Costs, build: Callable[[Trial], Classifier], workers: Workers
+    poll: Poll, n_trials: int, costs: Costs, build: Callable[[Trial], Classifier], workers: Workers
 ) -> Training:
-    labels = view.labels
+    """Each member but the last is asked about the cases of the poll, which are those to learn."""
+    view, labels = poll.view, poll.view.labels
     trial = Trial(0, initial_weights(view, costs))
-    votes = Votes(len(labels), len(view.schema.classes))
     active = np.ones(len(labels), bool)
     easy_weight = min(1.0, costs.least_factor)  # of a case that is always right
     factors = None if costs.class_factors is None else tuple(costs.class_factors.tolist())
+    combine = partial(ensemble_of, class_factors=factors, workers=workers)
     built: list[Classifier] = []
     for number in range(n_trials):
         workers.progress("Boosting", number, n_trials)
         built.append(member := build(trial))
         if number == n_trials - 1:
             break
-        predictions = member.predict(view, workers)
-        votes.add(*predictions)
+        predictions = poll.ask(member, workers)
         if number + 1 > n_trials / 2:
-            votes.give_up(labels, number, n_trials, active.view(np.uint8))
+            poll.votes.give_up(labels, number, n_trials, active.view(np.uint8))
         wrong = active & (predictions.labels != labels)
         right = active & ~wrong
         wrong_weight = total_weight(trial.weights, wrong)
         if wrong_weight < 0.1:
-            return _stop_early(built, factors, number + 1, "made no errors on the training cases")
+            return _stop_early(built, combine, number + 1, "made no errors on the training cases")
         if wrong_weight / np.count_nonzero(active) >= 0.49:
-            return _stop_early(built, factors, number, "misclassified half of the weighted cases")
+            return _stop_early(built, combine, number, "misclassified half of the weighted cases")
         if number and member.is_trivial:
-            return _stop_early(built, factors, number, "found nothing more to test")
+            return _stop_early(built, combine, number, "found nothing more to test")
         weights, easing = _reweight(trial.weights, right, wrong, wrong_weight)
         easy_weight *= easing
         easy = None
         if len(labels) >= FEWEST_CASES_TO_THIN and easy_weight <= 0.2:
             easy = weights <= np.float64(easy_weight + 0.001)
         trial = Trial(number + 1, weights, easy)
-    return Training(ensemble_of(built, factors), tuple(built), boosted=True)
+    return Training(combine(built), tuple(built), boosted=True)
 
 
 def _reweight(
@@ -77,13 +75,16 @@ def _reweight(
 
 
 def _stop_early(
-    built: list[Classifier], factors: ByClass | None, n_useful: int, reason: str
+    built: list[Classifier],
+    combine: Callable[[list[Classifier]], Classifier],
+    n_useful: int,
+    reason: str,
 ) -> Training:
     stop = EarlyStop(max(1, n_useful), n_useful == len(built), n_useful < FEWEST_MEMBERS)
     if stop.abandoned:
         classifier, outcome = built[0], "only trial 0 is used"
     else:
-        classifier = ensemble_of(built[:n_useful], factors)
+        classifier = combine(built[:n_useful])
         outcome = f"{counted(n_useful, 'trial')} are used"
     remark = f"boosting stopped early: trial {len(built) - 1} {reason}, so {outcome}"
     return Training(classifier, tuple(built), True, stop, (remark,))

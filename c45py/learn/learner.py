@@ -34,6 +34,7 @@ from c45py.learn.training import Training, Trial
 from c45py.learn.trees import TreeLearner
 from c45py.learn.weights import Costs, balanced, initial_weights, without_weightless
 from c45py.models.classifier import Classifier
+from c45py.models.ensemble import Poll
 from c45py.workers import Workers
 
 NO_TESTS = "the classifier has no tests, so it gives every case the same class"
@@ -46,7 +47,10 @@ class Learner(Protocol):
     def build(self, trial: Trial) -> Classifier: ...
 
 
-def learn(view: View, parameters: LearnerParameters, workers: Workers) -> Training:
+def learn(
+    view: View, parameters: LearnerParameters, workers: Workers, poll: Poll | None = None
+) -> Training:
+    """Boosting fills in any `poll` of just its cases, which spares evaluation from asking again."""
     workers.progress("Building the classifier", 0, 1)
     view = prepared(view, parameters)
     if classifier := _from_bins(view, parameters, workers):
@@ -54,7 +58,9 @@ def learn(view: View, parameters: LearnerParameters, workers: Workers) -> Traini
         return Training(classifier, (classifier,), remarks=remarks)
     learner = _learner(view, parameters, workers)
     if parameters.trials > 1:
-        training = boost(view, parameters.trials, learner.costs, learner.build, workers)
+        if poll is None or poll.view.rows is not view.rows:
+            poll = Poll(view)
+        training = boost(poll, parameters.trials, learner.costs, learner.build, workers)
     else:
         classifier = learner.build(Trial(0, initial_weights(view, learner.costs)))
         training = Training(classifier, (classifier,))

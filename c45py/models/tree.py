@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.core.tree_walks import sum_leaves
+from c45py._kernels.core.tree_walks import attributes_tested, sum_leaves
 from c45py._kernels.predict.shrinkage import shrunk_estimates
 from c45py._kernels.predict.trees import TreeClassifier
 from c45py.arrays import Array, Doubles, Mask, Singles
@@ -44,6 +45,9 @@ NODE = np.dtype(
         ("parent", np.int32),
     ]
 )
+
+
+TEST_FIELDS = ("kind", "attribute", "threshold", "n_children", "first_child")
 
 
 class NodeTables(NamedTuple):
@@ -102,8 +106,7 @@ class Tree(NamedTuple):
 
     @property
     def tested_attributes(self) -> list[int]:
-        tests = self.nodes["kind"] != NodeKind.LEAF
-        return np.flatnonzero(np.bincount(self.nodes["attribute"][tests])).tolist()
+        return attributes_tested(self.nodes)
 
     def soft_threshold(self, node: int) -> tuple[float, float, float] | None:
         if self.soft_bounds is None:
@@ -137,26 +140,20 @@ class Tree(NamedTuple):
         weights = self.nodes["weight"] * (self.nodes["n_children"] == 0)
         return 1 - float(np.average(self.estimates().max(axis=1), weights=weights.astype(float)))
 
-    def branches(self) -> Iterator[tuple[int, Condition]]:
+    def branches(self, wanted: Mask | None = None) -> Iterator[tuple[int, Condition]]:
         """Each node that some known value leads to, and the condition for going there."""
-        tests = self.nodes[self.nodes["kind"] != NodeKind.LEAF].tolist()
+        is_wanted = [True] * len(self.nodes) if wanted is None else wanted.tolist()
+        is_test = self.nodes["kind"] != NodeKind.LEAF
+        tests = zip(*(self.nodes[name][is_test].tolist() for name in TEST_FIELDS), strict=True)
         routes = self.routes.tolist()
-        starts = [*self.nodes["first_route"][self.nodes["kind"] == NodeKind.GROUPS], len(routes)]
-        spans = pairwise(starts)
-        for threshold, kind, attribute, first, count, *_ in tests:
-            if kind == NodeKind.THRESHOLD:
-                yield first, Condition(attribute, threshold, codes=(NOT_APPLICABLE,))
-                yield first + 1, Condition(attribute, threshold)
-                yield first + 2, Condition(attribute, threshold, above=True)
-                continue
-            groups: list[list[int]] = [[] for _ in range(count)]
-            taken = routes[slice(*next(spans))] if kind == NodeKind.GROUPS else range(-1, count)
-            for code, branch in enumerate(taken):
-                if branch >= 0:
-                    groups[branch].append(code)
-            for child, codes in enumerate(groups, first):
-                if codes:
-                    yield child, Condition(attribute, codes=tuple(codes))
+        starts = self.nodes["first_route"][self.nodes["kind"] == NodeKind.GROUPS].tolist()
+        spans = pairwise([*starts, len(routes)])
+        conditions_of = cache(_conditions_of)  # many tests are alike
+        for kind, attribute, threshold, count, first in tests:
+            taken = tuple(routes[slice(*next(spans))]) if kind == NodeKind.GROUPS else None
+            for branch, condition in conditions_of(kind, attribute, threshold, count, taken):
+                if is_wanted[first + branch]:
+                    yield first + branch, condition
 
     def locate(self, view: View, workers: Workers) -> Array:
         """The last node that each case reaches whole: a leaf, or a test that divides it."""
@@ -207,3 +204,22 @@ class Tree(NamedTuple):
 
         workers.map_ranges(classify, len(view.rows), COST_OF_A_CASE)
         return Predictions(labels, confidences)
+
+
+def _conditions_of(
+    kind: int, attribute: int, threshold: float, n_branches: int, routes: tuple[int, ...] | None
+) -> list[tuple[int, Condition]]:
+    """Of a test's branches that some code takes."""
+    if kind == NodeKind.THRESHOLD:
+        return [
+            (0, Condition(attribute, threshold, False, (NOT_APPLICABLE,))),
+            (1, Condition(attribute, threshold)),
+            (2, Condition(attribute, threshold, True)),
+        ]
+    groups: list[list[int]] = [[] for _ in range(n_branches)]
+    for code, branch in enumerate(range(-1, n_branches) if routes is None else routes):
+        if branch >= 0:
+            groups[branch].append(code)
+    return [
+        (n, Condition(attribute, codes=tuple(codes))) for n, codes in enumerate(groups) if codes
+    ]

@@ -12,6 +12,7 @@ from c45py.learn.learner import learn, prepared
 from c45py.learn.parameters import LearnerParameters
 from c45py.learn.training import Training
 from c45py.models.classifier import Classifier
+from c45py.models.ensemble import Poll
 from c45py.select.parameters import Pipeline, SelectorParameters
 from c45py.workers import Workers
 
@@ -72,9 +73,9 @@ def select(
     return choose(view, selector, learner, workers)
 
 
-def fit(view: View, pipeline: Pipeline, workers: Workers) -> Fit:
+def fit(view: View, pipeline: Pipeline, workers: Workers, poll: Poll | None = None) -> Fit:
     learner, view = pipeline.learner, prepared(view, pipeline.learner)
-    selection, training = _select_and_learn(view, pipeline, workers)
+    selection, training = _select_and_learn(view, pipeline, workers, poll)
     if not (learner.calibrate or learner.is_overconfident):
         return Fit(selection, training)
     if selection and not learner.calibrate:  # choosing again would take far longer than the rest
@@ -87,9 +88,11 @@ def fit(view: View, pipeline: Pipeline, workers: Workers) -> Fit:
     return Fit(selection, training.having(fitted))
 
 
-def _select_and_learn(view: View, pipeline: Pipeline, workers: Workers) -> Fit:
+def _select_and_learn(
+    view: View, pipeline: Pipeline, workers: Workers, poll: Poll | None = None
+) -> Fit:
     learner, selector = pipeline
     selection = select(view, selector, learner, workers) if selector else None
     if selection:
         view = view._replace(attributes=selection.kept)
-    return Fit(selection, learn(view, learner, workers))
+    return Fit(selection, learn(view, learner, workers, poll))

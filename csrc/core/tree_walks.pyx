@@ -1,10 +1,10 @@
-"""Passes over a flat tree that NumPy cannot make, because each node depends on another."""
+"""Passes over a flat tree that NumPy cannot make, or makes slowly."""
 
 import numpy as np
 
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint8_t
 
-from .flat_tree cimport FlatNode
+from .flat_tree cimport LEAF, FlatNode
 
 
 def sum_leaves(const FlatNode[::1] nodes, values):
@@ -51,6 +51,18 @@ def depth_first(const FlatNode[::1] nodes, bint children_first):
                 count += 1
             node, child = nodes[node].parent, node + 1
     return np.asarray(order)
+
+
+def attributes_tested(const FlatNode[::1] nodes):
+    """In ascending order."""
+    cdef Py_ssize_t node
+    cdef int32_t last = -1
+    for node in range(nodes.shape[0]):
+        last = max(last, nodes[node].attribute * (nodes[node].kind != LEAF))
+    cdef uint8_t[::1] is_tested = np.zeros(last + 1, np.uint8)
+    for node in range(nodes.shape[0]):
+        is_tested[nodes[node].attribute * (nodes[node].kind != LEAF)] |= nodes[node].kind != LEAF
+    return np.flatnonzero(is_tested).tolist()
 
 
 def summed_weights(const float[:, ::1] frequencies):

@@ -22,6 +22,7 @@ from c45py.io.text import Place, Text
 SEPARATORS = ",;\t"
 ENOUGH_VALUES = 100  # of a line, to show how it is laid out
 SAMPLE_LINES = 200
+ENOUGH_LINES = 20  # if they all agree
 SAMPLE_BYTES = 1 << 17
 MOST_TITLE_LINES = 50
 
@@ -111,10 +112,12 @@ def detect_for_scoring(
             f" columns needed ({quoted(', '.join(needed))})"
         )
     # Split at another mark, the whole case `1.5,0` would pass for a number without its class.
-    has_class = 2 * sum(_ends_as_case(line.tokens, fields) for line in best) > len(best)
+    opening = best[:ENOUGH_LINES]
+    has_class = len(opening) == ENOUGH_LINES and _n_cases(opening, fields) == ENOUGH_LINES
+    has_class = has_class or 2 * _n_cases(best, fields) > len(best)
     for lines in [] if has_class else samples:
-        fitting = sum(_ends_as_case(line.tokens, classless) for line in lines)
-        if 2 * fitting > len(lines) and all(len(line.tokens) < len(fields) for line in lines):
+        is_shorter = all(len(line.tokens) < len(fields) for line in lines)
+        if is_shorter and 2 * _n_cases(lines, classless) > len(lines):
             fields = classless
             break
     dialect = detect_dialect(text, fields, warn, usual_separator, may_reorder=False)
@@ -182,8 +185,8 @@ def _fit(lines: list[_Line], fields: list[Field]) -> tuple[int, ...]:
 def _valid(tokens: list[str], fields: list[Field]) -> list[bool]:
     """For each filled field that can be checked, whether it holds a possible value."""
     return [
-        field.meaning(token) is not None
-        or (field.attribute.is_numeric and _is_numeral(unquoted(token)))
+        (field.attribute.is_numeric and _is_numeral(unquoted(token)))
+        or field.meaning(token) is not None
         for token, field in zip(tokens, fields, strict=False)
         if field.is_checked and unquoted(token)
     ]
@@ -206,6 +209,10 @@ def _ends_as_case(tokens: list[str], fields: list[Field]) -> bool:
     """Checking every value of a few wide lines would take longer than parsing the file."""
     last = slice(-ENOUGH_VALUES, None)
     return len(tokens) == len(fields) and _is_case(tokens[last], fields[last])
+
+
+def _n_cases(lines: list[_Line], fields: list[Field]) -> int:
+    return sum(_ends_as_case(line.tokens, fields) for line in lines)
 
 
 def _resembles_case(tokens: list[str], fields: list[Field]) -> bool:

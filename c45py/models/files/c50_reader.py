@@ -126,6 +126,7 @@ class EntryReader:
         self.numbers = _Lookup(schema.numbers)
         self.codes: dict[int, _Lookup] = {}
         self._attribute = cache(self._find_attribute)
+        self._test = cache(self._read_test)
         self._condition = cache(self._read_condition)
 
     def _find_attribute(self, name: str, numeric: bool) -> int:
@@ -167,7 +168,7 @@ class EntryReader:
         values = [line["val"]] if "val" in line.last else line.groups("elts")[0]
         return Condition(number, codes=tuple(sorted({self.codes[number][v] for v in values})))
 
-    def _test(self, kind: int, name: str, forks: int, rest: str) -> _Test:
+    def _read_test(self, kind: int, name: str, forks: int, rest: str) -> _Test:
         number = self._attribute(_unescaped(name), kind == THRESHOLD)
         if kind == MULTIWAY:
             test = _Test(number, 0.0, None, None)

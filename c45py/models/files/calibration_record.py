@@ -15,6 +15,7 @@ from c45py.models.files.checks import figures
 from c45py.models.files.schema_record import Record
 from c45py.models.model import Model
 from c45py.models.ruleset import Ruleset
+from c45py.workers import Workers
 
 MOST_LOG_ODDS = 100
 LEAST_FACTOR, GREATEST_FACTOR = 1e-100, 1e100
@@ -90,7 +91,8 @@ def derive_calibrated(members: list[Any], costs: Singles | None, n_classes: int)
     if len(members) > 1:
         is_weighted = costs is not None and members[0].kind in ("tree", "rules")
         factors = class_factors(costs, totals) if costs is not None and is_weighted else None
-        classifier = ensemble_of(members, None if factors is None else tuple(factors.tolist()))
+        by_class = None if factors is None else tuple(factors.tolist())
+        classifier = ensemble_of(members, by_class, Workers().alone())
     return recalibrated(classifier, spread=usual_spread(totals.sum(), n_classes), costs=costs)
 
 
