@@ -30,12 +30,12 @@ def blank_cases(view: View, attributes: Collection[int], fewest: int = 1) -> Arr
     numeric = [number for number in attributes if columns[number].values is not None]
     if not numeric or not all(columns[number].has_unknown for number in numeric):
         return None
-    blank = np.flatnonzero(view.codes(numeric[0]) == UNKNOWN)
-    for number in numeric[1:]:
-        blank = blank[view.take(blank).codes(number) == UNKNOWN]
-        if len(blank) < fewest:
-            break
-    return blank if len(blank) >= fewest else None
+    is_blank = np.ones(len(view.rows), bool)
+    for number in numeric:
+        is_blank &= view.codes(number) == UNKNOWN
+        if np.count_nonzero(is_blank) < fewest:
+            return None
+    return np.flatnonzero(is_blank)
 
 
 def blank_twins(

@@ -42,6 +42,7 @@ cdef struct Worker:
 
 cdef Task* new_task(size_t size, TaskFunction step, Release release) except NULL nogil
 cdef void spawn(Worker* worker, Task* parent, Task* child, Py_ssize_t effort) noexcept nogil
+cdef int free_parts(Worker* worker, Py_ssize_t effort) noexcept nogil
 cdef int parts_for(Worker* worker, Py_ssize_t effort) noexcept nogil
 cdef int run_tasks(Task* root, object workers) except -1
 cdef int run_alone(Task* root, const unsigned char* stop) except -1 nogil

@@ -22,7 +22,7 @@ cdef extern from "<pthread.h>" nogil:
 
 cdef enum:
     WORTH_SHARING = 16384  # about what it costs to wake a thread
-    LONG_EFFORT = 1 << 22
+    LONG_PART = 1 << 16
     SCRATCH_KEPT = 6 << 20
 
 
@@ -48,14 +48,20 @@ cdef void spawn(Worker* worker, Task* parent, Task* child, Py_ssize_t effort) no
     pthread_cond_signal(&queue.changed)
 
 
-cdef int parts_for(Worker* worker, Py_ssize_t effort) noexcept nogil:
-    """Into how many parts to cut this effort now, for other threads to share."""
-    if effort < 4 * WORTH_SHARING or not worker.queue.shared or worker.queue.n_threads == 1:
+cdef int free_parts(Worker* worker, Py_ssize_t effort) noexcept nogil:
+    """Into how many parts to cut this effort now, for the threads that are free."""
+    if effort < 4 * WORTH_SHARING or not worker.queue.shared:
         return 1
     cdef int n_free = 1 + worker.queue.n_threads - load_atomically(&worker.queue.n_busy)
-    if effort > LONG_EFFORT:  # others may come free meanwhile, and parts may be uneven
-        return min(4 * worker.queue.n_threads, effort // (LONG_EFFORT // 16))
     return min(n_free, effort // (2 * WORTH_SHARING))
+
+
+cdef int parts_for(Worker* worker, Py_ssize_t effort) noexcept nogil:
+    """Likewise, where more parts cost little. Others may come free, and parts may be uneven."""
+    cdef int n_parts = free_parts(worker, effort)
+    if not worker.queue.shared or worker.queue.n_threads == 1:
+        return n_parts
+    return max(n_parts, min(4 * worker.queue.n_threads, effort // LONG_PART))
 
 
 cdef Task* take(Worker* worker) noexcept nogil:

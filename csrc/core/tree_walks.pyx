@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t
 
 from .flat_tree cimport LEAF, FlatNode
 
@@ -55,14 +55,12 @@ def depth_first(const FlatNode[::1] nodes, bint children_first):
 
 def attributes_tested(const FlatNode[::1] nodes):
     """In ascending order."""
-    cdef Py_ssize_t node
-    cdef int32_t last = -1
+    cdef int32_t[::1] attributes = np.empty(nodes.shape[0], np.int32)
+    cdef Py_ssize_t node, count = 0
     for node in range(nodes.shape[0]):
-        last = max(last, nodes[node].attribute * (nodes[node].kind != LEAF))
-    cdef uint8_t[::1] is_tested = np.zeros(last + 1, np.uint8)
-    for node in range(nodes.shape[0]):
-        is_tested[nodes[node].attribute * (nodes[node].kind != LEAF)] |= nodes[node].kind != LEAF
-    return np.flatnonzero(is_tested).tolist()
+        attributes[count] = nodes[node].attribute
+        count += nodes[node].kind != LEAF
+    return np.flatnonzero(np.bincount(attributes.base[:count])).tolist()
 
 
 def summed_weights(const float[:, ::1] frequencies):

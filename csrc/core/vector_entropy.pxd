@@ -64,3 +64,13 @@ cdef inline Singles rough_x_lg_x(Singles x) noexcept nogil:
     cdef Singles middle = <float>0.47934802 - <float>0.36748999 * r
     cdef Singles high = <float>0.32215478 - <float>0.20659164 * r
     return x * (whole_singles(shifted >> 23) + r * (low + u * (middle + u * high)))
+
+
+cdef inline Doubles exp2_of_each(Doubles x) noexcept nogil:
+    """Within a few last bits, for x from -1022 to 1023."""
+    cdef Doubles shifted = x + (1.5 * 2.0 ** 52 + 1023)  # its last bits are the biased exponent
+    cdef Doubles r = (x - (shifted - (1.5 * 2.0 ** 52 + 1023))) * 0.6931471805599453, u = r * r
+    # Pade's approximation of e^r, for r within 0.35 of zero.
+    cdef Doubles even = 665280.0 + u * (75600.0 + u * (840.0 + u))
+    cdef Doubles odd = r * (332640.0 + u * (10080.0 + u * 42.0))
+    return (even + odd) / (even - odd) * as_doubles(as_lanes(shifted) << 52)

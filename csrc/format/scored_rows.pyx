@@ -20,24 +20,23 @@ cdef class Cells:
     cdef Pieces before, texts
     cdef const int64_t[:] numbers
     cdef int decimals
+    cdef uint64_t one
 
     def __cinit__(self, str before, texts=None, const int64_t[:] numbers=None, int decimals=0):
         self.before, self.numbers, self.decimals = Pieces([before.encode()]), numbers, decimals
+        self.one = 10 ** <object>decimals
         self.texts = None if texts is None else Pieces([(<str?>text).encode() for text in texts])
 
-    cdef int write(self, Writer writer, Py_ssize_t row) except -1 nogil:
-        cdef uint64_t number = row if self.numbers is None else self.numbers[row], whole = number
-        cdef int _
+    cdef inline int write(self, Writer writer, Py_ssize_t row) except -1 nogil:
+        cdef uint64_t number = row if self.numbers is None else self.numbers[row]
         add_piece(writer, self.before.pieces[0])
         if self.texts is not None:
             return add_piece(writer, self.texts.pieces[number])
-        for _ in range(self.decimals):
-            whole //= 10
-        add_whole(writer, whole)
-        if self.decimals:
-            add(writer, b".")
-            add_digits(writer, number, self.decimals)
-        return 0
+        if not self.decimals:
+            return add_whole(writer, number)
+        add_whole(writer, number // self.one)
+        add(writer, b".")
+        return add_digits(writer, number, self.decimals)
 
 
 def join_rows(list columns, str ending, Py_ssize_t count):

@@ -24,6 +24,8 @@ cdef class Pieces:
     cdef Piece* pieces
 
 
+cdef char digit_pairs[100][2]
+
 # As %.{digits}g, for a single-precision number or one with no more digits than that.
 cdef int add_number(Writer writer, double number, int digits) except -1 nogil
 
@@ -43,11 +45,12 @@ cdef inline char* extend(Writer writer, Py_ssize_t size) except NULL nogil:
 
 cdef inline int add_piece(Writer writer, Piece piece) except -1 nogil:
     cdef char* place = extend(writer, piece.length)
-    cdef Py_ssize_t i
+    cdef Py_ssize_t middle = piece.length >> 1, last = piece.length - 1
     if piece.length > 3:
         memcpy(place, piece.start, piece.length)
-    for i in range(piece.length if piece.length <= 3 else 0):
-        place[i] = piece.start[i]
+    elif piece.length:
+        place[0], place[last] = piece.start[0], piece.start[last]
+        place[middle] = piece.start[middle]
     return 0
 
 
@@ -64,10 +67,12 @@ cdef inline int add_spaces(Writer writer, Py_ssize_t count) except -1 nogil:
 cdef inline int add_digits(Writer writer, uint64_t number, int count) except -1 nogil:
     """Its last so many."""
     cdef char* digits = extend(writer, count)
-    cdef int i
-    for i in range(count - 1, -1, -1):
-        digits[i] = ord("0") + number % 10
-        number //= 10
+    while count >= 2:  # each division waits for the last
+        count -= 2
+        memcpy(digits + count, &digit_pairs[number % 100][0], 2)
+        number //= 100
+    if count:
+        digits[0] = digit_pairs[number % 10][1]
     return 0
 
 

@@ -10,6 +10,8 @@ from ..parse.quantities cimport powers_of_ten
 
 cdef double LEAST_QUICK = 1e-13  # nine digits of it take the last exact power of ten
 
+digit_pairs = [[ord("0") + n // 10, ord("0") + n % 10] for n in range(100)]
+
 # A positive number's first digits, of which the last so many are decimals.
 cdef struct Rounded:
     uint64_t digits

@@ -17,6 +17,7 @@ from ..core.dataset cimport (
     value_of,
 )
 from ..core.flat_tree cimport GROUPS, LEAF, MULTIWAY, THRESHOLD
+from ..core.intrinsics cimport prefetch
 from ..core.memory cimport Arena, borrow, empty_arena
 from ..tree.nodes cimport EVERY_BRANCH, NO_BRANCH
 
@@ -27,6 +28,7 @@ PAIR = np.dtype("i4, f4")
 cdef enum:
     MOST_CLASSES = 4096  # as in data/schema.py
     FEW_ROWS = 6  # they are quicker taken one by one
+    LOOK_AHEAD = 12
 
 cdef struct Sides:
     Py_ssize_t n_low
@@ -369,7 +371,7 @@ cdef class TreeClassifier:
         cdef double[::1] scores = np.empty(self.dataset.n_classes)
         cdef Workspace work = Workspace(&paths[0], &scores[0], NULL, 0, NULL)
         cdef int32_t[::1] at = np.empty(rows.shape[0], np.int32)
-        cdef Py_ssize_t i
+        cdef Py_ssize_t i, ahead
         cdef Prediction prediction
         if consulted is not None:
             work.bits, work.stride = &consulted[0, 0], consulted.strides[0]
@@ -378,6 +380,11 @@ cdef class TreeClassifier:
             if consulted is not None:
                 self.mark_paths(&at[0], rows.shape[0], work)
             for i in range(rows.shape[0]):
+                ahead = at[min(i + LOOK_AHEAD, rows.shape[0] - 1)]
+                prefetch(&self.leaf_predictions[ahead])
+                prefetch(&self.tests[ahead])
+                if estimates is not None:
+                    prefetch(&self.estimates[ahead, 0])
                 prediction = self.leaf_predictions[at[i]]
                 if estimates is not None:
                     work.estimates = &estimates[i, 0]

@@ -25,7 +25,7 @@ from ..tree.node_buffers cimport (
 )
 from ..tree.packed_rows cimport Positions
 from ..tree.problem cimport fraction_of
-from ..tree.split_search cimport find_candidates, make_test
+from ..tree.split_search cimport Share, find_candidates, make_test
 from ..tree.verdicts cimport stats_of
 from .case_sets cimport Division
 
@@ -206,7 +206,7 @@ cdef class LoneSearch:
         buffers.first_sorted = legacy == NULL or legacy.length == COUNTED
         if not buffers.first_sorted:
             self.inherit_list(legacy, entries)
-        find_candidates(&self.stats, buffers, 0, 1, &self.worker, candidate)
+        find_candidates(&self.stats, buffers, Share(0, 1, 1), &self.worker, candidate)
         if buffers.first_sorted and buffers.count >= FEWEST_FOR_A_LEGACY and not self.queue.stop[0]:
             self.bequeath_list(attribute, entries)
         return 0
@@ -225,7 +225,7 @@ cdef class LoneSearch:
             if is_dense or column.n_codes <= FEW_CODES:
                 buffers.bins, buffers.bin_stride = self.histogram(attribute, legacy), column.n_codes
                 buffers.n_counted, buffers.departed = 1, buffers.cases  # none is left to count
-            find_candidates(&self.stats, &buffers, 0, 1, &self.worker, candidate)
+            find_candidates(&self.stats, &buffers, Share(0, 1, 1), &self.worker, candidate)
         rewind(&self.worker.scratch, mark)
         return 0
 

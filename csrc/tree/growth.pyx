@@ -12,7 +12,7 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from ..core.memory cimport Arena, allocate, borrow
-from ..core.thread_pool cimport Worker, new_task, parts_for, spawn
+from ..core.thread_pool cimport Worker, free_parts, new_task, parts_for, spawn
 from .case_moves cimport Heirs, hand_down
 from .node_buffers cimport LIST_OVERHEAD, NodeBuffers, discard_lists, free_buffers, prepare_buffers
 from .nodes cimport (
@@ -38,7 +38,7 @@ from .partition cimport (
 from .problem cimport Mass, NodeStats, SplitCandidate, mass_reaching
 from .sorted_lists cimport Moves, split_lists
 from .split_choice cimport choose_attribute
-from .split_search cimport find_candidates, make_test, part_start
+from .split_search cimport Share, find_candidates, make_test, part_start
 from .verdicts cimport SWARM_BRANCHES, collapses, may_split, stats_of, would_swarm
 
 
@@ -52,6 +52,7 @@ cdef struct NodeTask:
     NodeStats stats
     Mass* masses  # one block, with the classes of `stats` and the candidates
     SplitCandidate* candidates
+    int n_counting  # of the parts of its search
     Moves moves
     NodeTask** subtasks  # the children to be searched; the first inherits the buffers
     int n_subtasks
@@ -76,15 +77,16 @@ cdef int do_part(Task* task, Worker* worker) except -1 nogil:
 
 
 cdef int share_attributes(
-    NodeTask* job, AttributeWork work, int n_attributes, Worker* worker
+    NodeTask* job, AttributeWork work, int fewest_parts, Worker* worker
 ) except -1 nogil:
-    cdef Py_ssize_t effort = job.buffers.count * n_attributes
-    cdef int number, n_parts = max(1, min(parts_for(worker, effort), n_attributes))
+    cdef int number, n_lists = job.problem.positions.count - job.buffers.n_counted
+    cdef Py_ssize_t effort = job.buffers.count * n_lists
+    cdef int n_parts = max(fewest_parts, min(parts_for(worker, effort), n_lists))
     cdef Part* part
     for number in range(1, n_parts):
         part = <Part*>new_task(sizeof(Part), do_part, release_part)
         part.job, part.work, part.number, part.n_parts = job, work, number, n_parts
-        spawn(worker, &job.task, &part.task, effort)
+        spawn(worker, &job.task, &part.task, job.buffers.count * job.problem.positions.count)
     return work(job, 0, n_parts, worker)
 
 
@@ -150,11 +152,16 @@ cdef int search(Task* task, Worker* worker) except -1 nogil:
     job.stats = stats_of(problem, job.node, job.buffers.is_whole, job.masses, classes)
     prepare_buffers(&job.stats, &job.buffers)
     task.step = split
-    return share_attributes(job, search_part, problem.positions.count, worker)
+    # Each part that counts must read every row, so no more of them do than there are free threads.
+    cdef Py_ssize_t n_rows = job.buffers.n_departed or job.buffers.count
+    cdef int n_counted = job.buffers.n_counted
+    job.n_counting = max(1, min(free_parts(worker, n_rows * n_counted), n_counted))
+    return share_attributes(job, search_part, job.n_counting, worker)
 
 
 cdef int search_part(NodeTask* job, int part, int n_parts, Worker* worker) except -1 nogil:
-    return find_candidates(&job.stats, &job.buffers, part, n_parts, worker, job.candidates)
+    cdef Share share = Share(part, n_parts, job.n_counting)
+    return find_candidates(&job.stats, &job.buffers, share, worker, job.candidates)
 
 
 cdef Case* unknown_cases(
@@ -255,9 +262,7 @@ cdef int split(Task* task, Worker* worker) except -1 nogil:
     hand_down(problem, buffers, &partition, unknown, heirs, &worker.scratch, &job.moves)
     if job.moves.words == NULL:
         return 0
-    return share_attributes(
-        job, split_lists_part, problem.positions.count - buffers.n_counted, worker
-    )
+    return share_attributes(job, split_lists_part, 1, worker)
 
 
 cdef int list_heirs(const NodeTask* job, Arena* scratch, Heirs* heirs) except -1 nogil:

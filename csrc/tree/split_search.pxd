@@ -4,12 +4,17 @@ from .nodes cimport Test
 from .problem cimport NodeStats, SplitCandidate
 
 
-# Fills in the candidates, by attribute number, of one of `n_parts` shares of the attributes.
+# One part of a node's attributes. So many of the parts also share those that are counted.
+cdef struct Share:
+    int part
+    int n_parts
+    int n_counting
+
+# Fills in the candidates of a share, by attribute number.
 cdef int find_candidates(
     const NodeStats* stats,
     NodeBuffers* buffers,
-    int part,
-    int n_parts,
+    Share share,
     Worker* worker,
     SplitCandidate* candidates,
 ) except -1 nogil

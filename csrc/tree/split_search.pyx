@@ -103,6 +103,10 @@ cdef inline int discrete_split(
     return 0
 
 
+cdef inline int ceiling(int dividend, int divisor) noexcept nogil:
+    return (dividend + divisor - 1) // divisor
+
+
 cdef inline int counted_start(
     const Positions* positions, int n_counted, int part, int n_parts
 ) noexcept nogil:
@@ -194,17 +198,18 @@ cdef int search_lists(
 cdef int find_candidates(
     const NodeStats* stats,
     NodeBuffers* buffers,
-    int part,
-    int n_parts,
+    Share share,
     Worker* worker,
     SplitCandidate* candidates,
 ) except -1 nogil:
     cdef const Positions* positions = &stats.problem.positions
-    # Each part that counts must read every row, so no more of them do than there are threads.
-    cdef int n_counting = min(n_parts, worker.queue.n_threads) if n_parts > 1 else 1
-    cdef int share = part * n_counting // n_parts, next_share = (part + 1) * n_counting // n_parts
-    cdef int start = counted_start(positions, buffers.n_counted, share, n_counting)
-    cdef int stop = counted_start(positions, buffers.n_counted, next_share, n_counting)
+    cdef int part = share.part, n_parts = share.n_parts, n_counting = share.n_counting
+    cdef int start = counted_start(
+        positions, buffers.n_counted, ceiling(part * n_counting, n_parts), n_counting
+    )
+    cdef int stop = counted_start(
+        positions, buffers.n_counted, ceiling((part + 1) * n_counting, n_parts), n_counting
+    )
     cdef PendingCut pending
     pending.column = NULL
     cdef int end = multiway_end(stats.problem, start, stop)

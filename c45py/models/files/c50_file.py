@@ -9,8 +9,7 @@ from c45py.arrays import Singles
 from c45py.data.schema import Schema
 from c45py.models.classifier import Classifier
 from c45py.models.files.c50_reader import EntryReader, Line, check_weights, lines_of
-from c45py.models.files.c50_writer import TRAILER
-from c45py.models.files.description import BUILT, check_format
+from c45py.models.files.description import BUILT, TRAILER, check_format
 from c45py.models.files.fingerprint import checksum, damaged
 from c45py.models.files.schema_record import Record
 from c45py.models.ruleset import Ruleset

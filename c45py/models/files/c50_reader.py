@@ -147,17 +147,20 @@ class EntryReader:
         return last_rounding_to(rounded) if math.isfinite(rounded) else threshold
 
     def ruleset(self, heading: Line) -> Ruleset:
-        rules = []
+        wordings, labels, figures = [], [], []
         for _ in range(int(heading["rules"])):
             line = Line(next(self.lines))
-            conditions = tuple(
-                [self._condition(next(self.lines)) for _ in range(int(line["conds"]))]
-            )
-            cover, correct = stored_counts(np.array([line["cover"], line["ok"]], float)).tolist()
-            if not (conditions and 0 <= correct <= cover * 1.001 < np.inf):
-                raise ValueError("a rule has impossible figures")
-            label, vote = self.labels[line["class"]], int(vote_of(cover, correct))
-            rules.append(Rule(conditions, label, cover, correct, float(line["lift"]), vote))
+            texts = [next(self.lines) for _ in range(int(line["conds"]))]
+            wordings.append(tuple(map(self._condition, texts)))
+            labels.append(self.labels[line["class"]])
+            figures.append((float(line["cover"]), float(line["ok"]), float(line["lift"])))
+        table = np.array(figures).reshape(-1, 3).T
+        cover, correct = stored_counts(table[:2])
+        is_possible = (correct >= 0) & (correct <= cover * 1.001) & np.isfinite(cover)
+        if not (all(wordings) and is_possible.all()):
+            raise ValueError("a rule has impossible figures")
+        columns = cover, correct, table[2], vote_of(cover, correct).astype(int)
+        rules = map(Rule, wordings, labels, *(column.tolist() for column in columns), strict=True)
         return Ruleset(tuple(rules), self.labels[heading["default"]])
 
     def _read_condition(self, text: str) -> Condition:

@@ -17,13 +17,12 @@ from c45py.data.values import spell_number
 from c45py.models.conditions import Condition
 from c45py.models.counts import LARGE
 from c45py.models.ensemble import members_of
-from c45py.models.files.description import FORMAT, built_text, description
+from c45py.models.files.description import FORMAT, TRAILER, built_text, description
 from c45py.models.files.fingerprint import with_checksum
 from c45py.models.model import Model
 from c45py.models.ruleset import Ruleset, vote_of
 from c45py.models.tree import Tree
 
-TRAILER = "c45py "  # starts a last line, which C5.0's readers never reach
 COUNTS_AT_ONCE = 1 << 16
 
 

@@ -12,6 +12,7 @@ from c45py.models.files.summary_record import summary_record
 from c45py.models.model import Model, Provenance
 
 FORMAT = 2
+TRAILER = "c45py "  # starts a last line in C5.0's format, which its readers never reach
 # It is near the start of a file, so that a stem's models can be put in order without reading them.
 BUILT = re.compile(rb'built"?:? "?(\d{4}-\d\d-\d\dT[\d:.]+\+00:00)')
 
