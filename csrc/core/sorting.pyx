@@ -8,6 +8,7 @@ from .intrinsics cimport leading_zeros
 cdef enum:
     FEW = 24
     WIDEST_DIGIT = 11
+    TILE = 256
 
 
 cdef void insertion_sort(Entry* entries, Py_ssize_t count) noexcept nogil:
@@ -38,7 +39,8 @@ cdef void sort_entries(
     cdef uint32_t digit, place, size
     cdef Entry* source = entries
     cdef Entry* target = spare
-    cdef Py_ssize_t i
+    cdef uint32_t taken[TILE]
+    cdef Py_ssize_t i, start
     cdef int shift = 0
     while shift < key_bits:
         memset(places, 0, (mask + 1) * sizeof(uint32_t))
@@ -49,11 +51,16 @@ cdef void sort_entries(
             size = places[digit]
             places[digit] = place
             place += size
-        for i in range(count):
-            digit = (source[i].key >> shift) & mask
-            place = places[digit]
-            places[digit] = place + 1
-            target[place] = source[i]
+        start = 0
+        while start < count:  # in one loop, each move would hold up the next entry's place
+            size = min(count - start, TILE)
+            for i in range(size):
+                digit = (source[start + i].key >> shift) & mask
+                taken[i] = places[digit]
+                places[digit] += 1
+            for i in range(size):
+                target[taken[i]] = source[start + i]
+            start += size
         source, target = target, source
         shift += digit_bits
     if source != entries:

@@ -1,6 +1,6 @@
 """Sums a sorted list in blocks, and bounds each block's cuts as cut_search.pyx explains."""
 
-from libc.math cimport fabsf, sqrt
+from libc.math cimport sqrt
 from libc.string cimport memset
 
 from ..core.intrinsics cimport Doubles, Lanes, dispatched_void, prefetch
@@ -51,13 +51,12 @@ cdef void sum_signed_masses(const SortedCases* cases, const Blocks* blocks) noex
     cdef const Entry* entries = cases.entries
     cdef const float* masses = cases.signed_masses
     cdef Py_ssize_t block, i
-    cdef Mass total = 0, lead = 0
-    cdef float mass
+    cdef Mass mass, total = 0, lead = 0
     for block in range(blocks.count):
         for i in range(block * blocks.size, block_end(cases, blocks, block)):
-            mass = masses[entries[i].index]
-            total += <Mass>fabsf(mass)
-            lead += <Mass>mass
+            mass = <Mass>masses[entries[i].index]
+            total += max(mass, -mass)
+            lead += mass
         blocks.sums[block + 1] = (total + lead) >> 1
         blocks.sums[blocks.stride + block + 1] = (total - lead) >> 1
 
