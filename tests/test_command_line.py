@@ -58,6 +58,7 @@ def test_output_and_model_paths(c45py, samples):
         ("-f golf -m nan", 2, "not a number"),
         ("-f golf -u 0", 2, "not in the range"),
         ("-f golf -b 5 -t 6", 2, "different numbers of trials"),
+        ("-f golf -b 10 -t 3", 2, "different numbers of trials"),
         ("-f golf -X 3 --model m", 2, "saves nothing"),
         ("-f golf --learner c4.5 -s", 2, "-s does not apply to c4.5"),
         ("-f golf -q", 2, "No such option"),

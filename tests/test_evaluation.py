@@ -3,11 +3,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import load, write
+from support.synthetic import write_application
 
 from c45py._kernels.core.random import draws
 from c45py.data.splits import c50_folds, sample
 from c45py.evaluate.agreement import class_figures, kappa
 from c45py.evaluate.cross_validation import cross_validate
+from c45py.evaluate.holdout import train_and_test
+from c45py.evaluate.scoring import evaluate
 from c45py.learn.parameters import C50Parameters
 from c45py.select.parameters import (
     CFSParameters,
@@ -116,3 +119,18 @@ def test_repeats_give_a_corrected_interval_and_keep_the_counts(c45py, samples):
     )
     assert report["kept"][0] == {"attribute": "physician-fee-freeze", "folds": 12}
     assert "physician-fee-freeze" in c45py("-f vote -X 4 --select cfs --repeats 3").out
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_boostings_own_votes_give_the_evaluation_of_a_fresh_one(seed, workers):
+    """Some of these stop early, discard a member, or have costs or cases of no weight."""
+    write_application(Path("t"), seed, unknown=0.1, weights=seed % 4 == 0, costs=seed % 5 == 0)
+    if seed % 8 == 0:
+        first, *rest = Path("t.data").read_text().splitlines()
+        *values, _, label = first.split(",")
+        Path("t.data").write_text("\n".join([",".join([*values, "0", label]), *rest, ""]))
+    view, pipeline = load().data.view(), Pipeline(C50Parameters(trials=12, rules=seed % 3 == 0))
+    result = train_and_test(view, None, pipeline, workers)
+    fresh = evaluate(result.fit.training.classifier, view, workers, with_usage=True)
+    assert np.array_equal(result.on_training.confusion, fresh.confusion)
+    assert result.on_training._replace(sparse_confusion=0) == fresh._replace(sparse_confusion=0)

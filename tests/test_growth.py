@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from conftest import load, saved, write
 
+from c45py import C50Classifier
 from c45py.data import twins
 from c45py.data.schema import FIRST_VALUE, UNKNOWN
 from c45py.data.values import spell_number
@@ -75,7 +76,7 @@ def visits(tree, view, weights):
 def test_each_multiway_test_has_the_best_ratio_above_the_floor(seed, workers):
     rng = np.random.default_rng(seed)
     n_classes, unknown = int(rng.choice([2, 3, 9])), float(rng.choice([0, 0.1]))
-    arities = rng.choice([2, 3, 5, 7, 9, 40], size=rng.integers(3, 40)).tolist()
+    arities = rng.choice([2, 3, 5, 7, 9, 40], size=rng.integers(3, 80)).tolist()
     write_table(rng, 6000, 0, arities, n_classes, unknown)
     given = rng.choice([0.5, 1, 3] if seed % 2 else [1], 6000).astype(np.float32)
     view, policy, tree = grown(given, workers, min_cases=12)
@@ -98,6 +99,38 @@ def test_each_multiway_test_has_the_best_ratio_above_the_floor(seed, workers):
         assert gains[chosen] >= 0.998 * floor
         assert ratios[chosen] >= 0.995 * max(r for a, r in ratios.items() if gains[a] > floor)
     assert n_tests > 3
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_screening_gains_changes_no_choice(seed, workers):
+    rng = np.random.default_rng(seed)
+    n_cases, n_classes = int(rng.choice([400, 2500, 7000])), int(rng.choice([2, 3, 9]))
+    arities = rng.choice([2, 2, 3, 5, 9, 25], size=rng.integers(9, 40)).tolist()
+    write_table(rng, n_cases, seed % 3, arities, n_classes, float(rng.choice([0, 0.03, 0.3])))
+    weights = rng.choice([0.001, 0.5, 1, 1, 3.7], n_cases).astype(np.float32)
+    learner = TreeLearner(load().data.view(), C50Parameters(), workers)
+    screened = learner.grow(weights).arrays(NODE)[0]
+    learner.policy["screens_gains"] = False
+    assert len(screened) > 50
+    assert np.array_equal(screened, learner.grow(weights).arrays(NODE)[0])
+
+
+def test_lists_so_large_that_their_pages_are_given_back():
+    rng = np.random.default_rng(0)
+    numbers = rng.normal(size=(36, 140_000))
+    labels = (numbers[:4].sum(axis=0) + rng.normal(size=140_000) > 0).astype(int)
+    tree = C50Classifier(min_cases=2000).fit(numbers.T, labels)._fitted.model.classifier
+    waiting, n_cuts = [(0, np.arange(140_000))], 0
+    while waiting:
+        number, rows = waiting.pop()
+        assert tree.frequencies[number].tolist() == np.bincount(labels[rows], minlength=2).tolist()
+        if (node := tree.nodes[number])["kind"] == NodeKind.THRESHOLD:
+            assert node["attribute"] < 4
+            is_low = numbers[node["attribute"], rows] <= node["threshold"]
+            waiting.append((node["first_child"] + 1, rows[is_low]))
+            waiting.append((node["first_child"] + 2, rows[~is_low]))
+            n_cuts += 1
+    assert n_cuts > 10
 
 
 @pytest.mark.parametrize(
@@ -136,7 +169,7 @@ def test_each_cut_is_the_best_of_its_attribute(
 def test_taking_blank_twins_as_one_changes_nothing(c45py, monkeypatch, options, arities):
     write_table(np.random.default_rng(1), 5000, 3, arities, 3, unknown=0.02, blank=0.55)
     view = load().data.view()
-    assert len(twins.blank_twins(view, view.attributes).kept) < 3000
+    assert twins.blank_twins(view, view.attributes).kept.sum() < 3000
 
     def outcome():
         report = c45py("-f t", options).body

@@ -9,10 +9,12 @@ import pytest
 from conftest import classifier_in, load, write
 from support.synthetic import write_application
 
+from c45py._kernels.predict.calibration import Calibrator
 from c45py.kinds.table import load_model
 from c45py.learn import rule_weights
 from c45py.learn.learner import learn
 from c45py.learn.parameters import C50Parameters
+from c45py.models.calibration import Calibration
 from c45py.models.probabilities import estimates_of, probabilities_of
 from c45py.models.tree import PSEUDO_CASES
 
@@ -168,3 +170,14 @@ def test_calibrating_leaves_the_classifier_as_it_was(c45py, options):
     c45py("-f t --model plain", options)
     c45py("-f t --model fitted --calibrate", options)
     assert classifier_in("plain") == classifier_in("fitted")
+
+
+@pytest.mark.parametrize("power", [0.01, 0.4, 1.6, 4, 1000])
+@pytest.mark.parametrize("n_classes", [2, 7, 3000])
+def test_estimates_of_any_size_are_raised_to_the_power(power, n_classes):
+    rng = np.random.default_rng(n_classes)
+    estimates = rng.random((301, n_classes)) ** rng.choice([1, 1, 30, 500], (301, 1))
+    estimates[:, 0], estimates[::3, 1], estimates[1::9, 1] = 1, 0, 1e-315
+    expected = estimates**power
+    Calibrator(Calibration(power), n_classes).apply(estimates, np.zeros(301, np.uint16))
+    assert estimates == pytest.approx(expected / expected.sum(1, keepdims=True), 1e-10, 1e-290)

@@ -27,6 +27,7 @@ from c45py.select.parameters import SELECTORS, MRMRParameters, RankParameters, S
 lazy from c45py.evaluate.requirements import parse_requirement
 
 DEFAULT_TRIALS = 10
+TYPED_TRIALS = "c45py.typed_trials"  # a key of the context's `meta`
 BARE = 0  # the value of -u without a number
 
 
@@ -37,6 +38,19 @@ class Bands(click.IntRange):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         return value if value is BARE else super().convert(value, param, ctx)
+
+
+class Trials(click.IntRange):
+    """It notes a number that was typed, since a bare -b gives way to -t."""
+
+    def __init__(self) -> None:
+        allowed: Any = C50Parameters.allowed("trials")
+        super().__init__(allowed.least, allowed.most)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if ctx and isinstance(value, str):
+            ctx.meta[TYPED_TRIALS] = True
+        return super().convert(value, param, ctx)
 
 
 def seed_option(description: str) -> Decorator:
@@ -172,7 +186,7 @@ ensemble_options = together(
     option(
         "-b",
         "--boost",
-        type=type_of(C50Parameters, "trials"),
+        type=Trials(),
         is_flag=False,
         flag_value=DEFAULT_TRIALS,
         metavar="[TRIALS]",

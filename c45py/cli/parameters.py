@@ -7,7 +7,7 @@ import click
 
 from c45py.cli.console import warn
 from c45py.cli.option_tools import is_given, spelling
-from c45py.cli.options import DEFAULT_TRIALS
+from c45py.cli.options import TYPED_TRIALS
 from c45py.learn.parameters import LEARNERS, C45Parameters, LearnerParameters
 from c45py.parameters import SEEDS, Parameters
 from c45py.select.parameters import SELECTORS, Pipeline, TopRankedParameters
@@ -79,7 +79,7 @@ def check_options(
                 f"{name} only ranks the attributes; say how many to keep with --keep N."
             )
     boost, trials = given.get("boost"), given.get("trials")
-    if boost and trials and boost not in (trials, DEFAULT_TRIALS):
+    if boost and trials and boost != trials and TYPED_TRIALS in context.meta:
         raise click.UsageError(f"-b {boost} and -t {trials} ask for different numbers of trials.")
     # C5.0 accepts these, so scripts may have them.
     if given.get("utility") and (trials or boost or 1) > 1:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.arrays import Array, Rows, Singles
+from c45py.arrays import Array, Mask, Rows, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import UNKNOWN
 
@@ -16,8 +16,8 @@ FEWEST_BLANK = 200
 
 
 class Twins(NamedTuple):
-    kept: Array  # the places of the cases that stand for all
-    stand_ins: Array  # by case, a place in `kept`
+    kept: Mask  # the cases that stand for all
+    stand_ins: Array  # by case, a place among those
 
     @property
     def copies(self) -> Array:
@@ -53,10 +53,12 @@ def blank_twins(
     firsts = blank[np.unique(kinds, return_index=True)[1]]
     if len(blank) - len(firsts) < max(FEWEST_BLANK, len(firsts)):
         return None
-    originals = np.arange(len(view.rows))
-    originals[blank] = firsts[kinds]
-    is_kept = originals == np.arange(len(originals))
-    return Twins(np.flatnonzero(is_kept), (is_kept.cumsum() - 1)[originals])
+    is_kept = np.ones(len(view.rows), bool)
+    is_kept[blank], is_kept[firsts] = False, True
+    stand_ins = is_kept.cumsum(dtype=np.int32)
+    stand_ins -= 1
+    stand_ins[blank] = stand_ins[firsts][kinds]
+    return Twins(is_kept, stand_ins)
 
 
 def merged_rows(

@@ -39,6 +39,7 @@ def growth_policy(view: View, parameters: TreeParameters, costs: Costs) -> dict[
         "least_branch": 1e-6 if release_8 else 0.05,
         "many_values": math.inf if _all_many_valued(view, len(view.rows)) else 0.3 * len(view.rows),
         "release_8": release_8,
+        "screens_gains": not release_8,
         "subsets": parameters.subsets,
         "regrow": not release_8,
         "cost_weighted": factors is not None,

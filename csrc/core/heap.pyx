@@ -6,7 +6,7 @@ from .memory cimport LARGE_BLOCK
 
 
 cdef enum:
-    MOST_SPARE = 48 << 20
+    MOST_SPARE = 24 << 20
     WORTH_RELEASING = 64 << 20  # less is not worth mapping again
 
 

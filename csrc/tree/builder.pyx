@@ -34,7 +34,7 @@ cdef class TreeBuilder:
         cdef int exponent
         frexp(total_weight, &exponent)
         self.packed_rows = packed_rows
-        cdef int label, n_classes = packed_rows.dataset.n_classes
+        cdef int attribute, label, n_classes = packed_rows.dataset.n_classes
         self.masses = <Mass*>allocate(n_classes * (sizeof(Mass) + sizeof(int)))
         cdef int* labels = <int*>(self.masses + n_classes)
         for label in range(n_classes):
@@ -51,7 +51,10 @@ cdef class TreeBuilder:
             ldexp(1, exponent - 60),
             ldexp(1, 60 - exponent),
             log(policy.confidence),
+            False,
         )
+        for attribute in range(self.problem.n_attributes):
+            self.problem.has_unknown |= self.problem.columns[attribute].has_unknown
         self.root = lone_node()
 
     def __dealloc__(self):

@@ -55,9 +55,10 @@ cdef bint is_worth_screening(
     const NodeStats* stats, const NodeBuffers* buffers, int stop
 ) noexcept nogil:
     return (
-        stop >= FEWEST_SCREENED
+        stats.problem.policy.screens_gains
+        and stop >= FEWEST_SCREENED
         and stats.weight <= MOST_CASES * stats.problem.policy.min_cases
-        and not (stats.problem.policy.release_8 or can_look_up(stats, buffers))
+        and not can_look_up(stats, buffers)
         and most_error(stats) < 1e-3
     )
 

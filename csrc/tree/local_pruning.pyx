@@ -120,11 +120,15 @@ cdef int enter_with_fractions(Task* task, Worker* worker) except -1 nogil:
 
 
 cdef int enter_as_trial(Task* task, Worker* worker) except -1 nogil:
-    """Copy the cases of the node that this subtree might replace, or those it lacks."""
+    """Take the cases of the node that this subtree might replace, or those it lacks. Without
+    fractions a trial only reorders them, so it needs no copy if they lie together."""
     cdef Visit* visit = <Visit*>task
     cdef const Visit* parent = <Visit*>task.parent
     cdef Py_ssize_t before = min(parent.parts[parent.raisable].start, visit.count)
     cdef Py_ssize_t after = visit.count - before
+    if (after == 0 or visit.count == parent.count) and not visit.problem.has_unknown:
+        visit.cases = parent.cases
+        return enter(task, worker)
     visit.cases = visit.own_cases = <Case*>allocate(visit.count * sizeof(Case))
     memcpy(visit.cases, parent.cases, before * sizeof(Case))
     memcpy(visit.cases + before, parent.cases + parent.count - after, after * sizeof(Case))

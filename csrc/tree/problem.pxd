@@ -36,6 +36,7 @@ cdef struct Policy:
     double least_branch  # lighter branches are empty
     double many_values  # from this many on, an attribute stays out of Release 8's mean gain
     bint release_8  # C4.5's rules where they differ in kind from C5.0's
+    bint screens_gains  # see gain_screening.pyx, which knows only C5.0's choice
     bint subsets
     bint regrow
     bint cost_weighted
@@ -52,6 +53,7 @@ cdef struct Problem:
     double unit  # the weight of a mass of 1; a power of two
     double per_weight  # 1 / unit
     double log_confidence
+    bint has_unknown  # in any column
 
 # A node as the search for a test sees it.
 cdef struct NodeStats:

@@ -73,7 +73,7 @@ def read_cases(
         schema = _with_settled_readings(schema, dialect)
     reader.warn_of_unknowns()
     del reader
-    release_freed_memory(count * sum(column.codes.itemsize for column in columns.values()))
+    release_freed_memory(count * sum(1 if it.values is None else 4 for it in columns.values()))
     columns = with_formulas(schema, columns, count, range(len(schema.attributes)))
     grouping = None
     if group is not None:
