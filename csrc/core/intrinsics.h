@@ -27,6 +27,14 @@
 #define limit_heap(block, spare) ((void)0)
 #endif
 
+/* Maps many pages in one call, at about half the cost of a fault for each. Linux 5.14 has it. */
+#ifdef __linux__
+#include <sys/mman.h>
+#define populate(start, size) ((void)madvise(start, size, 23 /* MADV_POPULATE_WRITE */))
+#else
+#define populate(start, size) ((void)0)
+#endif
+
 /* Four words that the bitwise operators treat as one. */
 typedef uint64_t Lanes __attribute__((vector_size(32), aligned(8), may_alias));
 #define any_bit(lanes) (((lanes)[0] | (lanes)[1] | (lanes)[2] | (lanes)[3]) != 0)

@@ -11,6 +11,7 @@ cdef extern from "intrinsics.h" nogil:
     uint64_t load_word(const void* address)
     uint64_t find_breaks(const uint8_t* bytes, uint8_t separator)
     uint64_t pick_bits(const uint8_t* bytes, int bit)
+    void populate(void* start, size_t size)
     void trim_heap()
     void limit_heap(int block, int spare)
     int count_bits(uint64_t word)

@@ -5,6 +5,8 @@ from posix.mman cimport MADV_DONTNEED, madvise
 from libc.stdlib cimport calloc, free, malloc, realloc
 from libc.string cimport memset
 
+from .intrinsics cimport populate
+
 
 cdef enum:
     ALIGNMENT = 16
@@ -32,6 +34,18 @@ cdef inline void* allocate_zeros(size_t size) except NULL nogil:
 
 cdef inline void* reallocate(void* block, size_t size) except NULL nogil:
     return checked(realloc(block, size + 1))
+
+
+cdef inline void* to_fill(void* start, size_t size) noexcept nogil:
+    """Get ready for all of it to be written."""
+    cdef size_t first = (<size_t>start + LARGEST_PAGE - 1) // LARGEST_PAGE * LARGEST_PAGE
+    if size >= 4 * LARGEST_PAGE:
+        populate(<void*>first, <size_t>start + size - first)
+    return start
+
+
+cdef inline void* allocate_to_fill(size_t size) except NULL nogil:
+    return to_fill(allocate(size), size)
 
 
 cdef inline void discard(void* start, size_t size) noexcept nogil:

@@ -8,7 +8,7 @@ from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t, uint16_t, uint3
 from libc.stdlib cimport free
 
 from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, Code
-from ..core.memory cimport Arena, allocate, borrow, empty_arena, rewind
+from ..core.memory cimport Arena, allocate, borrow, empty_arena, rewind, to_fill
 from .quantities cimport powers_of_ten
 from .parsed_block cimport MOST_DECIMALS, ODD, Cells, ParsedBlock, cell_of
 from .value_ranks cimport rank_numbers, rank_places
@@ -127,9 +127,11 @@ cdef class Encoder:
                     n_values = self.rank(columns[i, 0], codes, values + values_end, &scratch)
                     values_end += n_values
                     encoded[i] = blank_column(n_values)
+                    to_fill(words + words_end, self.count * encoded[i].width)
                     write_codes(codes, self.count, &encoded[i], words + words_end, 0)
                 else:
                     encoded[i] = blank_column(n_values)
+                    to_fill(words + words_end, self.count * encoded[i].width)
                     self.join_categories(columns[i, 0], &encoded[i], words + words_end)
                 words_end += (self.count * encoded[i].width + 3) // 4
                 encoded[i].words_end, encoded[i].values_end = words_end, values_end

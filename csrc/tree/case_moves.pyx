@@ -6,7 +6,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from ..core.intrinsics cimport leading_zeros
-from ..core.memory cimport LARGE_BLOCK, allocate, borrow, discard
+from ..core.memory cimport LARGE_BLOCK, allocate, borrow, discard, to_fill
 from ..core.sorting cimport Entry
 from .node_buffers cimport SharedCases, discard_lists
 from .nodes cimport EVERY_BRANCH, NO_BRANCH
@@ -77,6 +77,7 @@ cdef int move_known_cases(
             heir.cases = parent.cases + parent.count - heir.count
         else:
             heir.cases = heir.case_block = <Case*>allocate(heir.count * sizeof(Case))
+            to_fill(heir.cases + n_unknown, (heir.count - n_unknown) * sizeof(Case))
         destinations[heirs.branches[i]] = Destination(
             heir.cases, heir.count, 1, 1 << i if bitwise else i
         )

@@ -3,7 +3,7 @@
 from libc.stdint cimport UINT16_MAX, uint16_t
 from libc.string cimport memset
 
-from ..core.memory cimport allocate
+from ..core.memory cimport allocate, allocate_to_fill
 from .problem cimport mass_reaching
 
 
@@ -69,7 +69,7 @@ cdef Case* load_cases(
     cdef const uint16_t* labels = problem.row_labels
     cdef uint32_t places[N_KINDS]
     in_runs = in_runs and sample.count >= FEWEST_TO_ORDER and place_kinds(labels, sample, places)
-    cdef Case* cases = <Case*>allocate(sample.count * sizeof(Case))
+    cdef Case* cases = <Case*>allocate_to_fill(sample.count * sizeof(Case))
     cdef Py_ssize_t i, place, kept = 0
     cdef size_t kind
     cdef uint16_t label

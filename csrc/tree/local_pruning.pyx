@@ -9,7 +9,7 @@ from libc.math cimport INFINITY
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from ..core.memory cimport allocate, allocate_zeros, borrow
+from ..core.memory cimport allocate, allocate_to_fill, allocate_zeros, borrow
 from ..core.thread_pool cimport Worker, new_task, spawn
 from .error_estimates cimport estimate_leaf
 from .growth cimport growth_task
@@ -129,7 +129,7 @@ cdef int enter_as_trial(Task* task, Worker* worker) except -1 nogil:
     if (after == 0 or visit.count == parent.count) and not visit.problem.has_unknown:
         visit.cases = parent.cases
         return enter(task, worker)
-    visit.cases = visit.own_cases = <Case*>allocate(visit.count * sizeof(Case))
+    visit.cases = visit.own_cases = <Case*>allocate_to_fill(visit.count * sizeof(Case))
     memcpy(visit.cases, parent.cases, before * sizeof(Case))
     memcpy(visit.cases + before, parent.cases + parent.count - after, after * sizeof(Case))
     return enter(task, worker)

@@ -4,7 +4,7 @@ from libc.string cimport memcpy
 
 from ..core.dataset cimport CONTINUOUS, UNKNOWN, NativeColumn, code_at
 from ..core.intrinsics cimport dispatched_void
-from ..core.memory cimport borrow
+from ..core.memory cimport borrow, to_fill
 from ..core.sorting cimport sort_entries
 from .node_buffers cimport (
     LIST_OVERHEAD,
@@ -58,6 +58,8 @@ cdef int fill_list(
     cdef const Case* cases = buffers.cases
     cdef Py_ssize_t i, length = 0
     cdef uint32_t code
+    if not column.has_unknown:
+        to_fill(entries, buffers.count * sizeof(Entry))
     for i in range(buffers.count):
         code = code_at(&column, cases[i].row)
         entries[length] = Entry(code, i)

@@ -4,7 +4,7 @@ from libc.stdint cimport UINT32_MAX, uint32_t
 from libc.string cimport memcpy
 
 from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE
-from ..core.memory cimport allocate, borrow
+from ..core.memory cimport allocate, borrow, to_fill
 from .nodes cimport EVERY_BRANCH, classes_of
 from .partition cimport add_to_branch, deal, divide, find_outside, masses_of
 from .problem cimport Mass
@@ -83,7 +83,8 @@ cdef int group_cases(
     targets[EVERY_BRANCH] = visit.cases + place
     targets[visit.largest] = visit.cases + place + visit.n_unknown
     cdef size_t size = count * sizeof(Case)
-    deal(partition, <Case*>memcpy(borrow(scratch, size), visit.cases, size), count, targets)
+    cdef void* copy = memcpy(to_fill(borrow(scratch, size), size), visit.cases, size)
+    deal(partition, <Case*>copy, count, targets)
     if visit.n_unknown:
         size = visit.n_unknown * sizeof(Case)
         visit.unknown = <Case*>memcpy(allocate(size), visit.cases + place, size)
