@@ -118,7 +118,9 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
             )
         warns_of_noise = given["learner"] in ("c5.0", "c4.5") and not method
         jobs: list[Callable[[], Any]] = [
-            lambda: model and model_path and drafted(model_path, model_file(model), cleanup),
+            lambda: (
+                drafted(model_path, model_file(model), cleanup) if model_path and model else None
+            ),
             lambda: _report(context, experiment, kind, checks, started),
             lambda: _noise_warnings(experiment) if warns_of_noise else [],
         ]

@@ -69,7 +69,8 @@ def evaluate(
     with_usage: bool = False,
     tally: Tally | None = None,
 ) -> Evaluation:
-    """`tally` is one that boosting has begun."""
+    """`tally` is one that boosting has begun. Its answers stand, since a member's classes depend
+    on neither the view's attributes nor the calibration that it has had since."""
     truth, n_classes = view.labels, len(view.schema.classes)
     trials: list[Score] = []
     if isinstance(classifier, Ensemble):

@@ -43,12 +43,8 @@ typedef uint64_t Lanes __attribute__((vector_size(32), aligned(8), may_alias));
 #define spread_word(word) make_lanes(word, word, word, word)
 #define spread_bytes(word) ((spread_word(word) >> (Lanes){0, 8, 16, 24}) & 255)
 
-/* As many bytes as can be compared at once. A comparison gives -1 in each byte where it holds. */
-#ifdef __x86_64__
-typedef int8_t Bytes __attribute__((vector_size(32), aligned(1), may_alias));
-#else
+/* Sixteen bytes as one. A comparison gives -1 in each byte where it holds. */
 typedef int8_t Bytes __attribute__((vector_size(16), aligned(1), may_alias));
-#endif
 #define spread_byte(byte) ((Bytes){0} + (int8_t)(byte))
 #define equal_bytes(a, b) ((Bytes)((a) == (b)))
 

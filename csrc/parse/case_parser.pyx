@@ -11,7 +11,7 @@ from libc.string cimport strcmp
 
 from ..core.dataset cimport UNKNOWN
 from ..core.intrinsics cimport load_atomically
-from ..core.memory cimport allocate, to_fill
+from ..core.memory cimport allocate
 from .breaks cimport Breaks, breaks_from, next_break
 from .forms cimport Span
 from .numerals cimport NUMBER, Format, NumeralFormat, read_numeral
@@ -64,7 +64,7 @@ cdef class CaseParser:
     cdef bint keeps_blank_rows
     cdef Cursor cursor
     cdef Field* fields
-    cdef Py_ssize_t n_fields, n_numeric, n_categories
+    cdef Py_ssize_t n_fields, n_categories
     cdef readonly ParsedBlock block
     cdef LineReader lines
     cdef NewToken* pending  # of the case in hand; they count only if it is well formed
@@ -94,7 +94,7 @@ cdef class CaseParser:
             n_categories += holds[i] == CATEGORY
             n_numeric += holds[i] >= 0
         self.block = ParsedBlock(n_numeric, n_categories, room)
-        self.n_numeric, self.n_categories = n_numeric, n_categories
+        self.n_categories = n_categories
         for i in reversed(range(self.n_fields)):
             self.fields[i] = Field(holds[i], 0, NULL, NULL)
             if 0 <= holds[i] < LOCATED:
@@ -124,10 +124,8 @@ cdef class CaseParser:
         """Once only: read the cases from `start` on, and say whether there was room for all."""
         cdef Cursor* cursor = &self.cursor
         cdef const uint8_t* case
-        cdef Py_ssize_t room = self.block.cells.room
         open_cursor(cursor, self.start + start, self.vocabulary.separator, CASES)
         with nogil:
-            to_fill(self.block.cells.numbers, self.n_numeric * room * sizeof(int32_t))
             self.find_case()
             while cursor.at[0] and self.block.cells.count < self.block.cells.room:
                 if load_atomically(&stop[0]):

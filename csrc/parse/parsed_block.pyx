@@ -5,7 +5,7 @@ from libc.math cimport INFINITY, NAN, copysign, fabs, isfinite, isnan, rint
 from libc.stdlib cimport free
 
 from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
-from ..core.memory cimport allocate, allocate_to_fill, checked, reallocate
+from ..core.memory cimport allocate, checked, reallocate
 from .quantities cimport powers_of_ten
 
 
@@ -30,7 +30,7 @@ cdef class ParsedBlock:
 
     cdef int narrow(self, Py_ssize_t n_categories) except -1 nogil:
         """Once the block is complete, keep its codes in half the room if they fit."""
-        cdef uint8_t* narrow_codes = <uint8_t*>allocate_to_fill(n_categories * self.cells.room)
+        cdef uint8_t* narrow_codes = <uint8_t*>allocate(n_categories * self.cells.room)
         cdef const uint16_t* codes = self.cells.codes
         cdef Py_ssize_t i, column, room = self.cells.room, count = self.cells.count
         cdef uint16_t bits = 0

@@ -145,8 +145,7 @@ cdef int start_afresh(
         heir = heirs.buffers[i]
         heir.unknown, heir.share = shared, partition.shares[heirs.branches[i]]
         heir.first_sorted = problem.positions.count
-    if parent.own_lists == NULL and parent.lists != NULL:
-        discard_lists(problem, parent, 0)
+    discard_lists(problem, parent, 0)
     free(parent.own_lists)
     parent.lists = parent.own_lists = NULL
     return 0

@@ -14,7 +14,6 @@ from ..core.intrinsics cimport (
     any_bit,
     dispatched_void,
     lane_of_singles,
-    lane_of_words,
     leading_zeros,
     spread_single,
     spread_word,
@@ -22,7 +21,14 @@ from ..core.intrinsics cimport (
 from ..core.memory cimport borrow
 from ..core.vector_entropy cimport pair_up, rough_x_lg_x
 from .discrete_splits cimport multiway_width
-from .grouped_splits cimport can_look_up, grouped_splits
+from .grouped_splits cimport (
+    BranchCounts,
+    can_look_up,
+    count_branch,
+    grouped_splits,
+    is_allowed,
+    masses_at,
+)
 from .packed_rows cimport LANES, CodeRange, Positions, group_codes, group_end
 from .problem cimport Mass
 from .split_choice cimport LEAST_GAIN, TOLERANCE, gain_floor, is_counted, too_many_candidates
@@ -45,10 +51,20 @@ cdef struct Screening:
     bint is_doubtful  # whether an attribute of the last group may or may not count as a candidate
 
 cdef struct Sums:
-    Lanes n_heavy
-    Lanes n_outcomes
+    BranchCounts counts
     Singles gains  # an attribute's is the sum of a pair
     Singles splits
+
+cdef struct Contest:
+    const SplitCandidate* candidates
+    const int* attributes  # by position
+    const int* entrants  # the positions whose gains may reach the floor
+    int n_entrants
+    double error
+    double sure_gain  # from here on, they do
+    double ratio  # which a contender may have
+    int n_contenders
+    int n_unsure  # of them
 
 
 cdef bint is_worth_screening(
@@ -64,15 +80,15 @@ cdef bint is_worth_screening(
 
 
 cdef double most_error(const NodeStats* stats) noexcept nogil:
-    """In a gain or a split: from the logarithms, from rounding sums, and from shifting masses."""
+    """In a gain or a split, each of which has up to four sums over shares that total one."""
     cdef const Positions* positions = &stats.problem.positions
     cdef int widest = positions.attributes[positions.n_grouped - 1]
     cdef double n_codes = stats.problem.columns[widest].n_codes
-    return 2e-5 + 1e-6 * (n_codes + stats.n_present) + 1e-7 * n_codes * stats.n_present
-
-
-cdef inline Lanes masses_at(const Screening* screening, int j, Py_ssize_t place) noexcept nogil:
-    return (<const Lanes*>(screening.bins[j] + place))[0]
+    return (
+        2e-5  # each logarithm is within 3e-6
+        + 1e-6 * (n_codes + stats.n_present)  # exact scoring rounds a sum at each code and class
+        + 1e-7 * n_codes * stats.n_present  # each bin loses up to 2^-29 by the shift
+    )
 
 
 cdef inline Singles terms_of(const Screening* screening, Lanes a, Lanes b) noexcept nogil:
@@ -88,13 +104,13 @@ cdef inline void allow_for_unknown(
     cdef Lanes part, none = spread_word(0), unknown = none
     cdef int j
     for j in range(stats.n_present):
-        unknown += masses_at(screening, j, place)
+        unknown += masses_at(screening.bins[j], place)
     if not any_bit(unknown):
         return
     sums.splits = -terms_of(screening, unknown, none)
     sums.gains = terms_of(screening, <uint64_t>screening.mass - unknown, none)
     for j in range(stats.n_present):
-        part = <uint64_t>stats.masses[stats.classes[j]] - masses_at(screening, j, place)
+        part = <uint64_t>stats.masses[stats.classes[j]] - masses_at(screening.bins[j], place)
         sums.gains -= terms_of(screening, part, none)
 
 
@@ -102,9 +118,10 @@ cdef inline Sums sum_branches(const Screening* screening, int first) noexcept no
     cdef const NodeStats* stats = screening.stats
     cdef CodeRange codes = group_codes(&stats.problem.positions, first)
     cdef Py_ssize_t place, second, origin = stats.problem.positions.origins[first]
-    cdef uint64_t half = <uint64_t>(0.5 * stats.problem.per_weight), light = stats.heavy - 1
     cdef Lanes a, b, total_a, total_b, is_paired, none = spread_word(0)
-    cdef Sums sums = Sums(none, none, spread_single(0.5 * stats.entropy), spread_single(0))
+    cdef Sums sums = Sums(
+        BranchCounts(none, none), spread_single(0.5 * stats.entropy), spread_single(0)
+    )
     cdef Singles terms
     cdef uint32_t code
     cdef int j
@@ -115,11 +132,12 @@ cdef inline Sums sum_branches(const Screening* screening, int first) noexcept no
         place, second = origin + LANES * code, origin + LANES * min(code + 1, codes.stop - 1)
         total_a, total_b, is_paired = none, none, spread_word(-<uint64_t>(second > place))
         for j in range(stats.n_present):
-            a, b = masses_at(screening, j, place), masses_at(screening, j, second) & is_paired
+            a = masses_at(screening.bins[j], place)
+            b = masses_at(screening.bins[j], second) & is_paired
             total_a, total_b = total_a + a, total_b + b
             sums.gains += terms_of(screening, a, b)
-        sums.n_heavy += ((light - total_a) >> 63) + ((light - total_b) >> 63)
-        sums.n_outcomes += ((half - total_a) >> 63) + ((half - total_b) >> 63)
+        count_branch(stats, total_a, &sums.counts)
+        count_branch(stats, total_b, &sums.counts)
         terms = terms_of(screening, total_a, total_b)
         sums.gains -= terms
         sums.splits -= terms
@@ -141,20 +159,18 @@ cdef dispatched_void estimate_groups(
     cdef Sums sums
     cdef float entropy = stats.entropy
     cdef int i, attribute, n_counted, first = screening.position
-    cdef bint is_allowed, is_doubtful = False
+    cdef bint has_test, is_doubtful = False
     while first < stop and screening.room > 0:
         sums, n_counted = sum_branches(&screening, first), 0
         for i in range(group_end(positions, first) - first):
             attribute = positions.attributes[first + i]
-            is_allowed = (lane_of_words(sums.n_heavy, i) >= 2) & (
-                lane_of_words(sums.n_outcomes, i) <= <uint64_t>stats.most_branches
-            )
+            has_test = is_allowed(stats, sums.counts, i)
             candidate = &candidates[attribute]
-            candidate.gain = is_allowed * min(sum_of_pair(sums.gains, i), entropy)
-            candidate.split = is_allowed * sum_of_pair(sums.splits, i)
-            candidate.width = is_allowed * multiway_width(&stats.problem.columns[attribute])
+            candidate.gain = has_test * min(sum_of_pair(sums.gains, i), entropy)
+            candidate.split = has_test * sum_of_pair(sums.splits, i)
+            candidate.width = has_test * multiway_width(&stats.problem.columns[attribute])
             n_counted += is_counted(candidate)
-            is_doubtful |= is_allowed & (fabs(candidate.gain - LEAST_GAIN) <= screening.error)
+            is_doubtful |= has_test & (fabs(candidate.gain - LEAST_GAIN) <= screening.error)
         if is_doubtful:
             break
         screening.room -= n_counted
@@ -191,10 +207,41 @@ cdef int estimate_splits(
     return screening.room <= 0
 
 
-cdef inline bint may_reach(
-    const SplitCandidate* candidate, double ratio, double error
-) noexcept nogil:
-    return candidate.gain + error > ratio * (candidate.split - error)
+cdef inline const SplitCandidate* candidate_of(const Contest* contest, int entrant) noexcept nogil:
+    return &contest.candidates[contest.attributes[contest.entrants[entrant]]]
+
+
+cdef inline bint is_contender(const Contest* contest, int entrant) noexcept nogil:
+    cdef const SplitCandidate* candidate = candidate_of(contest, entrant)
+    return candidate.gain + contest.error > contest.ratio * (candidate.split - contest.error)
+
+
+cdef inline double sure_ratio(const Contest* contest) noexcept nogil:
+    """One that some eligible test certainly has."""
+    cdef const SplitCandidate* candidate
+    cdef double error = contest.error, ratio = 0
+    cdef int entrant
+    for entrant in range(contest.n_entrants):
+        candidate = candidate_of(contest, entrant)
+        if (candidate.gain >= contest.sure_gain) & (candidate.split > 0):
+            ratio = max(ratio, (candidate.gain - error) / (candidate.split + error))
+    return ratio
+
+
+cdef inline void find_contenders(Contest* contest) noexcept nogil:
+    """A simpler test can take the lead with a slightly lower ratio, and lose it to another so.
+    Each contender therefore lowers the ratio that the others need."""
+    cdef double lead = sure_ratio(contest)
+    cdef int entrant, n_allowed_for = 0
+    cdef bint contends
+    contest.n_contenders = 1
+    while contest.n_contenders > n_allowed_for:
+        n_allowed_for, contest.n_contenders, contest.n_unsure = contest.n_contenders, 0, 0
+        contest.ratio = lead * (1 - (1 - TOLERANCE) * (n_allowed_for + 1))
+        for entrant in range(contest.n_entrants):
+            contends = is_contender(contest, entrant)
+            contest.n_contenders += contends
+            contest.n_unsure += contends & (candidate_of(contest, entrant).gain < contest.sure_gain)
 
 
 cdef int settle_contenders(
@@ -205,37 +252,24 @@ cdef int settle_contenders(
     SplitCandidate* candidates,
 ) except -1 nogil:
     cdef const Positions* positions = &stats.problem.positions
-    cdef const int* attributes = positions.attributes
-    cdef const SplitCandidate* candidate
     cdef double error = most_error(stats), floor = TOLERANCE * gain_floor(stats, candidates)
-    cdef double lowest = max(floor - 2 * error, LEAST_GAIN), safe = max(floor + 2 * error, lowest)
-    cdef int* listed = <int*>borrow(scratch, (positions.count + 1) * sizeof(int))
-    cdef int position, n_listed = 0, n_contenders = 1, n_allowed_for = 0, n_unsafe = 0
-    cdef double ratio, lead = 0
+    cdef double least_gain = max(floor - 2 * error, LEAST_GAIN)
+    cdef int* entrants = <int*>borrow(scratch, (positions.count + 1) * sizeof(int))
+    cdef int position, entrant, first, n_entrants = 0, settled = 0
     for position in range(positions.count):
-        listed[n_listed] = position
-        n_listed += candidates[attributes[position]].gain >= lowest
-    for position in listed[:n_listed]:
-        candidate = &candidates[attributes[position]]
-        if (candidate.gain >= safe) & (candidate.split > 0):
-            lead = max(lead, (candidate.gain - error) / (candidate.split + error))
-    # A simpler test can take the lead with a slightly lower ratio, and lose it to another so.
-    while n_contenders > n_allowed_for:
-        n_allowed_for, n_contenders, n_unsafe = n_contenders, 0, 0
-        ratio = lead * (1 - (1 - TOLERANCE) * (n_allowed_for + 1))
-        for position in listed[:n_listed]:
-            candidate = &candidates[attributes[position]]
-            n_contenders += may_reach(candidate, ratio, error)
-            n_unsafe += may_reach(candidate, ratio, error) & (candidate.gain < safe)
-    if n_contenders <= 1 and n_unsafe == 0:
+        entrants[n_entrants] = position
+        n_entrants += candidates[positions.attributes[position]].gain >= least_gain
+    cdef Contest contest = Contest(
+        candidates, positions.attributes, entrants, n_entrants, error, floor + 2 * error, 0, 0, 0
+    )
+    find_contenders(&contest)
+    if contest.n_contenders <= 1 and contest.n_unsure == 0:
         return 0
-    if n_unsafe and stats.problem.policy.mean_gain_factor:  # then every gain moves the floor
+    if contest.n_unsure and stats.problem.policy.mean_gain_factor:  # every gain moves the floor
         return grouped_splits(stats, buffers, 0, stop, scratch, candidates)
-    cdef int settled = 0
-    for position in listed[:n_listed]:
-        candidate = &candidates[attributes[position]]
-        if settled <= position < stop and may_reach(candidate, ratio, error):
-            position -= position % LANES
-            settled = group_end(positions, position)
-            grouped_splits(stats, buffers, position, settled, scratch, candidates)
+    for entrant in range(n_entrants):
+        if settled <= entrants[entrant] < stop and is_contender(&contest, entrant):
+            first = entrants[entrant] - entrants[entrant] % LANES
+            settled = group_end(positions, first)
+            grouped_splits(stats, buffers, first, settled, scratch, candidates)
     return 0

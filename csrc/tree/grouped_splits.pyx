@@ -37,8 +37,7 @@ cdef struct Scoring:
 
 cdef struct Sums:
     Lanes unknown
-    Lanes n_heavy
-    Lanes n_outcomes
+    BranchCounts counts
     Doubles bits  # of the classes, within the branches
     Doubles outcome_total
     Doubles outcome_terms
@@ -52,10 +51,6 @@ cdef void tabulate() noexcept nogil:
 
 cdef bint can_look_up(const NodeStats* stats, const NodeBuffers* buffers) noexcept nogil:
     return buffers.is_whole and stats.weight <= MOST_TABULATED
-
-
-cdef inline Lanes masses_at(const Scoring* scoring, int j, Py_ssize_t place) noexcept nogil:
-    return (<const Lanes*>(scoring.bins[j] + place))[0]
 
 
 cdef inline Doubles looked_up(const Mass* masses, int unit_bits) noexcept nogil:
@@ -85,7 +80,7 @@ cdef inline void add_branch(
     cdef Doubles part, exact, summed = spread(0), terms = spread(0)
     cdef int j
     for j in range(scoring.stats.n_present):
-        exact = to_doubles(masses_at(scoring, j, place)) * unit
+        exact = to_doubles(masses_at(scoring.bins[j], place)) * unit
         part = to_singles(exact)
         summed += part
         terms += x_lg_x_of_each(part)
@@ -104,8 +99,7 @@ cdef inline Sums sum_branches(const Scoring* scoring, int first) noexcept nogil:
     cdef const Positions* positions = &stats.problem.positions
     cdef CodeRange codes = group_codes(positions, first)
     cdef Lanes total, none = spread_word(0)
-    cdef Sums sums = Sums(none, none, none, spread(0), spread(0), spread(0))
-    cdef uint64_t half = <uint64_t>(0.5 * stats.problem.per_weight), light = stats.heavy - 1
+    cdef Sums sums = Sums(none, BranchCounts(none, none), spread(0), spread(0), spread(0))
     cdef bint is_whole = scoring.unit_bits >= 0
     cdef Py_ssize_t place
     cdef uint32_t code
@@ -113,7 +107,7 @@ cdef inline Sums sum_branches(const Scoring* scoring, int first) noexcept nogil:
     for code in range(codes.start, codes.stop):
         place, total = positions.origins[first] + LANES * code, none
         for j in range(stats.n_present):
-            total += masses_at(scoring, j, place)
+            total += masses_at(scoring.bins[j], place)
         if not any_bit(total):
             continue
         if code == UNKNOWN:
@@ -123,8 +117,7 @@ cdef inline Sums sum_branches(const Scoring* scoring, int first) noexcept nogil:
             for j in range(stats.n_present):
                 scoring.known[j] = spread(0)
             continue
-        sums.n_heavy += (light - total) >> 63
-        sums.n_outcomes += (half - total) >> 63
+        count_branch(stats, total, &sums.counts)
         if is_whole:
             add_whole_branch(scoring, place, total, &sums)
         else:
@@ -155,11 +148,11 @@ cdef dispatched_void score_groups(
     cdef Baseline baseline
     cdef Sums sums
     cdef int first, i, attribute, group
-    cdef bint is_allowed
+    cdef bint has_test
     for group in range((stop - start + LANES - 1) // LANES):
         first = start + LANES * group
         sums = sum_branches(&scoring, first)
-        if not any_bit(sums.n_heavy >> 1):
+        if not any_bit(sums.counts.n_heavy >> 1):
             continue
         splits = (x_lg_x_of_each(sums.outcome_total) - sums.outcome_terms) / spread(stats.weight)
         if any_bit(sums.unknown):
@@ -171,13 +164,11 @@ cdef dispatched_void score_groups(
                 weight_of(stats.problem, lane_of_words(sums.unknown, i)),
                 lane_of_doubles(of_known, i),
             )
-            is_allowed = (lane_of_words(sums.n_heavy, i) >= 2) & (
-                lane_of_words(sums.n_outcomes, i) <= <uint64_t>stats.most_branches
-            )
+            has_test = is_allowed(stats, sums.counts, i)
             candidate = &candidates[attribute]
-            candidate.gain = is_allowed * raw_gain(baseline, lane_of_doubles(sums.bits, i))
-            candidate.split = is_allowed * lane_of_doubles(splits, i)
-            candidate.width = is_allowed * multiway_width(&stats.problem.columns[attribute])
+            candidate.gain = has_test * raw_gain(baseline, lane_of_doubles(sums.bits, i))
+            candidate.split = has_test * lane_of_doubles(splits, i)
+            candidate.width = has_test * multiway_width(&stats.problem.columns[attribute])
             room[0] -= is_counted(candidate)
         if room[0] <= 0:
             break

@@ -297,8 +297,7 @@ cdef int descend(Task* task, Worker* worker) except -1 nogil:
     cdef int i
     for i in range(job.n_subtasks):
         subtask, job.subtasks[i] = job.subtasks[i], NULL
-        if subtask.buffers.lists != NULL:
-            discard_lists(job.problem, &subtask.buffers, subtask.buffers.count + LIST_OVERHEAD)
+        discard_lists(job.problem, &subtask.buffers, subtask.buffers.count + LIST_OVERHEAD)
         spawn(worker, task, &subtask.task, subtask.buffers.count * job.problem.positions.count)
     free_scratch(job)
     if not job.keeps_test:
@@ -307,14 +306,14 @@ cdef int descend(Task* task, Worker* worker) except -1 nogil:
 
 
 cdef int collapse(Task* task, Worker* worker) except -1 nogil:
-    cdef Node* node = (<NodeTask*>task).node
+    cdef NodeTask* job = <NodeTask*>task
+    cdef Node* node = job.node
     cdef float errors = 0
     cdef int branch
-    if (<NodeTask*>task).buffers.own_lists == NULL and (<NodeTask*>task).buffers.lists != NULL:
-        discard_lists((<NodeTask*>task).problem, &(<NodeTask*>task).buffers, 0)
+    discard_lists(job.problem, &job.buffers, 0)
     for branch in range(node.test.n_branches):
         errors += node.children[branch].errors
-    if collapses((<NodeTask*>task).problem, errors, node.errors):
+    if collapses(job.problem, errors, node.errors):
         make_leaf(node)
     else:
         node.errors = errors

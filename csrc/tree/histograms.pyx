@@ -5,7 +5,7 @@ counted many at a time, by comparing each row with each code.
 """
 
 from libc.stdint cimport uint16_t, uint64_t, uint8_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from ..core.dataset cimport Code
 from ..core.intrinsics cimport (
@@ -35,6 +35,8 @@ cdef enum:
     MOST_CACHED = 512  # cases; the parent has just read their rows
     COST_OF_A_RUN = 100  # in counts of one value
     LONGEST_RUN = 255  # a byte can count them
+    WIDTH = 16  # of a vector
+    VECTORS = 4  # of a row, which are copied at once
 
 
 cdef inline void count_groups(
@@ -103,10 +105,10 @@ cdef inline void count_four_codes(
     cdef Bytes a = spread_byte(0), b = a, c = a, d = a
     cdef Py_ssize_t i
     for i in range(count):
-        a -= equal_bytes(rows[2 * i], spread_byte(code))
-        b -= equal_bytes(rows[2 * i], spread_byte(code + 1))
-        c -= equal_bytes(rows[2 * i], spread_byte(code + 2))
-        d -= equal_bytes(rows[2 * i], spread_byte(code + 3))
+        a -= equal_bytes(rows[VECTORS * i], spread_byte(code))
+        b -= equal_bytes(rows[VECTORS * i], spread_byte(code + 1))
+        c -= equal_bytes(rows[VECTORS * i], spread_byte(code + 2))
+        d -= equal_bytes(rows[VECTORS * i], spread_byte(code + 3))
     tallies[code], tallies[code + 1], tallies[code + 2], tallies[code + 3] = a, b, c, d
 
 
@@ -119,7 +121,7 @@ cdef inline void count_vectors(
     int stop,
     Mass* bins,
 ) noexcept nogil:
-    """Every other vector of `rows` has a case's codes from position `start` on."""
+    """Each case's codes from position `start` on are in one of every VECTORS `rows`."""
     cdef Bytes tallies[MOST_COMPARED + 4]
     cdef CodeRange codes
     cdef Lanes* group_bins
@@ -138,7 +140,7 @@ cdef inline void count_vectors(
         in_use = (1ULL << 8 * (group_end(positions, group) - group)) - 1
         counts = <uint8_t*>tallies + group - start
         for code in range(codes.start, codes.stop):
-            word = load_word(counts + code * sizeof(Bytes)) & in_use
+            word = load_word(counts + code * WIDTH) & in_use
             group_bins[code] += spread_bytes(word) * mass
         group += LANES
 
@@ -152,22 +154,23 @@ cdef dispatched_void count_run(
     Mass* bins,
 ) noexcept nogil:
     """Rows are first copied together, since they are read several times, and lie on many pages."""
-    cdef Bytes rows[2 * LONGEST_RUN]
+    cdef Bytes rows[VECTORS * LONGEST_RUN]
     cdef const uint8_t* packed
-    cdef const Bytes* row
     cdef size_t row_size = positions.row_size
     cdef Py_ssize_t i
-    cdef int middle, end
+    cdef int vector, end
     while start < stop:
-        middle, packed = min(start + <int>sizeof(Bytes), stop), positions.packed + start
-        end = min(middle + <int>sizeof(Bytes), stop)
-        for i in range(count):
-            row = <const Bytes*>(packed + cases[i].row * row_size)
-            rows[2 * i], rows[2 * i + 1] = row[0], row[middle < end]
-        count_vectors(positions, rows, count, cases.mass, start, middle, bins)
-        if middle < end:
-            count_vectors(positions, rows + 1, count, cases.mass, middle, end, bins)
-        start = end
+        packed = positions.packed + start
+        if stop - start > VECTORS * WIDTH // 2:
+            for i in range(count):
+                memcpy(&rows[VECTORS * i], packed + cases[i].row * row_size, VECTORS * WIDTH)
+        else:
+            for i in range(count):
+                memcpy(&rows[VECTORS * i], packed + cases[i].row * row_size, VECTORS * WIDTH // 2)
+        for vector in range(min(<int>VECTORS, (stop - start + WIDTH - 1) // WIDTH)):
+            end = min(start + WIDTH, stop)
+            count_vectors(positions, rows + vector, count, cases.mass, start, end, bins)
+            start = end
 
 
 cdef void fill_bins(

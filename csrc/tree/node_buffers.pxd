@@ -34,7 +34,7 @@ cdef struct NodeBuffers:
     Py_ssize_t n_departed
 
 cdef void free_buffers(NodeBuffers* buffers) noexcept nogil
-# Gives back its lists' room from this entry on, if they are a slice of very large ones.
+# Gives back the room of any lists from this entry on, if they lie in a very large block.
 cdef void discard_lists(
     const Problem* problem, const NodeBuffers* buffers, Py_ssize_t start
 ) noexcept nogil

@@ -39,8 +39,10 @@ cdef void discard_lists(
     const Problem* problem, const NodeBuffers* buffers, Py_ssize_t start
 ) noexcept nogil:
     cdef Py_ssize_t i, n_lists = problem.positions.count - problem.positions.n_always_counted
-    cdef size_t size = (buffers.list_room - start) * sizeof(Entry)
-    if size >= WORTH_DISCARDING and lists_size(problem, buffers.list_stride) >= LARGE_BLOCK:
+    cdef Py_ssize_t size = (buffers.list_room - start) * <Py_ssize_t>sizeof(Entry)
+    if buffers.lists == NULL or size < WORTH_DISCARDING:
+        return
+    if lists_size(problem, buffers.list_stride) >= LARGE_BLOCK:
         for i in range(n_lists):
             discard(buffers.lists + i * buffers.list_stride + start, size)
 

@@ -24,8 +24,9 @@ cdef double gain_floor(const NodeStats* stats, const SplitCandidate* candidates)
         n_candidates += is_counted(&candidates[attribute])
     if n_candidates == 0:
         return INFINITY
-    for attribute in range(stats.problem.n_attributes if policy.mean_gain_factor else 0):
-        total_gain += candidates[attribute].gain * is_counted(&candidates[attribute])
+    if policy.mean_gain_factor:
+        for attribute in range(stats.problem.n_attributes):
+            total_gain += candidates[attribute].gain * is_counted(&candidates[attribute])
     return (
         policy.mean_gain_factor * (total_gain / n_candidates)
         + policy.coding_cost_factor * (lg(n_candidates) / stats.weight)
