@@ -56,12 +56,12 @@ def _file(
         if attribute.most_values and attribute.values
     ]
     lines.append(f'entries="{len(members)}"\n')
-    saved = description(model) | {
-        "corrections": [found if any(found) else [] for found in map(corrections, members)]
-    }
     yield "\n".join(lines).encode()
     for member in members:
         yield from entry(member, schema)
+    saved = description(model) | {
+        "corrections": [found if any(found) else [] for found in map(corrections, members)]
+    }
     yield (TRAILER + json.dumps(saved, separators=(",", ":"))).encode()
 
 
