@@ -2,12 +2,12 @@
 freed, though the next stage may need it in another thread."""
 
 from .intrinsics cimport limit_heap, trim_heap
-from .memory cimport LARGE_BLOCK
 
 
 cdef enum:
+    LARGE_BLOCK = 8 << 20  # above a block of text to be scored, which would be mapped each time
     MOST_SPARE = 24 << 20
-    WORTH_RELEASING = 64 << 20  # less is not worth mapping again
+    WORTH_RELEASING = 16 << 20  # less is not worth mapping again
 
 
 def tune_heap():

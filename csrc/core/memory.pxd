@@ -12,7 +12,7 @@ cdef enum:
     ALIGNMENT = 16
     SMALL_BLOCK = 1024
     LARGEST_PAGE = 1 << 16
-    LARGE_BLOCK = 32 << 20  # it is mapped apart, so freeing it gives the heap nothing to reuse
+    HUGE_BLOCK = 32 << 20  # its parts are worth giving back one by one
 
 
 cdef inline void* checked(void* block) except NULL nogil:

@@ -6,7 +6,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from ..core.intrinsics cimport leading_zeros
-from ..core.memory cimport LARGE_BLOCK, allocate, borrow, discard, to_fill
+from ..core.memory cimport HUGE_BLOCK, allocate, borrow, discard, to_fill
 from ..core.sorting cimport Entry
 from .node_buffers cimport SharedCases, discard_lists
 from .nodes cimport EVERY_BRANCH, NO_BRANCH
@@ -87,7 +87,7 @@ cdef int move_known_cases(
         move_each(
             parent, partition.branches, destinations, <uint32_t*>moves.words, moves.target_bits
         )
-    if parent.count * sizeof(Case) >= LARGE_BLOCK // 4:
+    if parent.count * sizeof(Case) >= HUGE_BLOCK // 4:
         discard(parent.cases, (parent.count - heirs.buffers[0].count) * sizeof(Case))
     return 0
 

@@ -7,7 +7,7 @@ that a continuous one is sorted once, and its list is split among the children i
 from libc.stdlib cimport free
 
 from ..core.intrinsics cimport add_atomically
-from ..core.memory cimport LARGE_BLOCK, allocate, discard
+from ..core.memory cimport HUGE_BLOCK, allocate, discard
 from .packed_rows cimport Positions
 from .partition cimport copy_fractions
 
@@ -42,7 +42,7 @@ cdef void discard_lists(
     cdef Py_ssize_t size = (buffers.list_room - start) * <Py_ssize_t>sizeof(Entry)
     if buffers.lists == NULL or size < WORTH_DISCARDING:
         return
-    if lists_size(problem, buffers.list_stride) >= LARGE_BLOCK:
+    if lists_size(problem, buffers.list_stride) >= HUGE_BLOCK:
         for i in range(n_lists):
             discard(buffers.lists + i * buffers.list_stride + start, size)
 
