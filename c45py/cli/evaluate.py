@@ -71,7 +71,7 @@ def evaluate(stem: str | None, cases: str | None, **given: Any) -> None:
     settings = TableSettings(sheet=given["sheet"], encoding=given["encoding"])
     reading = scoring.Request(dates=given["dates"], settings=settings)
     request = labelled.Request(reading, given["lenient"], given["group"])
-    with working(given["threads"]) as workers:
+    with working(given["threads"], scores=True) as workers:
         warn_once = functools.cache(warn)  # the file may be read once for each model
         judgement = judge(models, path, request, given["positive"], workers, warn_once)
 

@@ -23,10 +23,13 @@ lazy from c45py.workers import Progress, Workers
 
 @contextlib.contextmanager
 def working(
-    threads: int | None, show_progress: bool = True, scheduler: str | None = None
+    threads: int | None,
+    show_progress: bool = True,
+    scheduler: str | None = None,
+    scores: bool = False,
 ) -> Iterator[Workers]:
     """A cluster is reached before any file is read, so that a wrong address is found at once."""
-    tune_heap()
+    tune_heap(scores)
     count = threads or available_cpus()
     with (
         progress_bar(show_progress) as bar,

@@ -86,7 +86,7 @@ def predict(context: click.Context, /, stem: str | None, cases: str | None, **gi
     check_outputs([given["output"]], [*input_paths(stem), model_path, path])
     prediction = Prediction(model, kind_of(model.classifier), _request(model.schema, given), warn)
     quiet = not given["output"] and sys.stdout is not None and sys.stdout.isatty()
-    with working(given["threads"], show_progress=not quiet) as workers:
+    with working(given["threads"], show_progress=not quiet, scores=True) as workers:
         write_outputs({}, prediction.rows(path, workers), given["output"])
 
 

@@ -5,13 +5,15 @@ from .intrinsics cimport limit_heap, trim_heap
 
 
 cdef enum:
-    LARGE_BLOCK = 8 << 20  # above a block of text to be scored, which would be mapped each time
-    MOST_SPARE = 24 << 20
+    LARGE_BLOCK = 5 << 20  # from here on, a block is mapped apart and given back when freed
+    MOST_SPARE = 16 << 20
+    SCORING_ALLOWANCE = 8 << 20  # or each block of text to be scored would be mapped afresh
     WORTH_RELEASING = 16 << 20  # less is not worth mapping again
 
 
-def tune_heap():
-    limit_heap(LARGE_BLOCK, MOST_SPARE)
+def tune_heap(bint for_scoring):
+    cdef int allowance = SCORING_ALLOWANCE * for_scoring
+    limit_heap(LARGE_BLOCK + allowance, MOST_SPARE + allowance)
 
 
 def release_freed_memory(Py_ssize_t about_bytes):
