@@ -199,7 +199,8 @@ def _in_order(wordings: Wordings) -> Wordings:
 def _branch_conditions(tree: Tree, reachable: Array) -> tuple[list[Condition], Array]:
     """The distinct conditions, and the number of the one that leads to each node, or -1."""
     numbers: dict[Condition, int] = {}
-    by_node = [-1] * len(tree.nodes)
-    for child, condition in tree.branches(reachable):
-        by_node[child] = numbers.setdefault(condition, len(numbers))
+    by_node, wanted = [-1] * len(tree.nodes), reachable.tolist()
+    for child, condition in tree.branches():
+        if wanted[child]:
+            by_node[child] = numbers.setdefault(condition, len(numbers))
     return list(numbers), np.array(by_node, np.int32)

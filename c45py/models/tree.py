@@ -140,9 +140,8 @@ class Tree(NamedTuple):
         weights = self.nodes["weight"] * (self.nodes["n_children"] == 0)
         return 1 - float(np.average(self.estimates().max(axis=1), weights=weights.astype(float)))
 
-    def branches(self, wanted: Mask | None = None) -> Iterator[tuple[int, Condition]]:
+    def branches(self) -> Iterator[tuple[int, Condition]]:
         """Each node that some known value leads to, and the condition for going there."""
-        is_wanted = [True] * len(self.nodes) if wanted is None else wanted.tolist()
         is_test = self.nodes["kind"] != NodeKind.LEAF
         tests = zip(*(self.nodes[name][is_test].tolist() for name in TEST_FIELDS), strict=True)
         routes = self.routes.tolist()
@@ -152,8 +151,7 @@ class Tree(NamedTuple):
         for kind, attribute, threshold, count, first in tests:
             taken = tuple(routes[slice(*next(spans))]) if kind == NodeKind.GROUPS else None
             for branch, condition in conditions_of(kind, attribute, threshold, count, taken):
-                if is_wanted[first + branch]:
-                    yield first + branch, condition
+                yield first + branch, condition
 
     def locate(self, view: View, workers: Workers) -> Array:
         """The last node that each case reaches whole: a leaf, or a test that divides it."""

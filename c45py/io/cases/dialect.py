@@ -8,6 +8,7 @@ __lazy_modules__ = ["c45py.io.headers"]
 
 import re
 from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
 from c45py._kernels.parse.numerals import form_of
@@ -22,7 +23,6 @@ from c45py.io.text import Place, Text
 SEPARATORS = ",;\t"
 ENOUGH_VALUES = 100  # of a line, to show how it is laid out
 SAMPLE_LINES = 200
-ENOUGH_LINES = 20  # if they all agree
 SAMPLE_BYTES = 1 << 17
 MOST_TITLE_LINES = 50
 
@@ -112,12 +112,10 @@ def detect_for_scoring(
             f" columns needed ({quoted(', '.join(needed))})"
         )
     # Split at another mark, the whole case `1.5,0` would pass for a number without its class.
-    opening = best[:ENOUGH_LINES]
-    has_class = len(opening) == ENOUGH_LINES and _n_cases(opening, fields) == ENOUGH_LINES
-    has_class = has_class or 2 * _n_cases(best, fields) > len(best)
+    has_class = _are_mostly_cases(best, fields)
     for lines in [] if has_class else samples:
         is_shorter = all(len(line.tokens) < len(fields) for line in lines)
-        if is_shorter and 2 * _n_cases(lines, classless) > len(lines):
+        if is_shorter and _are_mostly_cases(lines, classless):
             fields = classless
             break
     dialect = detect_dialect(text, fields, warn, usual_separator, may_reorder=False)
@@ -211,8 +209,10 @@ def _ends_as_case(tokens: list[str], fields: list[Field]) -> bool:
     return len(tokens) == len(fields) and _is_case(tokens[last], fields[last])
 
 
-def _n_cases(lines: list[_Line], fields: list[Field]) -> int:
-    return sum(_ends_as_case(line.tokens, fields) for line in lines)
+def _are_mostly_cases(lines: list[_Line], fields: list[Field]) -> bool:
+    """Checking is slow, so it stops once more than half are."""
+    cases = (line for line in lines if _ends_as_case(line.tokens, fields))
+    return next(islice(cases, len(lines) // 2, None), None) is not None
 
 
 def _resembles_case(tokens: list[str], fields: list[Field]) -> bool:
