@@ -16,6 +16,15 @@
 #define leading_zeros(word) __builtin_clzll(word)
 #define count_bits(word) __builtin_popcountll(word)
 
+/* Tells the processor that a loop is only waiting. */
+#ifdef __SSE2__
+#define relax() _mm_pause()
+#elif defined(__aarch64__)
+#define relax() __asm__ volatile("isb")
+#else
+#define relax() ((void)0)
+#endif
+
 /* Only glibc keeps much of the memory that is freed. */
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -67,6 +76,46 @@ typedef int32_t HalfWords __attribute__((vector_size(32), aligned(4), may_alias)
 #define as_singles(vector) ((Singles)(vector))
 #define as_half_words(vector) ((HalfWords)(vector))
 #define whole_singles(half_words) __builtin_convertvector(half_words, Singles)
+#define numbered_half_words() ((HalfWords){0, 1, 2, 3, 4, 5, 6, 7})
+#define equal_half_words(a, b) ((HalfWords)((a) == (b)))
+
+/* Of each two lanes, the one that the comparison favours. Compilers see one instruction in it. */
+#define each_favoured(Vector, a, comparison, b) ({ \
+    Vector first_ = (a), second_ = (b), chosen_; \
+    _Pragma("GCC unroll 1") for (int i_ = 0; i_ < 8; i_++) \
+        chosen_[i_] = first_[i_] comparison second_[i_] ? first_[i_] : second_[i_]; \
+    chosen_; })
+#define smaller_singles(a, b) each_favoured(Singles, a, <, b)
+#define larger_half_words(a, b) each_favoured(HalfWords, a, >, b)
+
+/* A bit for each of eight floats, set if it is negative. */
+#ifdef __SSE2__
+#define sign_bits(singles) ({ \
+    Singles s_ = (singles); \
+    _mm_movemask_ps((__m128){s_[0], s_[1], s_[2], s_[3]}) \
+        | _mm_movemask_ps((__m128){s_[4], s_[5], s_[6], s_[7]}) << 4; })
+#else
+#define sign_bits(singles) ({ \
+    HalfWords h_ = as_half_words(singles) >> 31 & ((HalfWords){1, 2, 4, 8, 16, 32, 64, 128}); \
+    h_[0] | h_[1] | h_[2] | h_[3] | h_[4] | h_[5] | h_[6] | h_[7]; })
+#endif
+
+/* Lanes of two vectors, numbered on from the first into the second. */
+#ifdef __clang__
+#define shuffled(Vector, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define shuffled(Vector, a, b, ...) __builtin_shuffle(a, b, (Vector){__VA_ARGS__})
+#endif
+#define even_half_words(a, b) shuffled(HalfWords, a, b, 0, 2, 4, 6, 8, 10, 12, 14)
+
+static inline void transpose_lanes(Lanes *rows) {
+    Lanes a = shuffled(Lanes, rows[0], rows[1], 0, 4, 2, 6);
+    Lanes b = shuffled(Lanes, rows[0], rows[1], 1, 5, 3, 7);
+    Lanes c = shuffled(Lanes, rows[2], rows[3], 0, 4, 2, 6);
+    Lanes d = shuffled(Lanes, rows[2], rows[3], 1, 5, 3, 7);
+    rows[0] = shuffled(Lanes, a, c, 0, 1, 4, 5), rows[1] = shuffled(Lanes, b, d, 0, 1, 4, 5);
+    rows[2] = shuffled(Lanes, a, c, 2, 3, 6, 7), rows[3] = shuffled(Lanes, b, d, 2, 3, 6, 7);
+}
 
 /* The return type of a function that is also compiled for AVX2, to be chosen at load time. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12

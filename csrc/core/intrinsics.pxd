@@ -5,6 +5,7 @@ cdef extern from "intrinsics.h" nogil:
     int add_atomically(int* place, int amount)
     int load_atomically(const void* place)
     void store_atomically(void* place, int value)
+    void relax()
     void prefetch(const void* address)
     int trailing_zeros(uint64_t word)
     int leading_zeros(uint64_t word)
@@ -42,5 +43,13 @@ cdef extern from "intrinsics.h" nogil:
     HalfWords split_lanes "as_half_words" (Lanes lanes)
     Singles whole_singles(HalfWords half_words)
     float lane_of_singles "lane" (Singles singles, int place)
+    int lane_of_half_words "lane" (HalfWords half_words, int place)
+    HalfWords numbered_half_words()
+    HalfWords equal_half_words(HalfWords a, HalfWords b)
+    HalfWords larger_half_words(HalfWords a, HalfWords b)
+    HalfWords even_half_words(HalfWords a, HalfWords b)
+    Singles smaller_singles(Singles a, Singles b)
+    unsigned sign_bits(Singles singles)
+    void transpose_lanes(Lanes* rows)
 
     ctypedef void dispatched_void

@@ -1,17 +1,19 @@
 from libc.stdint cimport uint8_t
 
+from ..core.intrinsics cimport Lanes
 from ..core.memory cimport Arena
 from ..core.sorting cimport Entry
 from .problem cimport Case, Mass, NodeStats
 
 
-# Some of a node's cases in order of value. The pointers after `cases` are as in NodeBuffers.
+# Some of a node's cases in order of value. The two pointers after `cases` are as in NodeBuffers.
 cdef struct SortedCases:
     const Entry* entries
     Py_ssize_t count
     const Case* cases
     const uint8_t* ranks
     const float* signed_masses
+    const Lanes* running_sums  # or NULL; see running_sums.pxd
 
 # The masses before each block of a list and after the last: sums[j * stride + block] for the
 # j-th class that occurs. A short list is one block, which is not summed if its totals are known.

@@ -3,7 +3,7 @@
 from libc.math cimport sqrt
 from libc.string cimport memset
 
-from ..core.intrinsics cimport Doubles, Lanes, dispatched_void, prefetch
+from ..core.intrinsics cimport Doubles, dispatched_void, prefetch
 from ..core.memory cimport borrow
 from ..core.vector_entropy cimport larger_of, lg_of_each, spread, to_doubles, x_lg_x_of_each
 

@@ -1,5 +1,7 @@
+from ..core.dataset cimport NativeColumn
 from ..core.memory cimport Arena
 from .cut_blocks cimport Blocks, SortedCases
+from .cut_costs cimport CutRange
 from .problem cimport Mass, NodeStats
 
 
@@ -9,14 +11,15 @@ cdef struct Cut:
     Mass below
     double bits  # I(below) + I(above)
 
-# The real cut in first..last with the fewest bits, the lowest of equals. One must exist.
+# Finds the real cut with the fewest bits, the lowest of equals. One must exist. Given the `column`,
+# it may instead see that this cut cannot pay for its threshold, and return 0.
 cdef int best_cut(
     const NodeStats* stats,
+    const NativeColumn* column,
     const SortedCases* cases,
     const Blocks* blocks,
     const Mass* totals,
-    Py_ssize_t first,
-    Py_ssize_t last,
+    CutRange cuts,
     Arena* scratch,
     Cut* best,
 ) except -1 nogil

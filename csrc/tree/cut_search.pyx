@@ -9,21 +9,27 @@ first term by a tangent and the others by chords gives a lower bound. That is us
 2. In a block that could hold the best cut, each cut is bounded from tabulated lines.
 3. Only cuts whose bound could beat the best so far are evaluated as C5.0 evaluates them.
 
-A small node of whole cases needs the bounds only where cut_table.pyx finds a near tie.
+A small node of whole cases needs the bounds only where cut_table.pyx finds a near tie. Any other
+short list of few classes has quicker ones (running_sums.pyx).
 """
 
 from libc.math cimport INFINITY, fabs, log2
 
+from ..core.dataset cimport FIRST_VALUE
 from ..core.entropy cimport WHOLE_NUMBERS, lg, quick_lg, whole_lg, x_lg_x
+from ..core.intrinsics cimport prefetch
 from ..core.memory cimport borrow
 from ..core.sorting cimport Entry
 from .cut_blocks cimport bound_blocks, gather
+from .cut_costs cimport CutCosts, cut_costs, may_pay
 from .cut_table cimport CutRanking, rank_cuts
 from .problem cimport Case, weight_of
+from .running_sums cimport Contenders, find_contenders, masses_up_to
 
 
 cdef enum:
     SEGMENTS = 512
+    MOST_COST = 11  # bits; it is not worth counting the gaps to show that a cut costs more
 
 cdef struct Line:
     double intercept
@@ -42,7 +48,10 @@ cdef struct Tally:
 
 cdef struct Search:
     const NodeStats* stats
+    const NativeColumn* column
     const SortedCases* listed
+    const Blocks* blocks
+    CutRange cuts
     const Mass* totals
     Tally* tallies  # by class, as are the masses
     Mass* start  # before the cuts in hand
@@ -214,76 +223,160 @@ cdef void search_cuts(Search* search, Py_ssize_t start, Py_ssize_t stop) noexcep
             limit = bound_to_beat(search)
 
 
-cdef void search_block(
-    Search* search, const Blocks* blocks, Py_ssize_t block, Py_ssize_t first, Py_ssize_t last
-) noexcept nogil:
-    cdef Py_ssize_t j, label, start = block * blocks.size
+cdef inline CutRange cuts_in_block(const Search* search, Py_ssize_t block) noexcept nogil:
+    cdef Py_ssize_t start = block * search.blocks.size
+    return CutRange(
+        max(start, search.cuts.first), min(start + search.blocks.size - 1, search.cuts.last)
+    )
+
+
+cdef void search_block(Search* search, Py_ssize_t block) noexcept nogil:
+    cdef const Blocks* blocks = search.blocks
+    cdef CutRange cuts = cuts_in_block(search, block)
+    cdef Py_ssize_t j, label
     for j in range(search.stats.n_present):
         label = search.stats.classes[j]
         search.start[label] = blocks.sums[j * blocks.stride + block] if block else 0
-    gather(search.listed, start, first, search.start)
-    search_cuts(search, max(start, first), min(start + blocks.size, last + 1))
+    gather(search.listed, block * blocks.size, cuts.first, search.start)
+    search_cuts(search, cuts.first, cuts.last + 1)
 
 
-cdef int begin_search(Search* search, Py_ssize_t block_size, Arena* scratch) except -1 nogil:
+cdef void measure_uncut(Search* search) noexcept nogil:
     cdef const NodeStats* stats = search.stats
-    cdef Py_ssize_t label, n_classes = stats.problem.n_classes
-    cdef double class_terms = 0, total
-    search.tallies = <Tally*>borrow(scratch, n_classes * sizeof(Tally))
-    search.bounds = <double*>borrow(scratch, block_size * sizeof(double))
+    cdef double class_terms = 0, total = search.total * stats.problem.unit
+    cdef int label
+    for label in stats.classes[:stats.n_present]:
+        class_terms += x_lg_x(weight_of(stats.problem, search.totals[label]))
+    search.uncut_bits = x_lg_x(total) - class_terms
+    search.slack = 2e-7 * search.uncut_bits + 1e-10 * total
+
+
+cdef int begin_tallies(Search* search, Arena* scratch) except -1 nogil:
+    cdef const NodeStats* stats = search.stats
+    cdef double total
+    cdef int label
+    search.tallies = <Tally*>borrow(scratch, stats.problem.n_classes * sizeof(Tally))
+    search.bounds = <double*>borrow(scratch, search.blocks.size * sizeof(double))
     for label in stats.classes[:stats.n_present]:
         total = search.totals[label]
         search.tallies[label] = Tally(0, total, SEGMENTS / max(total, 1), 0)
-        class_terms += x_lg_x(total * stats.problem.unit)
-    total = search.total * stats.problem.unit
-    search.uncut_bits = x_lg_x(total) - class_terms
-    search.slack = 2e-7 * search.uncut_bits + 1e-10 * total
     return 0
+
+
+cdef inline double most_gain(const Search* search, double bits) noexcept nogil:
+    """Allowing for how threshold_splits.pyx rounds the weights."""
+    return search.uncut_bits - bits + 4 * search.slack + 1e-6 * search.stats.weight
+
+
+cdef int search_blocks(Search* search, Arena* scratch) except -1 nogil:
+    """A block whose cuts cannot pay matters only if another's best can, so it is left till last."""
+    cdef Py_ssize_t first = search.cuts.first // search.blocks.size, block, promising = first
+    cdef Py_ssize_t last = search.cuts.last // search.blocks.size
+    cdef double* bounds = bound_blocks(search.stats, search.blocks, scratch)
+    for block in range(first, last + 1):
+        promising = block if bounds[block] < bounds[promising] else promising
+    search_block(search, promising)
+    bounds[promising] = INFINITY
+    cdef CutCosts costs
+    cdef double gain = most_gain(search, search.best.bits)
+    if search.column != NULL and gain < lg(search.listed.count):
+        costs = cut_costs(search.column, search.listed, search.cuts, min(gain + 4, MOST_COST))
+        for block in range(first, last + 1):
+            if bounds[block] <= search.best.bits + search.slack and may_pay(
+                &costs, cuts_in_block(search, block), most_gain(search, bounds[block])
+            ):
+                search_block(search, block)
+                bounds[block] = INFINITY
+        block, gain = search.best.position, most_gain(search, search.best.bits)
+        if search.best.bits < INFINITY and not may_pay(&costs, CutRange(block, block), gain):
+            return 0
+    for block in range(first, last + 1):
+        if bounds[block] <= search.best.bits + search.slack and bounds[block] < INFINITY:
+            search_block(search, block)
+    return 1
+
+
+cdef bint any_may_pay(const Search* search, const Contenders* contenders) noexcept nogil:
+    cdef double gain = contenders.most_gains[contenders.cuts[0]]
+    if search.column == NULL or gain > MOST_COST:
+        return True
+    cdef int cut
+    for cut in contenders.cuts[:min(contenders.count, 2)]:
+        prefetch(&search.column.values[search.listed.entries[cut].key - FIRST_VALUE])
+        prefetch(&search.column.values[search.listed.entries[cut + 1].key - FIRST_VALUE])
+    cdef CutCosts costs = cut_costs(search.column, search.listed, search.cuts, gain)
+    for cut in contenders.cuts[:contenders.count]:
+        if may_pay(&costs, CutRange(cut, cut), contenders.most_gains[cut]):
+            return True
+    return False
+
+
+cdef int search_running_sums(Search* search, Arena* scratch) except -1 nogil:
+    cdef Contenders contenders
+    find_contenders(
+        search.stats, search.listed, search.cuts.first, search.cuts.last, scratch, &contenders
+    )
+    if not any_may_pay(search, &contenders):
+        return 0
+    search.uncut_bits = -INFINITY
+    if contenders.count > 2:
+        measure_uncut(search)
+    cdef int cut
+    for cut in contenders.cuts[:contenders.count]:
+        if contenders.most_gains[cut] >= search.uncut_bits - search.best.bits:
+            masses_up_to(search.stats, search.listed, cut, search.below)
+            evaluate(search, cut)
+    return 1
+
+
+cdef bint search_table(Search* search) noexcept nogil:
+    """Say whether that settles it."""
+    cdef const NodeStats* stats = search.stats
+    cdef const SortedCases* cases = search.listed
+    cdef CutRanking ranking
+    if stats.cut_table == NULL or cases.ranks == NULL or cases.count != stats.weight:
+        return False
+    rank_cuts(stats, cases, search.cuts.first, search.cuts.last, &ranking)
+    evaluate_afresh(search, ranking.position)
+    return ranking.is_clear
+
+
+cdef int search_list(Search* search, Arena* scratch) except -1 nogil:
+    if search.listed.running_sums != NULL:
+        return search_running_sums(search, scratch)
+    if search_table(search):
+        return 1
+    measure_uncut(search)
+    begin_tallies(search, scratch)
+    if search.blocks.count > 1:
+        return search_blocks(search, scratch)
+    search_block(search, 0)
+    return 1
 
 
 cdef int best_cut(
     const NodeStats* stats,
+    const NativeColumn* column,
     const SortedCases* cases,
     const Blocks* blocks,
     const Mass* totals,
-    Py_ssize_t first,
-    Py_ssize_t last,
+    CutRange cuts,
     Arena* scratch,
     Cut* best,
 ) except -1 nogil:
-    cdef Py_ssize_t block, label, n_classes = stats.problem.n_classes
+    cdef Py_ssize_t label, n_classes = stats.problem.n_classes
     cdef Search search
-    search.stats, search.listed, search.totals = stats, cases, totals
+    search.stats, search.column, search.listed = stats, column, cases
+    search.blocks, search.totals, search.cuts = blocks, totals, cuts
     search.start = <Mass*>borrow(scratch, 4 * n_classes * sizeof(Mass))
     search.below, search.above = search.start + n_classes, search.start + 2 * n_classes
     search.below_best = search.start + 3 * n_classes
-    search.best, search.total = Cut(first, 0, INFINITY), 0
+    search.best, search.total = Cut(cuts.first, 0, INFINITY), 0
     for label in stats.classes[:stats.n_present]:
         search.total += totals[label]
-
-    cdef CutRanking ranking
-    if stats.cut_table != NULL and cases.ranks != NULL and cases.count == stats.weight:
-        rank_cuts(stats, cases, first, last, &ranking)
-        evaluate_afresh(&search, ranking.position)
-        if ranking.is_clear:
-            best[0] = search.best
-            return 0
-
-    begin_search(&search, blocks.size, scratch)
-    cdef Py_ssize_t promising = 0, first_block = 0, last_block = -1
-    cdef const double* bounds = NULL
-    if blocks.count > 1:
-        bounds = bound_blocks(stats, blocks, scratch)
-        promising = first_block = first // blocks.size
-        last_block = last // blocks.size
-        for block in range(first_block, last_block + 1):
-            promising = block if bounds[block] < bounds[promising] else promising
-    search_block(&search, blocks, promising, first, last)
-    for block in range(first_block, last_block + 1):
-        if block != promising and bounds[block] <= search.best.bits + search.slack:
-            search_block(&search, blocks, block, first, last)
+    cdef int is_found = search_list(&search, scratch)
     best[0] = search.best
-    return 0
+    return is_found
 
 
 tabulate()

@@ -6,52 +6,42 @@ from ..core.intrinsics cimport prefetch
 from ..core.memory cimport borrow
 from ..core.sorting cimport Entry
 from .cut_blocks cimport Blocks, SortedCases, gather, sum_blocks
+from .cut_costs cimport CutRange, count_gaps, gaps_to_cancel, threshold_choices
 from .cut_search cimport Cut, best_cut
 from .node_buffers cimport length_of, list_at
 from .problem cimport Case, Problem, mass_reaching, weight_of
+from .running_sums cimport masses_up_to, running_sums, suits_running_sums
 
 
-cdef struct Gaps:
-    Py_ssize_t first
-    Py_ssize_t last
-    Mass above_last
-
-
-cdef Gaps admissible_gaps(
-    const Entry* entries, const Case* cases, Py_ssize_t count, Mass least_below, Mass least_above
+cdef CutRange admissible_cuts(
+    const SortedCases* listed, Mass least_below, Mass least_above, Mass* above_last
 ) noexcept nogil:
-    """The gaps that leave enough weight on both sides."""
-    cdef Py_ssize_t first = 0, last = count - 2
-    cdef Mass below = cases[entries[0].index].mass, above = cases[entries[count - 1].index].mass
+    cdef const Entry* entries = listed.entries
+    cdef const Case* cases = listed.cases
+    cdef Py_ssize_t first = 0, last = listed.count - 2
+    cdef Mass below = cases[entries[0].index].mass, above = cases[entries[last + 1].index].mass
     while first <= last and below < least_below:
         first += 1
         below += cases[entries[first].index].mass
     while first <= last and above < least_above:
         above += cases[entries[last].index].mass
         last -= 1
-    return Gaps(first, last, above)
-
-
-cdef Py_ssize_t count_gaps(const Entry* entries, Gaps gaps, Py_ssize_t enough) noexcept nogil:
-    """Those between distinct values. Counting may stop once there are enough."""
-    cdef Py_ssize_t i, stop, start = gaps.first
-    cdef uint32_t count = 0
-    while start <= gaps.last and count < enough:
-        stop = min(start + max(enough - count, 32), gaps.last + 1)
-        for i in range(start, stop):
-            count += entries[i].key != entries[i + 1].key
-        start = stop
-    return count
+    above_last[0] = above
+    return CutRange(first, last)
 
 
 cdef Cut cut_of_one_class(
-    const SortedCases* listed, Gaps gaps, Mass total, Mass least_above, Mass heaviest
+    const SortedCases* listed,
+    CutRange cuts,
+    Mass above,
+    Mass total,
+    Mass least_above,
+    Mass heaviest,
 ) noexcept nogil:
     """Where only N/A tells classes apart, every cut is as good. This is the one C5.0 takes."""
     cdef const Entry* entries = listed.entries
     cdef const Case* cases = listed.cases
-    cdef Py_ssize_t position = gaps.last, count = listed.count
-    cdef Mass above = gaps.above_last
+    cdef Py_ssize_t position = cuts.last, count = listed.count
     while entries[position].key == entries[position + 1].key:
         above += cases[entries[position].index].mass
         position -= 1
@@ -60,26 +50,13 @@ cdef Cut cut_of_one_class(
     while i < count and entries[i].key == entries[position + 1].key:
         next_case = min(max(next_case, cases[entries[i].index].mass), heaviest)
         i += 1
-    if count_gaps(entries, gaps, 2) > 1 and above - next_case < least_above:
+    if count_gaps(entries, cuts, 2) > 1 and above - next_case < least_above:
         while True:
             above += cases[entries[position].index].mass
             position -= 1
             if entries[position].key != entries[position + 1].key:
                 break
     return Cut(position, total - above, 0)
-
-
-cdef double threshold_choices(const PendingCut* pending) noexcept nogil:
-    """How many gaps as wide as the chosen one would fit in the node's range."""
-    cdef double least = value_of(
-        pending.column, pending.least
-    ), most = value_of(pending.column, pending.most)
-    cdef double below = value_of(
-        pending.column, pending.below
-    ), above = value_of(pending.column, pending.above)
-    if <float>below == <float>above:
-        return (most - least) / (above - below)
-    return (<float>most - <float>least) / (<float>above - <float>below)
 
 
 cdef inline double split_term(double part, double whole) noexcept nogil:
@@ -90,7 +67,12 @@ cdef void finish_cut(const NodeStats* stats, PendingCut* pending) noexcept nogil
     cdef const Problem* problem = stats.problem
     if pending.column == NULL:
         return
-    cdef double choices = threshold_choices(pending), split = 0
+    cdef double split = 0, choices = threshold_choices(
+        value_of(pending.column, pending.least),
+        value_of(pending.column, pending.below),
+        value_of(pending.column, pending.above),
+        value_of(pending.column, pending.most),
+    )
     cdef double weight = weight_of(problem, pending.parts[1] + pending.parts[2] + pending.parts[3])
     cdef Mass part
     weight += weight_of(problem, pending.parts[0])
@@ -127,14 +109,19 @@ cdef int threshold_split(
         listed.entries += 1
         listed.count -= 1
     cdef const Entry* entries = listed.entries
-    cdef const Case* cases = listed.cases
     cdef Py_ssize_t count = listed.count
     if count < 2 or entries[0].key == entries[count - 1].key:
         return 0
     for label in stats.classes[:0 if totals == NULL else stats.n_present]:
         numeric[label] = totals[label] - not_applicable[label]
     cdef Blocks blocks
-    sum_blocks(stats, &listed, totals != NULL, numeric, scratch, &blocks)
+    prefetch(&column.values[entries[0].key - FIRST_VALUE])
+    prefetch(&column.values[entries[count - 1].key - FIRST_VALUE])
+    if suits_running_sums(stats, count) and (stats.cut_table == NULL or totals == NULL):
+        listed.running_sums = running_sums(stats, &listed, scratch)
+        masses_up_to(stats, &listed, count - 1, numeric)
+    else:
+        sum_blocks(stats, &listed, totals != NULL, numeric, scratch, &blocks)
     for label in stats.classes[:stats.n_present]:
         node_mass += stats.masses[label]
         known_mass += numeric[label] + not_applicable[label]
@@ -148,17 +135,19 @@ cdef int threshold_split(
     cdef double least = max(
         problem.policy.min_cases, min(25.0, 0.1 * known_weight / problem.n_classes)
     )
-    cdef Mass least_above = mass_reaching(problem, least)
-    cdef Gaps gaps = admissible_gaps(
-        entries, cases, count, mass_reaching(problem, least - 1e-5), least_above
+    cdef Mass above_last, least_above = mass_reaching(problem, least)
+    cdef CutRange cuts = admissible_cuts(
+        &listed, mass_reaching(problem, least - 1e-5), least_above, &above_last
     )
-    if gaps.first > gaps.last or entries[gaps.first].key == entries[gaps.last + 1].key:
+    if cuts.first > cuts.last or entries[cuts.first].key == entries[cuts.last + 1].key:
         return 0
+    # Cases that are N/A add to the gain, which may then pay for any cut.
+    cdef const NativeColumn* costed = column if known_mass == numeric_mass else NULL
     cdef Cut cut
     if numeric_classes == 1:
-        cut = cut_of_one_class(&listed, gaps, numeric_mass, least_above, heaviest_case)
-    else:
-        best_cut(stats, &listed, &blocks, numeric, gaps.first, gaps.last, scratch, &cut)
+        cut = cut_of_one_class(&listed, cuts, above_last, numeric_mass, least_above, heaviest_case)
+    elif not best_cut(stats, costed, &listed, &blocks, numeric, cuts, scratch, &cut):
+        return 0
 
     cdef double entropy = stats.entropy, bits = cut.bits
     cdef Information of_known = Information(0, 0), of_not_applicable = Information(0, 0)
@@ -174,14 +163,11 @@ cdef int threshold_split(
     finish_cut(stats, pending)
     pending.column, pending.candidate = column, candidate
     pending.gain = (1 - unknown / weight) * (entropy - bits / known_weight)
-    cdef int bits_gained = <int>min(max(pending.gain * weight, 0.0), 30.0)
-    pending.n_gaps = count_gaps(entries, gaps, <Py_ssize_t>4 << bits_gained)
+    pending.n_gaps = count_gaps(entries, cuts, gaps_to_cancel(pending.gain * weight))
     pending.least, pending.most = entries[0].key, entries[count - 1].key
     pending.below, pending.above = entries[cut.position].key, entries[cut.position + 1].key
     pending.parts[0], pending.parts[1] = unknown_mass, known_mass - numeric_mass
     pending.parts[2], pending.parts[3] = cut.below, numeric_mass - cut.below
-    prefetch(&column.values[pending.least - FIRST_VALUE])
-    prefetch(&column.values[pending.most - FIRST_VALUE])
     prefetch(&column.values[pending.below - FIRST_VALUE])
     prefetch(&column.values[pending.above - FIRST_VALUE])
     return 0
@@ -198,7 +184,7 @@ cdef int threshold_from_list(
 ) except -1 nogil:
     cdef const Entry* entries = list_at(stats.problem, buffers, position)
     cdef SortedCases listed = SortedCases(
-        entries, length_of(entries), buffers.cases, buffers.ranks, buffers.signed_masses
+        entries, length_of(entries), buffers.cases, buffers.ranks, buffers.signed_masses, NULL
     )
     cdef const Mass* totals = stats.masses if listed.count == buffers.count else NULL
     cdef Mass no_limit = mass_reaching(stats.problem, stats.weight)
@@ -231,7 +217,7 @@ cdef int threshold_from_bins(
     cdef Mass* totals = <Mass*>borrow(scratch, stats.problem.n_classes * sizeof(Mass))
     for label in stats.classes[:stats.n_present]:
         totals[label] = stats.masses[label] - bins[label * stride + UNKNOWN]
-    cdef SortedCases listed = SortedCases(entries, count, cells, NULL, NULL)
+    cdef SortedCases listed = SortedCases(entries, count, cells, NULL, NULL, NULL)
     cdef Mass one_case = mass_reaching(stats.problem, 1)
     return threshold_split(stats, column, listed, totals, one_case, scratch, candidate, pending)
 
