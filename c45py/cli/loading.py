@@ -2,11 +2,12 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
 from c45py.cli.console import progress_bar, warn
+from c45py.cli.preloading import preloading
 from c45py.errors import InputError, quoted
 lazy from c45py._kernels.core.heap import tune_heap
 lazy from c45py.cluster.executor import cluster_at
@@ -56,22 +57,24 @@ def read_stem(
     test_file: TestFile,
     splits: bool = True,
     with_intervals: bool = False,
+    later_modules: Sequence[str] = (),
 ) -> Application:
     """Only a run that `splits` its cases needs their groups, and only intervals the test cases'."""
     lenient, use_costs = given["lenient"], not given["ignore_costs"]
     names = stem + ".names"
     before = _last_change(names)
-    application = read_application(
-        stem,
-        workers,
-        warn,
-        lenient=lenient,
-        use_costs=use_costs,
-        test_file=test_file,
-        rounds_division=given["rounded_division"],
-        group=given["group"] or (None if splits else NO_GROUP),
-        test_group=given["group"] if with_intervals else NO_GROUP,
-    )
+    with preloading(later_modules, stem + ".data"):
+        application = read_application(
+            stem,
+            workers,
+            warn,
+            lenient=lenient,
+            use_costs=use_costs,
+            test_file=test_file,
+            rounds_division=given["rounded_division"],
+            group=given["group"] or (None if splits else NO_GROUP),
+            test_group=given["group"] if with_intervals else NO_GROUP,
+        )
     if _last_change(names) != before:  # as by `import --force`, so the cases may not be its own
         raise InputError(f"{names} changed while the cases were being read; run this again")
     if given["group"] not in (None, NO_GROUP) and application.data.groups is None:

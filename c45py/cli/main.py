@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-import click
+lazy import click
 
-from c45py.cli.console import tell
 from c45py.cli.signals import dying_of_signals
-from c45py.errors import InputError
+lazy from c45py.cli.console import tell
+lazy from c45py.errors import InputError
 
 COMMANDS = ("train", "import", "evaluate", "predict", "export", "select", "rank", "compare")
 OUT_OF_MEMORY = "out of memory; use fewer cases or attributes, or fewer --threads"
@@ -57,11 +57,12 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _invoke(arguments: Sequence[str]) -> None:
-    command, name = load_command("train"), "c45py"
+    word, name = "train", "c45py"
     if arguments and arguments[0] == "help":
         arguments = [*arguments[1:2], "--help"]
-    if arguments and (word := arguments[0]) in COMMANDS:
-        command, name, arguments = load_command(word), f"c45py {word}", arguments[1:]
+    if arguments and arguments[0] in COMMANDS:
+        word, name, arguments = arguments[0], f"c45py {arguments[0]}", arguments[1:]
+    command = load_command(word)
     with command.make_context(name, list(arguments)) as context:
         if _memory_is_short():  # numpy can crash if it runs out while loading
             raise MemoryError

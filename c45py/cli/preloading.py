@@ -9,6 +9,7 @@ __lazy_modules__ = ["resource"]
 import contextlib
 import os
 import resource
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from importlib import import_module
@@ -20,6 +21,7 @@ LARGE_FILE = 2 << 20  # bytes
 def preloading(modules: Sequence[str], path: str) -> Iterator[None]:
     is_large = os.path.isfile(path) and os.path.getsize(path) >= LARGE_FILE
     if not is_large or _memory_is_limited():
+        import_numpy()
         yield
         return
     importer = threading.Thread(target=_import_all, args=[modules], daemon=True)
@@ -30,6 +32,16 @@ def preloading(modules: Sequence[str], path: str) -> Iterator[None]:
         importer.join()
 
 
+def import_numpy() -> None:
+    """Without the parts that go unused, such as its docstrings, which are a quarter of the time."""
+    mode = sys.get_lazy_imports()
+    sys.set_lazy_imports("all")
+    try:
+        import_module("numpy")
+    finally:
+        sys.set_lazy_imports(mode)
+
+
 def _memory_is_limited() -> bool:
     """NumPy can crash if the reader takes the last of it."""
     limits = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
@@ -38,5 +50,6 @@ def _memory_is_limited() -> bool:
 
 def _import_all(modules: Sequence[str]) -> None:
     with contextlib.suppress(Exception):  # the run meets it again, and can report it
+        import_numpy()
         for name in modules:
             import_module(name)

@@ -6,6 +6,7 @@ import click
 
 from c45py.cli import option_tools
 from c45py.cli.console import tell, warn
+from c45py.cli.preloading import import_numpy
 lazy from c45py.kinds.table import find_model, load_model
 lazy from c45py.models.model import Model
 
@@ -28,6 +29,7 @@ def load_chosen(stem: str | None, given: dict[str, Any]) -> tuple[Model, str]:
     """The model, and the path of its file."""
     if given["rules"] and given["model"]:
         raise click.UsageError("choose one of -r and --model.")
+    import_numpy()
     if given["model"]:
         path = given["model"]
     elif stem:

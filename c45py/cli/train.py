@@ -18,7 +18,6 @@ from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, 
 from c45py.cli.option_tools import echoed_options, given_options
 from c45py.cli.outputs import Content, check_outputs, drafted, write_outputs
 from c45py.cli.parameters import checked_choices, make_pipeline
-from c45py.cli.preloading import preloading
 from c45py.errors import InputError, quoted
 from c45py.evaluate.plan import Plan
 from c45py.parameters import SEEDS
@@ -96,8 +95,9 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
         test_file = TestFile.IGNORED if plan.sample_percent else test_file
         holds_out = plan.seed is not None
         splits = holds_out or bool(method) or pipeline.learner.has_inner_folds
-        with preloading(_later_modules(pipeline, plan), f"{stem}.data"):
-            application = read_stem(stem, given, workers, test_file, splits, plan.measures)
+        application = read_stem(
+            stem, given, workers, test_file, splits, plan.measures, _later_modules(pipeline, plan)
+        )
         kind, suffix = KINDS[pipeline.learner.kind]
         model_path = None if plan.folds else given["model"] or stem + suffix
         if holds_out:
@@ -149,7 +149,7 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
 
 def _later_modules(pipeline: Pipeline, plan: Plan) -> list[str]:
     """Those of the usual large runs. Any others are imported when they are needed."""
-    modules = ["numpy", "c45py.evaluate.experiment", "c45py.kinds.table", "c45py.report.text"]
+    modules = ["c45py.evaluate.experiment", "c45py.kinds.table", "c45py.report.text"]
     if pipeline.learner.kind == "rules":
         modules += ["c45py.learn.rules", "c45py.report.rules_text"]
     if plan.seed is not None:
