@@ -73,7 +73,7 @@ class TreeLearner:
     def grow(self, weights: Singles, easy: Mask | None = None) -> TreeBuilder:
         builder = TreeBuilder(self.packed_rows, self.policy, weights.sum(dtype=np.float64))
         growing = weights if easy is None else np.where(easy, 0, weights)
-        builder.grow(*merged_rows(self.view, self.usable, growing), self.workers)
+        builder.grow(*merged_rows(self.view, self.usable, growing), easy is None, self.workers)
         return builder
 
     def prune(self, builder: TreeBuilder, weights: Singles) -> Tree:

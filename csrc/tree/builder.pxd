@@ -15,11 +15,12 @@ cdef class TreeBuilder:
     cdef Problem problem
     cdef Node* root
     cdef Mass* masses
+    cdef Case* kept_cases  # or NULL
     cdef Node** order
     cdef Py_ssize_t room
 
     cdef Case* load(self, Sample sample, bint in_runs, Py_ssize_t* count) except NULL nogil
-    cdef Task* growth(self, Sample sample) except NULL nogil
+    cdef Task* growth(self, Sample sample, bint prunes_alike) except NULL nogil
     cdef Task* pruning(self, Sample sample) except NULL nogil
     cdef Py_ssize_t list_nodes(self, Node* root, Py_ssize_t* n_routes) except -1 nogil
     cdef int kind_of(self, const Node* node) noexcept nogil

@@ -61,6 +61,7 @@ cdef class TreeBuilder:
         if self.root != NULL:
             free_tree(self.root)
         free(self.masses)
+        free(self.kept_cases)
         free(self.order)
 
     cdef Case* load(self, Sample sample, bint in_runs, Py_ssize_t* count) except NULL nogil:
@@ -69,22 +70,28 @@ cdef class TreeBuilder:
         weigh(&self.problem, self.root, of_every_class(&self.problem, self.masses))
         return cases
 
-    cdef Task* growth(self, Sample sample) except NULL nogil:
+    cdef Task* growth(self, Sample sample, bint prunes_alike) except NULL nogil:
+        """If the tree is to be pruned with the same sample, its cases may be kept for that."""
         cdef Py_ssize_t count
+        cdef bint keeps_cases = prunes_alike and not self.problem.has_unknown
         make_leaf(self.root)
         cdef Case* cases = self.load(sample, self.problem.positions.n_compared > 0, &count)
-        return growth_task(&self.problem, self.root, cases, count)
+        free(self.kept_cases)
+        self.kept_cases, self.root.count = cases if keeps_cases else NULL, count
+        return growth_task(&self.problem, self.root, cases, count, keeps_cases)
 
     cdef Task* pruning(self, Sample sample) except NULL nogil:
-        cdef Py_ssize_t count
-        cdef Case* cases = self.load(sample, False, &count)
-        return pruning_task(&self.problem, self.root, cases, count)
+        cdef Py_ssize_t count = self.root.count
+        cdef bint as_grown = self.kept_cases != NULL
+        cdef Case* cases = self.kept_cases if as_grown else self.load(sample, False, &count)
+        self.kept_cases = NULL
+        return pruning_task(&self.problem, self.root, cases, count, as_grown)
 
-    def grow(self, rows, weights, copies, workers):
+    def grow(self, rows, weights, copies, bint prunes_alike, workers):
         cdef Sample sample = sample_of(rows, weights, copies)
         cdef Task* task
         with nogil:
-            task = self.growth(sample)
+            task = self.growth(sample, prunes_alike)
         run_tasks(task, workers)
 
     @property

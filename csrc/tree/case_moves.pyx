@@ -10,7 +10,7 @@ from ..core.memory cimport HUGE_BLOCK, allocate, borrow, discard, to_fill
 from ..core.sorting cimport Entry
 from .node_buffers cimport SharedCases, discard_lists
 from .nodes cimport EVERY_BRANCH, NO_BRANCH
-from .partition cimport TILE, copy_fractions
+from .partition cimport TILE, copy_fractions, largest_branch
 from .problem cimport fraction_of
 from .sorted_lists cimport Move, share_lists
 
@@ -25,6 +25,10 @@ cdef struct Destination:
     uint32_t target
 
 
+cdef inline void send_to(Destination* destination, Case* cases, Py_ssize_t count) noexcept nogil:
+    destination.cases, destination.place, destination.step = cases, count, 1
+
+
 cdef inline void move_each(
     const NodeBuffers* parent,
     const int32_t* branches,
@@ -32,7 +36,7 @@ cdef inline void move_each(
     Move* moves,
     int target_bits,
 ) noexcept nogil:
-    """Going backwards lets the first heir close up at the end of the parent's own cases."""
+    """Going backwards lets one branch close up at the end of the parent's own cases."""
     cdef const Case* cases = parent.cases
     cdef Destination* destination
     cdef Case* places[TILE]
@@ -50,13 +54,56 @@ cdef inline void move_each(
         stop = start
 
 
+cdef int give_own_blocks(
+    NodeBuffers* parent, Py_ssize_t n_unknown, Heirs heirs, Destination* destinations
+) except -1 nogil:
+    """The first heir takes over the parent's."""
+    cdef NodeBuffers* heir
+    cdef int i
+    for i in range(heirs.count):
+        heir = heirs.buffers[i]
+        if i == 0:
+            heir.case_block, parent.case_block = parent.case_block, NULL
+            heir.cases = parent.cases + parent.count - heir.count
+        else:
+            heir.cases = heir.case_block = <Case*>allocate(heir.count * sizeof(Case))
+            to_fill(heir.cases + n_unknown, (heir.count - n_unknown) * sizeof(Case))
+        send_to(&destinations[heirs.branches[i]], heir.cases, heir.count)
+    return 0
+
+
+cdef void give_slices(
+    NodeBuffers* parent,
+    const Partition* partition,
+    Heirs heirs,
+    Case* waiting,
+    Destination* destinations,
+) noexcept nogil:
+    """All but the largest branch's cases wait elsewhere until those have made room."""
+    cdef int i, branch, largest = largest_branch(partition)
+    cdef Py_ssize_t count, start = 0
+    for branch in range(partition.n_branches):
+        count = partition.counts[branch]
+        if branch == largest:
+            send_to(&destinations[branch], parent.cases + parent.count - count, count)
+        else:
+            send_to(&destinations[branch], waiting + start, count)
+            start += count
+    for i in range(heirs.count):
+        heirs.buffers[i].cases = destinations[heirs.branches[i]].cases
+        heirs.buffers[i].keeps_cases = True
+        if heirs.branches[i] != largest:
+            heirs.buffers[i].cases = parent.cases + (heirs.buffers[i].cases - waiting)
+
+
 cdef int move_known_cases(
     NodeBuffers* parent, const Partition* partition, Heirs heirs, Arena* scratch, Moves moves
 ) except -1 nogil:
     cdef Py_ssize_t n_unknown = partition.counts[EVERY_BRANCH]
     cdef bint bitwise = heirs.count <= 2
     cdef Case discarded
-    cdef NodeBuffers* heir
+    cdef Case* waiting = NULL
+    cdef size_t size = 0
     cdef Destination* destinations = <Destination*>borrow(
         scratch, (partition.n_branches + 2) * sizeof(Destination)
     ) + 2
@@ -71,23 +118,22 @@ cdef int move_known_cases(
             (1 << heirs.count) - 1 if bitwise else heirs.count + 1,
         )
     for i in range(heirs.count):
-        heir = heirs.buffers[i]
-        if i == 0:
-            heir.case_block, parent.case_block = parent.case_block, NULL
-            heir.cases = parent.cases + parent.count - heir.count
-        else:
-            heir.cases = heir.case_block = <Case*>allocate(heir.count * sizeof(Case))
-            to_fill(heir.cases + n_unknown, (heir.count - n_unknown) * sizeof(Case))
-        destinations[heirs.branches[i]] = Destination(
-            heir.cases, heir.count, 1, 1 << i if bitwise else i
-        )
+        destinations[heirs.branches[i]].target = 1 << i if bitwise else i
+    if parent.keeps_cases:
+        size = (parent.count - partition.counts[largest_branch(partition)]) * sizeof(Case)
+        waiting = <Case*>to_fill(borrow(scratch, size), size)
+        give_slices(parent, partition, heirs, waiting, destinations)
+    else:
+        give_own_blocks(parent, n_unknown, heirs, destinations)
     if moves.is_wide:
         move_each(parent, partition.branches, destinations, <uint64_t*>moves.words, 32)
     else:
         move_each(
             parent, partition.branches, destinations, <uint32_t*>moves.words, moves.target_bits
         )
-    if parent.count * sizeof(Case) >= HUGE_BLOCK // 4:
+    if parent.keeps_cases:
+        memcpy(parent.cases, waiting, size)
+    elif parent.count * sizeof(Case) >= HUGE_BLOCK // 4:
         discard(parent.cases, (parent.count - heirs.buffers[0].count) * sizeof(Case))
     return 0
 

@@ -27,7 +27,7 @@ def predict_folds(
     with nogil:
         for fold in range(weights.shape[0]):
             sample = Sample(&rows[0], &weights[fold, 0], NULL, rows.shape[0])
-            run_alone(builder.growth(sample), &stop[0])
+            run_alone(builder.growth(sample, True), &stop[0])
             run_alone(builder.pruning(sample), &stop[0])
             if stop[0]:
                 break

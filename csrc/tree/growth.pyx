@@ -116,10 +116,11 @@ cdef NodeTask* new_job(const Problem* problem, Node* node, Py_ssize_t count) exc
 
 
 cdef Task* growth_task(
-    const Problem* problem, Node* node, Case* cases, Py_ssize_t count
+    const Problem* problem, Node* node, Case* cases, Py_ssize_t count, bint keeps_cases
 ) except NULL nogil:
     cdef NodeTask* job = new_job(problem, node, count)
-    job.buffers.cases = job.buffers.case_block = cases
+    job.buffers.cases, job.buffers.keeps_cases = cases, keeps_cases
+    job.buffers.case_block = NULL if keeps_cases else cases
     job.keeps_test = node.test.n_branches > 0
     job.task.step = begin
     return &job.task
@@ -222,8 +223,8 @@ cdef int make_children(
             keep_classes(problem, masses_of(partition, branch), child.room, <Mass*>(child + 1)),
         )
         child.errors = leaf_errors(child)
+        child.count = count = partition.counts[branch] + partition.counts[EVERY_BRANCH]
         if may_split(problem, child):
-            count = partition.counts[branch] + partition.counts[EVERY_BRANCH]
             job.subtasks[job.n_subtasks] = subtask = new_job(problem, child, count)
             job.n_subtasks += 1
             subtask.branch, subtask.buffers.first_sorted = branch, job.buffers.n_counted

@@ -9,6 +9,7 @@ from libc.math cimport INFINITY
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
+from ..core.intrinsics cimport add_atomically, load_atomically, store_atomically
 from ..core.memory cimport allocate, allocate_to_fill, allocate_zeros, borrow
 from ..core.thread_pool cimport Worker, new_task, spawn
 from .error_estimates cimport estimate_leaf
@@ -38,6 +39,7 @@ from .partition cimport (
 )
 from .problem cimport Mass
 from .verdicts cimport (
+    ALLOWANCE,
     MAKE_LEAF,
     RAISE,
     Verdict,
@@ -49,6 +51,7 @@ from .verdicts cimport (
 from .visits cimport (
     PRUNE,
     PRUNE_AGAIN,
+    PRUNE_AS_GROWN,
     TRY,
     TRY_ADDING,
     Branch,
@@ -62,6 +65,8 @@ from .visits cimport (
 
 cdef enum:
     EFFORT_PER_CASE = 8  # a visit leads to several more
+    FEWEST_TO_GIVE_UP = 64  # cases in a trial
+    ALL_SPENT = 1 << 28  # a few threads can add so much more before they see that it is reached
 
 
 cdef void free_scratch(Visit* visit) noexcept nogil:
@@ -94,9 +99,10 @@ cdef Visit* new_visit(
 
 
 cdef Task* pruning_task(
-    const Problem* problem, Node* node, Case* cases, Py_ssize_t count
+    const Problem* problem, Node* node, Case* cases, Py_ssize_t count, bint as_grown
 ) except NULL nogil:
-    cdef Visit* visit = new_visit(problem, node, PRUNE, count, classes_of(node), &node.errors)
+    cdef Purpose purpose = PRUNE_AS_GROWN if as_grown else PRUNE
+    cdef Visit* visit = new_visit(problem, node, purpose, count, classes_of(node), &node.errors)
     visit.cases = visit.own_cases = cases
     visit.may_regrow = problem.policy.regrow
     return &visit.task
@@ -106,9 +112,27 @@ cdef inline bint is_trial(const Visit* visit) noexcept nogil:
     return visit.purpose >= TRY
 
 
+cdef inline bint gives_up(Visit* visit) noexcept nogil:
+    """Estimates only add up, so a trial is lost once those of some of its leaves are too high."""
+    if visit.judge == NULL or load_atomically(&visit.judge.spent) < ALL_SPENT:
+        return False
+    visit.estimate[0] = INFINITY
+    return True
+
+
+cdef void charge_leaves(const Visit* visit, double estimate) noexcept nogil:
+    cdef Visit* judge = visit.judge
+    if estimate * judge.per_error >= ALL_SPENT - load_atomically(&judge.spent):
+        store_atomically(&judge.spent, ALL_SPENT)
+    else:
+        add_atomically(&judge.spent, <int>(estimate * judge.per_error))
+
+
 cdef int enter_with_fractions(Task* task, Worker* worker) except -1 nogil:
     """Copy this branch's cases only now, so that waiting visits hold no memory."""
     cdef Visit* visit = <Visit*>task
+    if gives_up(visit):
+        return 0
     cdef const Visit* parent = <Visit*>task.parent
     cdef const Branch* part = &parent.parts[visit.branch]
     visit.cases = visit.own_cases = <Case*>allocate(visit.count * sizeof(Case))
@@ -146,7 +170,7 @@ cdef inline bint has_subtrees(const Node* node) noexcept nogil:
 cdef bint is_unchanged(const Visit* visit, const Partition* partition, int branch) noexcept nogil:
     """Whether a subtree gets just the cases that it was last pruned with."""
     cdef const Node* child = visit.node.children[branch]
-    if visit.n_unknown or not child.pruned or visit.purpose == PRUNE or visit.purpose == TRY:
+    if visit.n_unknown or not child.pruned or visit.purpose in (PRUNE, TRY):
         return False
     if visit.purpose == TRY_ADDING:
         return partition.counts[branch] == 0
@@ -176,7 +200,7 @@ cdef int visit_child(Visit* visit, int branch, ClassMasses classes, Worker* work
         classes,
         &part.estimate,
     )
-    child.branch, child.may_regrow = branch, visit.may_regrow
+    child.branch, child.may_regrow, child.judge = branch, visit.may_regrow, visit.judge
     if visit.n_unknown and branch != visit.largest:
         child.task.step = enter_with_fractions
     else:
@@ -191,7 +215,7 @@ cdef int enter(Task* task, Worker* worker) except -1 nogil:
     cdef const Problem* problem = visit.problem
     cdef Node* node = visit.node
     cdef Partition partition
-    if node.test.n_branches == 0:
+    if node.test.n_branches == 0 or gives_up(visit):
         return 0
     cdef bint goes_on = has_subtrees(node)
     cdef Py_ssize_t n_divided = divide_cases(visit, goes_on, &worker.scratch, &partition)
@@ -208,6 +232,7 @@ cdef int enter(Task* task, Worker* worker) except -1 nogil:
     cdef ClassMasses classes, pool = visit.classes
     pool.masses = <Mass*>memset(borrow(&worker.scratch, size), 0, size)
     cdef float pool_weight = 0
+    cdef double settled = 0
     cdef Node* child
     cdef Branch* part
     cdef int branch, j
@@ -229,10 +254,12 @@ cdef int enter(Task* task, Worker* worker) except -1 nogil:
                 continue
         if is_unchanged(visit, &partition, branch):
             part.estimate = child.errors
+            settled += part.estimate
         elif child.test.n_branches:
             visit_child(visit, branch, classes, worker)
         elif is_trial(visit):
             part.estimate = estimate_leaf(problem, summarise(problem, classes))
+            settled += part.estimate
         else:
             if child == &no_cases:
                 node.children[branch] = child = lone_node()
@@ -245,6 +272,8 @@ cdef int enter(Task* task, Worker* worker) except -1 nogil:
         pooled = summarise(problem, pool)
         pooled.weight = pool_weight
         visit.pool_estimate = estimate_leaf(problem, pooled)
+    if visit.judge != NULL:
+        charge_leaves(visit, settled + visit.pool_estimate)
     task.step = sum_up
     return 0
 
@@ -310,6 +339,9 @@ cdef int sum_up(Task* task, Worker* worker) except -1 nogil:
         &visit.raised_estimate,
     )
     trial.task.step = enter_as_trial
+    if trial.count >= FEWEST_TO_GIVE_UP:  # with a margin for the rounding of its sums
+        trial.judge, visit.spent = visit, 0
+        visit.per_error = ALL_SPENT / (1.01 * (visit.subtree_estimate + ALLOWANCE))
     spawn(worker, task, &trial.task, 0)
     return 0
 
@@ -347,7 +379,7 @@ cdef int raise_subtree(Visit* visit, Worker* worker) except -1 nogil:
     if regrow:
         visit.purpose = PRUNE
         cases = <Case*>memcpy(allocate(size), visit.cases, size)
-        spawn(worker, &visit.task, growth_task(visit.problem, node, cases, visit.count), 0)
+        spawn(worker, &visit.task, growth_task(visit.problem, node, cases, visit.count, False), 0)
     else:
         visit.purpose = PRUNE_AGAIN
         node.children = raised.children

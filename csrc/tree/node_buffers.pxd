@@ -14,7 +14,8 @@ cdef struct SharedCases:
 # the histogram; of the others, each continuous one has a list of the cases sorted by code.
 cdef struct NodeBuffers:
     Case* cases
-    Case* case_block  # the allocation that ends with them
+    Case* case_block  # the allocation that ends with them, unless they are kept
+    bint keeps_cases  # see growth.pxd
     Py_ssize_t count
     SharedCases* unknown  # if not NULL, the first of `cases` are yet to be made from these
     float share

@@ -27,6 +27,7 @@ cdef struct Node:
     Mass* masses  # as in ClassMasses
     const int* labels
     Node* next
+    uint32_t count  # of the cases that it was grown with
     float weight
     float heaviest  # the weight of its class
     float errors  # on training cases during growth; pessimistic after pruning

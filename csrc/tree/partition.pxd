@@ -22,7 +22,11 @@ cdef struct Partition:
     float* shares  # of the unknown cases, by branch
     float* weights  # by branch, with that share
 
-# Only the labels of `classes` matter.
+# With no cases yet. Only the labels of `classes` matter.
+cdef int begin_partition(
+    const Problem* problem, int n_branches, ClassMasses classes, Arena* scratch, Partition* partition
+) except -1 nogil
+
 cdef int divide(
     const Problem* problem,
     const Test* test,
@@ -70,6 +74,14 @@ cdef inline ClassMasses masses_of(const Partition* partition, Py_ssize_t branch)
     return ClassMasses(
         partition.masses + branch * partition.n_labels, partition.labels, partition.n_labels
     )
+
+
+cdef inline int largest_branch(const Partition* partition) noexcept nogil:
+    """The first of those with most cases."""
+    cdef int branch, largest = 0
+    for branch in range(partition.n_branches):
+        largest = branch if partition.counts[branch] > partition.counts[largest] else largest
+    return largest
 
 
 cdef inline void add_to_branch(

@@ -39,6 +39,25 @@ cdef inline void read_codes(
         out[i] = code_of(codes, stride, cases + i)[0]
 
 
+cdef int begin_partition(
+    const Problem* problem, int n_branches, ClassMasses classes, Arena* scratch, Partition* partition
+) except -1 nogil:
+    cdef Py_ssize_t i, n_labels = classes.count, slots = n_branches + 1
+    cdef size_t size = slots * (n_labels * sizeof(Mass) + sizeof(Py_ssize_t))
+    cdef Mass* masses = <Mass*>memset(borrow(scratch, size), 0, size) + n_labels
+    cdef Py_ssize_t* counts = <Py_ssize_t*>(masses + n_branches * n_labels) + 1
+    cdef float* shares = <float*>borrow(scratch, 2 * slots * sizeof(float))
+    cdef int* ranks = <int*>problem.labels
+    if n_labels < problem.n_classes:
+        ranks = <int*>borrow(scratch, problem.n_classes * sizeof(int))
+        for i in range(n_labels):
+            ranks[classes.labels[i]] = i
+    partition[0] = Partition(
+        n_branches, n_labels, classes.labels, ranks, NULL, counts, masses, shares, shares + slots
+    )
+    return 0
+
+
 cdef int divide(
     const Problem* problem,
     const Test* test,
@@ -48,17 +67,13 @@ cdef int divide(
     Arena* scratch,
     Partition* partition,
 ) except -1 nogil:
-    cdef Py_ssize_t i, branch, n_labels = classes.count, slots = test.n_branches + 1
-    cdef size_t size = slots * (n_labels * sizeof(Mass) + sizeof(Py_ssize_t))
-    cdef Mass* masses = <Mass*>memset(borrow(scratch, size), 0, size) + n_labels
-    cdef Py_ssize_t* counts = <Py_ssize_t*>(masses + test.n_branches * n_labels) + 1
+    begin_partition(problem, test.n_branches, classes, scratch, partition)
     cdef int32_t* branches = <int32_t*>borrow(scratch, count * sizeof(int32_t))
-    cdef float* shares = <float*>borrow(scratch, 2 * slots * sizeof(float))
-    cdef int* ranks = <int*>problem.labels
-    if n_labels < problem.n_classes:
-        ranks = <int*>borrow(scratch, problem.n_classes * sizeof(int))
-        for i in range(n_labels):
-            ranks[classes.labels[i]] = i
+    cdef Py_ssize_t i, branch, n_labels = classes.count
+    cdef Py_ssize_t* counts = partition.counts
+    cdef Mass* masses = partition.masses
+    cdef const int* ranks = partition.ranks
+    partition.branches = branches
 
     # Apart from the counting, which would hold up the reading, and in a loop that vectorises.
     cdef NativeColumn column = column_for(problem, test.attribute, count)
@@ -75,10 +90,6 @@ cdef int divide(
         branch = branches[i]
         counts[branch] += 1
         masses[branch * n_labels + ranks[cases[i].label]] += cases[i].mass
-    partition[0] = Partition(
-        test.n_branches, n_labels, classes.labels, ranks, branches, counts, masses, shares,
-        shares + slots,
-    )
     return 0
 
 

@@ -12,6 +12,12 @@ from .problem cimport Mass, NodeStats, Problem, mass_reaching, weight_of
 cdef enum:
     SWARM_BRANCHES = 10
 
+cdef extern from *:
+    """
+    #define ALLOWANCE 0.1
+    """
+    const double ALLOWANCE  # a smaller tree may be expected to make so many more errors
+
 cdef enum Verdict:
     UNDECIDED
     KEEP
@@ -90,9 +96,9 @@ cdef inline bint may_raise(
 
 cdef inline Verdict verdict_of(float as_leaf, float as_it_is, float if_raised) noexcept nogil:
     """Given the estimates of errors."""
-    if as_leaf <= if_raised + 0.1 and as_leaf <= as_it_is + 0.1:
+    if as_leaf <= if_raised + ALLOWANCE and as_leaf <= as_it_is + ALLOWANCE:
         return MAKE_LEAF
-    return RAISE if if_raised <= as_it_is + 0.1 else KEEP
+    return RAISE if if_raised <= as_it_is + ALLOWANCE else KEEP
 
 
 cdef inline bint is_worth_regrowing(const Node* node, const Node* raised) noexcept nogil:

@@ -6,6 +6,7 @@ from .problem cimport Case, Problem
 
 
 cdef enum Purpose:
+    PRUNE_AS_GROWN  # with the cases as growth left them (see growth.pxd)
     PRUNE
     PRUNE_AGAIN  # after raising, where each node has gained cases or is as it was
     TRY
@@ -27,6 +28,7 @@ cdef struct Visit:
     Purpose purpose
     bint may_regrow
     float* estimate
+    Visit* judge  # in a trial that may be given up, the visit that it is for
     Case* cases
     Py_ssize_t count
     ClassMasses classes  # of them, and of any that the node's masses already count
@@ -39,6 +41,8 @@ cdef struct Visit:
     float subtree_estimate
     float raised_estimate
     int raisable
+    int spent  # by the finished parts of its trial, of the estimate at which that is lost
+    double per_error  # the units of `spent` in one error
 
 
 cdef Py_ssize_t divide_cases(

@@ -6,7 +6,15 @@ from libc.string cimport memcpy
 from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE
 from ..core.memory cimport allocate, borrow, to_fill
 from .nodes cimport EVERY_BRANCH, classes_of
-from .partition cimport add_to_branch, deal, divide, find_outside, masses_of
+from .partition cimport (
+    add_to_branch,
+    begin_partition,
+    deal,
+    divide,
+    find_outside,
+    largest_branch,
+    masses_of,
+)
 from .problem cimport Mass
 
 
@@ -39,11 +47,34 @@ cdef Py_ssize_t sift(Visit* visit, int branch, Arena* scratch) except -1 nogil:
     return count
 
 
+cdef bint is_all_in_children(const Visit* visit) noexcept nogil:
+    """Growth keeps no node for a branch that is very light."""
+    cdef Py_ssize_t branch, count = 0
+    for branch in range(visit.node.test.n_branches):
+        count += visit.node.children[branch].count
+    return count == visit.count
+
+
+cdef int recall_division(Visit* visit, Arena* scratch, Partition* partition) except -1 nogil:
+    cdef const Node* node = visit.node
+    cdef int branch
+    begin_partition(visit.problem, node.test.n_branches, visit.classes, scratch, partition)
+    for branch in range(partition.n_branches):
+        partition.counts[branch] = node.children[branch].count
+        add_to_branch(partition, branch, classes_of(node.children[branch]))
+    visit.largest = largest_branch(partition)
+    return 0
+
+
 cdef Py_ssize_t divide_cases(
     Visit* visit, bint may_sift, Arena* scratch, Partition* partition
 ) except -1 nogil:
     """Most tests set a few cases aside, so the others' masses are found by subtraction. Return how
-    many cases, from the first, `partition` has branches for; the rest take the largest."""
+    many cases, from the first, `partition` has branches for; the rest are in their places."""
+    if visit.purpose == PRUNE_AS_GROWN:
+        if is_all_in_children(visit):
+            return recall_division(visit, scratch, partition)
+        visit.purpose = PRUNE
     cdef const Node* node = visit.node
     cdef Py_ssize_t j, count = visit.count
     cdef int branch, largest = majority_branch(node) if may_sift and count >= FEWEST_TO_SIFT else -1
@@ -53,11 +84,8 @@ cdef Py_ssize_t divide_cases(
     for branch in range(partition.n_branches if visit.purpose == TRY_ADDING else 0):
         if branch != largest:
             add_to_branch(partition, branch, classes_of(node.children[branch]))
-    visit.largest = max(largest, 0)
+    visit.largest = largest_branch(partition) if largest < 0 else largest
     if largest < 0:
-        for branch in range(partition.n_branches):
-            if partition.counts[branch] > partition.counts[visit.largest]:
-                visit.largest = branch
         return count
     cdef Mass* masses = masses_of(partition, largest).masses
     memcpy(masses, visit.classes.masses, partition.n_labels * sizeof(Mass))
