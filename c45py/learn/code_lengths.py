@@ -9,6 +9,7 @@ from c45py.arrays import Array, Singles
 from c45py.data.dataset import View
 from c45py.data.schema import FIRST_VALUE, NOT_APPLICABLE
 from c45py.models.conditions import Condition
+from c45py.models.summary import code_counts
 
 single = np.float32
 
@@ -54,7 +55,8 @@ class CodeLengths:
         if attribute.is_numeric and number not in self._first_tested:
             return 0
         if number not in self._counts:
-            self._counts[number] = np.bincount(self._view.codes(number))
+            column = self._view.dataset.columns[number]
+            self._counts[number] = code_counts(attribute, column._replace(codes=self._view.codes(number)))
         counts = self._counts[number]
         if attribute.is_numeric:
             gaps = int(np.count_nonzero(counts[FIRST_VALUE:])) - 1

@@ -16,15 +16,6 @@
 #define leading_zeros(word) __builtin_clzll(word)
 #define count_bits(word) __builtin_popcountll(word)
 
-/* Tells the processor that a loop is only waiting. */
-#ifdef __SSE2__
-#define relax() _mm_pause()
-#elif defined(__aarch64__)
-#define relax() __asm__ volatile("isb")
-#else
-#define relax() ((void)0)
-#endif
-
 /* Only glibc keeps much of the memory that is freed. */
 #ifdef __GLIBC__
 #include <malloc.h>

@@ -5,7 +5,6 @@ cdef extern from "intrinsics.h" nogil:
     int add_atomically(int* place, int amount)
     int load_atomically(const void* place)
     void store_atomically(void* place, int value)
-    void relax()
     void prefetch(const void* address)
     int trailing_zeros(uint64_t word)
     int leading_zeros(uint64_t word)

@@ -29,7 +29,6 @@ cdef struct TaskQueue:
     Task* top
     int n_threads
     int n_busy
-    bint has_news  # a task, or the end; it may be read without the lock
     bint done
     bint shared  # whether other threads may be at work
     unsigned char* stop

@@ -4,7 +4,7 @@ Effort is counted in visits to one value of one case. Light tasks stay with the 
 made them; the others go on a queue for any thread to take.
 """
 
-from .intrinsics cimport add_atomically, load_atomically, relax, store_atomically
+from .intrinsics cimport add_atomically, load_atomically, store_atomically
 from .memory cimport allocate_zeros, empty_arena
 
 
@@ -23,7 +23,6 @@ cdef extern from "<pthread.h>" nogil:
 cdef enum:
     WORTH_SHARING = 16384  # about what it costs to wake a thread
     LONG_PART = 1 << 16
-    PATIENCE = 4000  # pauses, which take about as long as falling asleep and being woken
     SCRATCH_KEPT = 6 << 20
 
 
@@ -45,7 +44,6 @@ cdef void spawn(Worker* worker, Task* parent, Task* child, Py_ssize_t effort) no
     pthread_mutex_lock(&queue.lock)
     child.below = queue.top
     queue.top = child
-    store_atomically(&queue.has_news, True)
     pthread_mutex_unlock(&queue.lock)
     pthread_cond_signal(&queue.changed)
 
@@ -74,19 +72,14 @@ cdef Task* take(Worker* worker) noexcept nogil:
         worker.top = task.below
     if task != NULL or not queue.shared:
         return task
-    add_atomically(&queue.n_busy, -1)
-    for _ in range(<int>PATIENCE):
-        if load_atomically(&queue.has_news):
-            break
-        relax()
     pthread_mutex_lock(&queue.lock)
+    store_atomically(&queue.n_busy, queue.n_busy - 1)
     while queue.top == NULL and not queue.done:
         pthread_cond_wait(&queue.changed, &queue.lock)
-    add_atomically(&queue.n_busy, 1)
+    store_atomically(&queue.n_busy, queue.n_busy + 1)
     task = queue.top
     if task != NULL:
         queue.top = task.below
-        store_atomically(&queue.has_news, queue.top != NULL)
     pthread_mutex_unlock(&queue.lock)
     return task
 
@@ -102,7 +95,6 @@ cdef Task* count_off(Worker* worker, Task* task) noexcept nogil:
         if parent == NULL and worker.queue.shared:
             pthread_mutex_lock(&worker.queue.lock)
             worker.queue.done = True
-            store_atomically(&worker.queue.has_news, True)
             pthread_cond_broadcast(&worker.queue.changed)
             pthread_mutex_unlock(&worker.queue.lock)
         if parent == NULL:
@@ -168,12 +160,14 @@ cdef class TaskPool:
 cdef int run_tasks(Task* root, object workers) except -1:
     """Run `root` and all that it spawns. Every thread has left them when this returns."""
     cdef TaskPool pool = TaskPool(workers.stop)
-    pool.queue.top, pool.queue.has_news, pool.queue.n_threads = root, True, workers.count
+    pool.queue.top, pool.queue.n_threads = root, workers.count
 
     def work(_number):
         cdef Worker worker = Worker(&pool.queue, NULL, NULL, Arena(NULL, 0, 0))
         with nogil:
-            add_atomically(&pool.queue.n_busy, 1)
+            pthread_mutex_lock(&pool.queue.lock)
+            store_atomically(&pool.queue.n_busy, pool.queue.n_busy + 1)
+            pthread_mutex_unlock(&pool.queue.lock)
             work_through(&worker)
 
     workers.map(work, range(workers.count))
