@@ -1,5 +1,6 @@
 from libc.stdint cimport int32_t, uint32_t
 
+from ..core.dataset cimport NativeColumn
 from ..core.memory cimport Arena
 from .nodes cimport ClassMasses, Test
 from .problem cimport Case, Mass, Problem
@@ -21,6 +22,10 @@ cdef struct Partition:
     Mass* masses  # masses[branch * n_labels + rank]
     float* shares  # of the unknown cases, by branch
     float* weights  # by branch, with that share
+
+cdef void read_codes(
+    const NativeColumn* column, const Case* cases, Py_ssize_t count, int32_t* codes
+) noexcept nogil
 
 # With no cases yet. Only the labels of `classes` matter.
 cdef int begin_partition(

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint16_t, uint8_t
 from libc.string cimport memset
 
-from ..core.dataset cimport Code, NativeColumn, code_address
+from ..core.dataset cimport Code, code_address
 from ..core.intrinsics cimport prefetch
 from ..core.memory cimport borrow
 from .nodes cimport EVERY_BRANCH, NO_BRANCH, branch_of
@@ -28,7 +28,7 @@ cdef inline Py_ssize_t fetch_first(
     return max(count - LOOK_AHEAD, 0)
 
 
-cdef inline void read_codes(
+cdef inline void copy_codes(
     const Code* codes, const NativeColumn* column, const Case* cases, Py_ssize_t count, int32_t* out
 ) noexcept nogil:
     cdef Py_ssize_t i, n_early = fetch_first(column, cases, count), stride = column.stride
@@ -37,6 +37,17 @@ cdef inline void read_codes(
         out[i] = code_of(codes, stride, cases + i)[0]
     for i in range(n_early, count):
         out[i] = code_of(codes, stride, cases + i)[0]
+
+
+cdef void read_codes(
+    const NativeColumn* column, const Case* cases, Py_ssize_t count, int32_t* codes
+) noexcept nogil:
+    if column.width == 1:
+        copy_codes(<const uint8_t*>column.codes, column, cases, count, codes)
+    elif column.width == 2:
+        copy_codes(<const uint16_t*>column.codes, column, cases, count, codes)
+    else:
+        copy_codes(<const uint32_t*>column.codes, column, cases, count, codes)
 
 
 cdef int begin_partition(
@@ -76,14 +87,9 @@ cdef int divide(
     partition.branches = branches
 
     # Apart from the counting, which would hold up the reading, and in a loop that vectorises.
-    cdef NativeColumn column = column_for(problem, test.attribute, count)
     cdef Test local = test[0]
-    if column.width == 1:
-        read_codes(<const uint8_t*>column.codes, &column, cases, count, branches)
-    elif column.width == 2:
-        read_codes(<const uint16_t*>column.codes, &column, cases, count, branches)
-    else:
-        read_codes(<const uint32_t*>column.codes, &column, cases, count, branches)
+    cdef NativeColumn column = column_for(problem, test.attribute, count)
+    read_codes(&column, cases, count, branches)
     for i in range(count):
         branches[i] = branch_of(&local, branches[i])
     for i in range(count):

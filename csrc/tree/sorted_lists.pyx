@@ -1,8 +1,9 @@
 """Sorts a node's cases by a continuous attribute, and deals the lists to its children in order."""
 
+from libc.stdint cimport int32_t
 from libc.string cimport memcpy
 
-from ..core.dataset cimport CONTINUOUS, UNKNOWN, NativeColumn, code_at
+from ..core.dataset cimport CONTINUOUS, UNKNOWN, NativeColumn
 from ..core.intrinsics cimport dispatched_void
 from ..core.memory cimport borrow, to_fill
 from ..core.sorting cimport sort_entries
@@ -14,7 +15,8 @@ from .node_buffers cimport (
     lists_size,
     set_length,
 )
-from .problem cimport Case, column_for
+from .partition cimport read_codes
+from .problem cimport column_for
 
 
 cdef extern from "entry_shuffles.h" nogil:
@@ -25,6 +27,7 @@ cdef extern from "entry_shuffles.h" nogil:
 
 
 cdef enum:
+    CODES_AT_ONCE = 2048
     LOOK_AHEAD = 48
     MOST_CACHED = 1 << 16  # moves; more are fetched ahead
     LEAST_SLICE = 2 << 20  # bytes; smaller lists are better off in memory that is still cached
@@ -51,19 +54,20 @@ cdef int share_lists(
 cdef int fill_list(
     const Problem* problem, NodeBuffers* buffers, int position, Arena* scratch
 ) except -1 nogil:
-    cdef NativeColumn column = column_for(
-        problem, problem.positions.attributes[position], buffers.count
-    )
+    cdef int attribute = problem.positions.attributes[position]
+    cdef NativeColumn column = column_for(problem, attribute, buffers.count)
     cdef Entry* entries = list_at(problem, buffers, position)
-    cdef const Case* cases = buffers.cases
-    cdef Py_ssize_t i, length = 0
-    cdef uint32_t code
+    cdef Py_ssize_t i, size, start = 0, length = 0
+    cdef int32_t codes[CODES_AT_ONCE]
     if not column.has_unknown:
         to_fill(entries, buffers.count * sizeof(Entry))
-    for i in range(buffers.count):
-        code = code_at(&column, cases[i].row)
-        entries[length] = Entry(code, i)
-        length += code != UNKNOWN
+    while start < buffers.count:
+        size = min(buffers.count - start, CODES_AT_ONCE)
+        read_codes(&column, buffers.cases + start, size, codes)
+        for i in range(size):
+            entries[length] = Entry(codes[i], start + i)
+            length += codes[i] != UNKNOWN
+        start += size
     set_length(entries, length)
     sort_entries(
         entries, <Entry*>borrow(scratch, length * sizeof(Entry)), length, column.n_codes - 1
