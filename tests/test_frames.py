@@ -141,6 +141,20 @@ def test_classes_come_back_in_the_type_given(y):
         assert each.rules()["class"].tolist() == given.tolist()
 
 
+@pytest.mark.parametrize("unit", ["D", "s", "ns"])
+def test_dates_as_classes_come_back_as_dates(unit):
+    X, y = np.arange(20)[:, None], np.array(["2024-02-01T03", "2024-01-01"], "M8").repeat(10)
+    y = y.astype(f"M8[{unit}]")
+    C50Classifier().fit(X, y).save("model")
+    assert load("model").score(X, y) == 1
+
+
+@pytest.mark.parametrize("y", [np.array([1, 2], "m8[D]"), np.array([b"a", b"b"])])
+def test_classes_that_a_saved_model_could_not_give_back_are_refused(y):
+    with pytest.raises(ValueError, match="make y strings, numbers or dates"):
+        C50Classifier().fit([[0], [1]], y)
+
+
 @pytest.mark.parametrize(
     ("cells", "message"),
     [

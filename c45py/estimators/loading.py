@@ -28,7 +28,7 @@ BY_LEARNER: dict[str, type[Classifier]] = {
     "fuzzy-id3": classifiers.FuzzyTreeClassifier,
     "fuzzy-rough-id3": classifiers.FuzzyTreeClassifier,
 }
-CLASS_TYPES = {"i": np.int64, "u": np.uint64, "f": np.float64}
+CLASS_TYPES: dict[str, Any] = {"i": np.int64, "u": np.uint64, "f": np.float64, "M": np.datetime64}
 
 
 def load(path: str | os.PathLike[str], stem: str | os.PathLike[str] | None = None) -> Classifier:

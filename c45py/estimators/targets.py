@@ -24,6 +24,8 @@ class Target(NamedTuple):
 
     @property
     def texts(self) -> tuple[str, ...]:
+        if self.classes.dtype.kind == "M":
+            return tuple(np.datetime_as_string(self.classes, "auto").tolist())
         return tuple(
             f"{each:.0f}" if isinstance(each, float) else str(each)
             for each in self.classes.tolist()
@@ -35,6 +37,8 @@ def target_of(y: Any, n_rows: int) -> Target:
     cells = np.asarray(y)
     if cells.dtype.kind == "c":
         raise ValueError("Complex data not supported")
+    if cells.dtype.kind in "mSV":  # a saved model could not give them back
+        raise ValueError(f"Unknown label type: {cells.dtype}; make y strings, numbers or dates")
     if cells.ndim != 1:
         cells = column_or_1d(y, warn=True)
     if len(cells) != n_rows:
