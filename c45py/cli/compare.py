@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from c45py.cli import option_tools, options
+from c45py.cli import learning_options, option_tools, options
 from c45py.cli.console import tell
 from c45py.cli.help_layout import CommandWithHeadings
 from c45py.cli.line_up import check_against, line_up_entries
@@ -88,9 +88,9 @@ Examples:
     help="A selector to compare with no selection. May be repeated.",
 )
 @options.input_options
-@options.search_options
-@options.growth_options
-@options.ensemble_options
+@learning_options.search_options
+@learning_options.growth_options
+@learning_options.ensemble_options
 @options.seed_option("Seed for the splits and the inner cross-validations; by default 0.")
 @options.scheduler_option
 @option_tools.flag("--csv", help="Write a row for each stem and model as CSV.")

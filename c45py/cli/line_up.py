@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from c45py.cli import options
+from c45py.cli import learning_options
 from c45py.cli.option_tools import is_given
 from c45py.cli.parameters import checked_choices, make_pipeline
 from c45py.errors import InputError
@@ -27,7 +27,7 @@ STANDARD = (
 
 
 @click.command(add_help_option=False)
-@options.building_options
+@learning_options.building_options
 def _one_model() -> None:
     """Only its parser is used."""
 
@@ -61,7 +61,7 @@ def _entry(text: str, outer: click.Context) -> Entry:
     try:
         words = _words(text)
         with _one_model.make_context("--try", list(words)) as context:
-            if context.params["utility"] == options.BARE:
+            if context.params["utility"] == learning_options.BARE:
                 raise click.UsageError("a bare -u asks for STEM.test, which compare pools.")
             learner, selector = checked_choices(context)
     except click.UsageError as error:

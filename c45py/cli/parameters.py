@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from c45py.cli.console import warn
+from c45py.cli.learning_options import TYPED_TRIALS
 from c45py.cli.option_tools import is_given, spelling
-from c45py.cli.options import TYPED_TRIALS
 from c45py.learn.parameters import LEARNERS, C45Parameters, LearnerParameters
 from c45py.parameters import SEEDS, Parameters
 from c45py.select.parameters import SELECTORS, Pipeline, TopRankedParameters

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from c45py.cli import option_tools, options
+from c45py.cli import learning_options, option_tools, options
 from c45py.cli.loading import input_paths, read_stem, working
 from c45py.cli.option_tools import is_given, spelling
 from c45py.cli.outputs import check_outputs, write_outputs
@@ -28,8 +28,8 @@ METHODS_OF = {"separate_unknowns": TABULATED, "seed": SEEDED, "sets": ("fuzzy-ro
 @options.division_option
 @options.group_option
 @option_tools.parameter_option(RankParameters, "--method", help="How to score each attribute.")
-@options.separate_unknowns_option
-@options.sets_option
+@learning_options.separate_unknowns_option
+@learning_options.sets_option
 @options.seed_option("Seed for OneR's folds and ReliefF's sample; by default 0.")
 @options.common_options
 @click.pass_context

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from c45py.cli import option_tools, options
+from c45py.cli import learning_options, option_tools, options
 from c45py.cli.help_layout import CommandWithHeadings
 from c45py.cli.loading import input_paths, read_stem, working
 from c45py.cli.outputs import check_outputs, check_replaceable, write_outputs
@@ -34,9 +34,9 @@ lazy from c45py.select.selection import select as choose
     show_default=True,
     help="How to choose. The last five rank the attributes, and need --keep.",
 )
-@options.search_options
-@options.learner_option
-@options.growth_options
+@learning_options.search_options
+@learning_options.learner_option
+@learning_options.growth_options
 @options.sample_option
 @options.seed_option("Seed for -S and the inner cross-validations; by default 0.")
 @option_tools.option(

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from c45py.cli import option_tools, options
+from c45py.cli import learning_options, option_tools, options
 from c45py.cli.console import tell, warn
 from c45py.cli.gates import check_requirements, exiting_if_unmet
 from c45py.cli.help_layout import CommandWithHeadings
@@ -63,7 +63,7 @@ EPILOG = """Results go to standard output, and everything else to standard error
 @click.command(cls=CommandWithHeadings, help=HELP, epilog=EPILOG, no_args_is_help=True)
 @options.stem_option("Read STEM.names and STEM.data, and STEM.test and STEM.costs if they exist.")
 @options.input_options
-@options.building_options
+@learning_options.building_options
 @options.evaluation_options
 @options.scheduler_option
 @options.require_option("on held-out cases, and save the classifier only if it does")
@@ -195,7 +195,7 @@ def _check_evaluation_options(stem: str, given: dict[str, Any]) -> None:
             f"--require judges held-out cases, but there is no {stem}.test; add it, as import"
             " --test does, or hold some out with -S or -X"
         )
-    if given["utility"] == options.BARE:
+    if given["utility"] == learning_options.BARE:
         if given["sample"]:
             raise click.UsageError("a bare -u evaluates on STEM.test, which -S does not read.")
         if not os.path.exists(f"{stem}.test"):
