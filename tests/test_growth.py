@@ -1,5 +1,6 @@
 """Every node of a grown tree against plain arithmetic, on data that takes each quick way."""
 
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -162,6 +163,67 @@ def test_each_cut_is_the_best_of_its_attribute(
             is_allowed = np.minimum(low.sum(axis=1), high.sum(axis=1)) > min_cases + 1e-3
             taken = np.searchsorted(column.values, tree.nodes["threshold"][node])
             assert bits[taken] <= bits[is_allowed].min(initial=np.inf) * (1 + 1e-6)
+
+
+def best_cut_by_hand(numbers, labels, weights, n_classes):
+    """Its lower value, its gain less its cost in bits, and the share of errors that it saves."""
+    is_known = ~np.isnan(numbers)
+    values, codes = np.unique(numbers[is_known], return_inverse=True)
+    table = counted(codes, labels[is_known], weights[is_known], n_classes)[: len(values)]
+    low, totals = table.cumsum(axis=0)[:-1], table.sum(axis=0)
+    least = max(2, min(25, 0.1 * totals.sum() / n_classes))
+    cuts = np.flatnonzero(np.minimum(low.sum(axis=1), (totals - low).sum(axis=1)) >= least)
+    gains = information(totals) - information(low[cuts]) - information(totals - low[cuts])
+    best = cuts[gains.argmax()]
+    choices = min(len(cuts), (values[-1] - values[0]) / (values[best + 1] - values[best]))
+    by_class = np.bincount(labels, weights, n_classes)
+    share = low[best].sum() / totals.sum()
+    below = low[best] + share * (by_class - totals)
+    saved = below.max() + (by_class - below).max() - by_class.max()
+    return values[best], gains.max() - np.log2(choices), saved / weights.sum()
+
+
+@pytest.mark.parametrize(
+    ("n_cases", "n_classes"), [(20, 2), *product([150, 1500, 5000], [2, 3, 4, 6])]
+)
+def test_a_cut_is_taken_just_when_it_pays_for_its_threshold(n_cases, n_classes, workers):
+    rng, outcomes = np.random.default_rng(n_cases + n_classes), []
+    for _ in range(25):
+        labels = rng.permutation(n_cases) % n_classes
+        lift = rng.uniform(0, 6) * np.sqrt(n_classes / n_cases)  # about what it takes to pay
+        numbers = (rng.normal(size=n_cases) + lift * (labels == 0)).round(rng.choice([1, 2, 4]))
+        numbers[rng.random(n_cases) < rng.choice([0, 0.1])] = np.nan
+        weights = rng.uniform(0.7, 1.4, n_cases).astype(np.float32)
+        rows = "".join(f"{x},c{y}\n" for x, y in zip(numbers, labels, strict=True))
+        classes = ",".join(f"c{label}" for label in range(n_classes))
+        write(names=f"{classes}.\nx: continuous.", data=rows.replace("nan", "?"))
+        view, _, tree = grown(weights, workers)
+        value, profit, saved = best_cut_by_hand(numbers, labels, weights, n_classes)
+        root, values = tree.nodes[0], view.dataset.columns[0].values
+        if profit < -1e-3:
+            assert root["kind"] == NodeKind.LEAF
+            outcomes.append(False)
+        elif profit > 2e-4 * n_cases and saved > 0.002:
+            assert root["kind"] == NodeKind.THRESHOLD
+            assert values[np.searchsorted(values, root["threshold"])] == value
+            outcomes.append(True)
+    assert set(outcomes) == {False, True}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_pruning_with_the_cases_as_grown_changes_nothing(seed, workers):
+    rng = np.random.default_rng(seed)
+    write_table(rng, 5000, seed % 3, [2, 3, 5, 9, 25], int(rng.choice([2, 7])))
+    if seed % 4 == 3:
+        Path("t.costs").write_text("c0, c1: 30\n")
+    weights = rng.choice([0, 0.001, 0.5, 1, 3.7] if seed % 2 else [1], 5000).astype(np.float32)
+    learner = TreeLearner(load().data.view(), C50Parameters(subsets=seed > 5), workers)
+    kept, reloaded = (
+        learner.prune(learner.grow(weights, easy), weights) for easy in (None, weights < 0)
+    )
+    assert len(kept.nodes) > 50
+    assert np.array_equal(kept.nodes, reloaded.nodes)
+    assert np.array_equal(kept.frequencies, reloaded.frequencies)
 
 
 @pytest.mark.parametrize("options", ["", "-b 4", "-r", "-s", "-X 3 -I 1", "--learner c4.5"])

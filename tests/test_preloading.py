@@ -23,6 +23,19 @@ def test_the_reader_loads_without_numpy():
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
+def test_numpy_is_whole_though_parts_of_it_wait():
+    script = """
+import sys
+from c45py.cli.preloading import import_numpy
+import_numpy()
+assert sys.get_lazy_imports() == "normal" and "numpy._core._add_newdocs" not in sys.modules
+import numpy, pandas
+assert all(hasattr(numpy, name) for name in numpy.__all__)
+assert pandas.Series([1, 2]).to_numpy().sum() == numpy.linalg.norm([3])
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
 @pytest.mark.parametrize("options", ["", "-r", "-S 50 -I 1"])
 def test_it_changes_nothing(large_stem, c45py, options):
     assert run(f"-f t --model preloaded {options}").status == 0

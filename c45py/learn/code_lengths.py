@@ -56,7 +56,9 @@ class CodeLengths:
             return 0
         if number not in self._counts:
             column = self._view.dataset.columns[number]
-            self._counts[number] = code_counts(attribute, column._replace(codes=self._view.codes(number)))
+            self._counts[number] = code_counts(
+                attribute, column._replace(codes=self._view.codes(number))
+            )
         counts = self._counts[number]
         if attribute.is_numeric:
             gaps = int(np.count_nonzero(counts[FIRST_VALUE:])) - 1

@@ -10,7 +10,12 @@ class TreeBuilder:
         self, packed_rows: PackedRows, policy: dict[str, Any], total_weight: float
     ) -> None: ...
     def grow(
-        self, rows: Rows, weights: Singles, copies: Array | None, prunes_alike: bool, workers: Workers
+        self,
+        rows: Rows,
+        weights: Singles,
+        copies: Array | None,
+        prunes_alike: bool,
+        workers: Workers,
     ) -> None: ...
     def prune(
         self, rows: Rows, weights: Singles, copies: Array | None, workers: Workers

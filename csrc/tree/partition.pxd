@@ -29,7 +29,11 @@ cdef void read_codes(
 
 # With no cases yet. Only the labels of `classes` matter.
 cdef int begin_partition(
-    const Problem* problem, int n_branches, ClassMasses classes, Arena* scratch, Partition* partition
+    const Problem* problem,
+    int n_branches,
+    ClassMasses classes,
+    Arena* scratch,
+    Partition* partition,
 ) except -1 nogil
 
 cdef int divide(

@@ -51,7 +51,11 @@ cdef void read_codes(
 
 
 cdef int begin_partition(
-    const Problem* problem, int n_branches, ClassMasses classes, Arena* scratch, Partition* partition
+    const Problem* problem,
+    int n_branches,
+    ClassMasses classes,
+    Arena* scratch,
+    Partition* partition,
 ) except -1 nogil:
     cdef Py_ssize_t i, n_labels = classes.count, slots = n_branches + 1
     cdef size_t size = slots * (n_labels * sizeof(Mass) + sizeof(Py_ssize_t))

@@ -10,7 +10,6 @@ from ..core.intrinsics cimport (
     Quad,
     Singles,
     as_half_words,
-    as_singles,
     dispatched_void,
     equal_half_words,
     even_half_words,
@@ -24,7 +23,6 @@ from ..core.intrinsics cimport (
     sign_bits,
     smaller_singles,
     split_lanes,
-    spread_single,
     spread_word,
     trailing_zeros,
     transpose_lanes,
@@ -107,7 +105,9 @@ cdef inline void bound_classes(
         terms[j] = Fraction(excess * excess * (low + high), low * high)
 
 
-cdef inline Singles sum_terms(const Bounding* bounding, const Fraction* terms, int k) noexcept nogil:
+cdef inline Singles sum_of_terms(
+    const Bounding* bounding, const Fraction* terms, int k
+) noexcept nogil:
     cdef Singles gains = terms[0].numerator / (terms[0].denominator + <float>1e-3)
     cdef int j
     for j in range(1, k):
@@ -141,7 +141,9 @@ cdef inline HalfWords ties_of(const Entry* entries) noexcept nogil:
 
 
 cdef inline int bound_cuts(Bounding bounding, int k) noexcept nogil:
-    """Return the most promising. A cut that is not real, or is out of range, gets zero."""
+    """Return the most promising. A cut that is not real, or is out of range, gets zero.
+
+    Each turn takes three vectors of cuts a step further, so that none waits for its last step."""
     cdef const Entry* entries = bounding.cases.entries
     cdef const Lanes* sums = bounding.cases.running_sums
     cdef HalfWords cuts, gains, is_out, highest = split_lanes(spread_word(0))
@@ -155,7 +157,7 @@ cdef inline int bound_cuts(Bounding bounding, int k) noexcept nogil:
         start = min(start, latest)
         cuts = numbered_half_words() + start
         is_out = ties_of(entries + start) | (cuts - bounding.first | bounding.last - cuts) >> 31
-        gains = as_half_words(sum_terms(&bounding, terms, k)) & ~is_out
+        gains = as_half_words(sum_of_terms(&bounding, terms, k)) & ~is_out
         bound_classes(&bounding, own, k, terms)
         read_sums(sums + min(start + 2 * WIDTH, latest), bounding.shift, k, own)
         (<HalfWords*>(bounding.most_gains + start))[0] = gains
