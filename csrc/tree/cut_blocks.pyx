@@ -1,4 +1,4 @@
-"""Sums a sorted list in blocks, and bounds each block's cuts as cut_search.pyx explains."""
+"""Sums a sorted list in blocks, and bounds each block's cuts as cut_lines.pyx explains."""
 
 from libc.math cimport sqrt
 from libc.string cimport memset

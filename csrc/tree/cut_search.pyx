@@ -1,50 +1,28 @@
 """Finds the cut of a sorted list that leaves the least information, taking few logarithms.
 
-With t the total weight, l the weight below a cut and f(l, t) = l lg l + (t - l) lg (t - l),
-a cut leaves f(l, t) - sum over classes of f(l_c, t_c) bits. As f is convex in l, replacing the
-first term by a tangent and the others by chords gives a lower bound. That is used twice:
+Only cuts that might beat the best so far are evaluated as C5.0 evaluates them. They are found by
 
-1. A long list is cut into blocks, each bounded from the class weights at its two ends
-   (cut_blocks.pyx).
-2. In a block that could hold the best cut, each cut is bounded from tabulated lines.
-3. Only cuts whose bound could beat the best so far are evaluated as C5.0 evaluates them.
-
-A small node of whole cases needs the bounds only where cut_table.pyx finds a near tie. Any other
-short list of few classes has quicker ones (running_sums.pyx).
+- cut_table.pyx, in a small node of whole cases, unless there is a near tie;
+- running_sums.pyx, in any other short list of few classes;
+- and otherwise cut_lines.pyx, in those blocks of the list that cut_blocks.pyx does not rule out.
 """
 
-from libc.math cimport INFINITY, fabs, log2
+from libc.math cimport INFINITY, fabs
 
 from ..core.dataset cimport FIRST_VALUE
 from ..core.entropy cimport WHOLE_NUMBERS, lg, quick_lg, whole_lg, x_lg_x
 from ..core.intrinsics cimport prefetch
 from ..core.memory cimport borrow
-from ..core.sorting cimport Entry
 from .cut_blocks cimport bound_blocks, gather
 from .cut_costs cimport CutCosts, cut_costs, may_pay
+from .cut_lines cimport Tallies, begin_tallies, bound_cuts
 from .cut_table cimport CutRanking, rank_cuts
-from .problem cimport Case, weight_of
+from .problem cimport weight_of
 from .running_sums cimport Contenders, find_contenders, masses_up_to
 
 
 cdef enum:
-    SEGMENTS = 512
     MOST_COST = 11  # bits; it is not worth counting the gaps to show that a cut costs more
-
-cdef struct Line:
-    double intercept
-    double slope
-
-# Lines above and below f(p, 1) on each segment of 0..1. The extra one takes p = 1.
-cdef Line chords[SEGMENTS + 1]
-cdef Line tangents[SEGMENTS + 1]
-cdef double[2] handicap = [INFINITY, 0]  # indexed by whether a cut is real
-
-cdef struct Tally:
-    Mass below
-    double total
-    double to_segment
-    double term
 
 cdef struct Search:
     const NodeStats* stats
@@ -53,8 +31,8 @@ cdef struct Search:
     const Blocks* blocks
     CutRange cuts
     const Mass* totals
-    Tally* tallies  # by class, as are the masses
-    Mass* start  # before the cuts in hand
+    Tallies tallies
+    Mass* start  # by class, before the cuts in hand
     Mass* below
     Mass* above
     Mass* below_best
@@ -63,23 +41,6 @@ cdef struct Search:
     double uncut_bits
     double slack  # covers the single-precision rounding in exact_bits
     Cut best
-
-
-cdef void tabulate() noexcept nogil:
-    cdef int i
-    cdef double low, high, middle, at_low, slope
-    for i in range(SEGMENTS):
-        low, high, middle = i / <double>SEGMENTS, (i + 1.0) / SEGMENTS, (i + 0.5) / SEGMENTS
-        at_low = both_sides(low, 1)
-        slope = (both_sides(high, 1) - at_low) * SEGMENTS
-        chords[i] = Line(at_low - slope * low, slope)
-        tangents[i] = Line(log2(1 - middle), log2(middle / (1 - middle)))
-    chords[SEGMENTS] = chords[SEGMENTS - 1]
-    tangents[SEGMENTS] = tangents[SEGMENTS - 1]
-
-
-cdef inline double both_sides(double below, double total) noexcept nogil:
-    return x_lg_x(below) + x_lg_x(total - below)
 
 
 cdef double exact_bits(const NodeStats* stats, const Mass* masses) noexcept nogil:
@@ -157,54 +118,15 @@ cdef void evaluate_afresh(Search* search, Py_ssize_t position) noexcept nogil:
     evaluate(search, position)
 
 
-cdef inline double on_line(
-    const Line* lines, double below, double total, double to_segment
-) noexcept nogil:
-    cdef const Line* line = &lines[<Py_ssize_t>(below * to_segment)]
-    return total * line.intercept + below * line.slope
-
-
-cdef Py_ssize_t bound_cuts(Search* search, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
-    """Bound, in units of mass, how each cut changes the bits. Return the most promising cut."""
-    cdef const Entry* entries = search.listed.entries
-    cdef const Case* cases = search.listed.cases
-    cdef Tally* tallies = search.tallies
-    cdef double* bounds = search.bounds
-    cdef const Case* case
-    cdef Tally* tally
-    cdef double total = search.total, to_segment = SEGMENTS / total
-    cdef double terms = 0, term, bound, lowest = INFINITY
-    cdef Py_ssize_t i, promising = start
-    cdef Mass below = 0, class_below
-    for i in range(search.stats.n_present):
-        tally = &tallies[search.stats.classes[i]]
-        tally.below = search.start[search.stats.classes[i]]
-        tally.term = on_line(chords, tally.below, tally.total, tally.to_segment)
-        terms += tally.term
-        below += tally.below
-    for i in range(start, stop):
-        case = &cases[entries[i].index]
-        tally = &tallies[case.label]
-        below += case.mass
-        tally.below = class_below = tally.below + case.mass
-        term = on_line(chords, class_below, tally.total, tally.to_segment)
-        terms += term - tally.term
-        tally.term = term
-        bound = on_line(tangents, below, total, to_segment) - terms
-        bound += handicap[entries[i].key != entries[i + 1].key]
-        bounds[i - start] = bound
-        promising = i if bound < lowest else promising
-        lowest = min(bound, lowest)
-    return promising
-
-
 cdef inline double bound_to_beat(const Search* search) noexcept nogil:
     cdef double bits = min(search.best.bits, search.uncut_bits) + search.slack
     return (bits - search.uncut_bits) * search.stats.problem.per_weight
 
 
 cdef void search_cuts(Search* search, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
-    cdef Py_ssize_t promising = bound_cuts(search, start, stop)
+    cdef Py_ssize_t promising = bound_cuts(
+        &search.tallies, search.listed, search.start, start, stop, search.bounds
+    )
     if search.bounds[promising - start] > bound_to_beat(search):
         return
     copy_masses(search.stats, search.start, search.below)
@@ -251,21 +173,10 @@ cdef void measure_uncut(Search* search) noexcept nogil:
     search.slack = 2e-7 * search.uncut_bits + 1e-10 * total
 
 
-cdef int begin_tallies(Search* search, Arena* scratch) except -1 nogil:
-    cdef const NodeStats* stats = search.stats
-    cdef double total
-    cdef int label
-    search.tallies = <Tally*>borrow(scratch, stats.problem.n_classes * sizeof(Tally))
-    search.bounds = <double*>borrow(scratch, search.blocks.size * sizeof(double))
-    for label in stats.classes[:stats.n_present]:
-        total = search.totals[label]
-        search.tallies[label] = Tally(0, total, SEGMENTS / max(total, 1), 0)
-    return 0
-
-
 cdef inline double most_gain(const Search* search, double bits) noexcept nogil:
     """Allowing for how threshold_splits.pyx rounds the weights."""
-    return search.uncut_bits - bits + 4 * search.slack + 1e-6 * search.stats.weight
+    cdef double rounding = (3 + search.stats.n_present) * search.slack + 1e-6 * search.stats.weight
+    return search.uncut_bits - bits + rounding
 
 
 cdef int search_blocks(Search* search, Arena* scratch) except -1 nogil:
@@ -347,7 +258,8 @@ cdef int search_list(Search* search, Arena* scratch) except -1 nogil:
     if search_table(search):
         return 1
     measure_uncut(search)
-    begin_tallies(search, scratch)
+    begin_tallies(search.stats, search.totals, scratch, &search.tallies)
+    search.bounds = <double*>borrow(scratch, search.blocks.size * sizeof(double))
     if search.blocks.count > 1:
         return search_blocks(search, scratch)
     search_block(search, 0)
@@ -377,6 +289,3 @@ cdef int best_cut(
     cdef int is_found = search_list(&search, scratch)
     best[0] = search.best
     return is_found
-
-
-tabulate()

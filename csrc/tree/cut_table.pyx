@@ -1,6 +1,6 @@
 """Ranks the cuts of a small node of whole cases by adding up tabulated whole numbers.
 
-With f as in cut_search.pyx, a node's table has f(l, t) for each cut, and then for each class how
+With f as in cut_lines.pyx, a node's table has f(l, t) for each cut, and then for each class how
 one more of its cases changes f(l_c, t_c). One table serves all the node's attributes.
 """
 
