@@ -224,7 +224,7 @@ cdef class LoneSearch:
         else:
             if is_dense or column.n_codes <= FEW_CODES:
                 buffers.bins, buffers.bin_stride = self.histogram(attribute, legacy), column.n_codes
-                buffers.n_counted, buffers.departed = 1, buffers.cases  # none is left to count
+                buffers.n_counted, buffers.has_counts = 1, True
             find_candidates(&self.stats, &buffers, Share(0, 1, 1), &self.worker, candidate)
         rewind(&self.worker.scratch, mark)
         return 0

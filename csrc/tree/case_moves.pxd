@@ -1,20 +1,14 @@
 from ..core.memory cimport Arena
-from .node_buffers cimport NodeBuffers
+from .node_buffers cimport Heirs, NodeBuffers
 from .partition cimport Partition
-from .problem cimport Case, Problem
+from .problem cimport Case, NodeStats
 from .sorted_lists cimport Moves
 
 
-# The children of a test that are to be searched. The first has the most cases.
-cdef struct Heirs:
-    NodeBuffers** buffers
-    int* branches
-    int count
-
-# Gives them their cases, and perhaps the histogram. If lists are to be split too, it fills in
-# `moves`, whose words the caller must free.
-cdef int hand_down(
-    const Problem* problem,
+# Gives the heirs their cases, and perhaps bins, and returns what `pass_on_bins` does. If lists are
+# to be split too, it fills in `moves`, whose words the caller must free.
+cdef Py_ssize_t hand_down(
+    const NodeStats* stats,
     NodeBuffers* parent,
     const Partition* partition,
     const Case* unknown,

@@ -8,10 +8,11 @@ from libc.string cimport memcpy
 from ..core.intrinsics cimport leading_zeros
 from ..core.memory cimport HUGE_BLOCK, allocate, borrow, discard, to_fill
 from ..core.sorting cimport Entry
+from .histogram_heirs cimport pass_on_bins
 from .node_buffers cimport SharedCases, discard_lists
 from .nodes cimport EVERY_BRANCH, NO_BRANCH
 from .partition cimport TILE, copy_fractions, largest_branch
-from .problem cimport fraction_of
+from .problem cimport Problem
 from .sorted_lists cimport Move, share_lists
 
 
@@ -138,30 +139,6 @@ cdef int move_known_cases(
     return 0
 
 
-cdef int pass_on_bins(
-    const Problem* problem, NodeBuffers* parent, const Partition* partition, Heirs heirs
-) except -1 nogil:
-    """Pass the histogram to the first heir, if correcting it is quicker than counting."""
-    cdef NodeBuffers* heir = heirs.buffers[0]
-    cdef const Case* cases = parent.cases
-    cdef const int32_t* branches = partition.branches
-    cdef int32_t branch = heirs.branches[0]
-    cdef Py_ssize_t i, n = 0, n_departed = parent.count - partition.counts[branch]
-    if parent.bins == NULL or parent.n_counted == 0 or 3 * n_departed >= 2 * heir.count:
-        return 0
-    cdef Case* departed = <Case*>allocate((n_departed + 1) * sizeof(Case))
-    for i in range(parent.count):
-        departed[n] = cases[i]
-        departed[n].mass = -cases[i].mass
-        if branches[i] == EVERY_BRANCH:
-            departed[n].mass += fraction_of(problem, cases[i], partition.shares[branch])
-        n += branches[i] != branch
-    heir.departed, heir.n_departed = departed, n_departed
-    heir.bins, heir.bin_stride = parent.bins, parent.bin_stride
-    parent.bins = NULL
-    return 0
-
-
 cdef bint would_swell(
     const Problem* problem, const NodeBuffers* parent, Py_ssize_t n_unknown, Heirs heirs
 ) noexcept nogil:
@@ -197,8 +174,8 @@ cdef int start_afresh(
     return 0
 
 
-cdef int hand_down(
-    const Problem* problem,
+cdef Py_ssize_t hand_down(
+    const NodeStats* stats,
     NodeBuffers* parent,
     const Partition* partition,
     const Case* unknown,
@@ -207,11 +184,12 @@ cdef int hand_down(
     Moves* moves,
 ) except -1 nogil:
     cdef Py_ssize_t n_unknown = partition.counts[EVERY_BRANCH]
+    cdef const Problem* problem = stats.problem
     cdef int i
     if would_swell(problem, parent, n_unknown, heirs):
         start_afresh(problem, parent, partition, unknown, heirs)
         return move_known_cases(parent, partition, heirs, scratch, moves[0])
-    pass_on_bins(problem, parent, partition, heirs)
+    cdef Py_ssize_t n_to_count = pass_on_bins(stats, parent, partition, heirs)
     if parent.n_counted < problem.positions.count:
         moves.target_bits, moves.n_shared = 64 - leading_zeros(heirs.count + 1), n_unknown
         moves.is_wide = parent.count << moves.target_bits >> 32 != 0
@@ -223,4 +201,4 @@ cdef int hand_down(
         copy_fractions(
             problem, unknown, n_unknown, partition.shares[heirs.branches[i]], heirs.buffers[i].cases
         )
-    return 0
+    return n_to_count

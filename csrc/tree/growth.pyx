@@ -13,8 +13,16 @@ from libc.string cimport memset
 
 from ..core.memory cimport Arena, allocate, borrow
 from ..core.thread_pool cimport Worker, free_parts, new_task, parts_for, spawn
-from .case_moves cimport Heirs, hand_down
-from .node_buffers cimport LIST_OVERHEAD, NodeBuffers, discard_lists, free_buffers, prepare_buffers
+from .case_moves cimport hand_down
+from .histogram_heirs cimport count_heirs
+from .node_buffers cimport (
+    LIST_OVERHEAD,
+    Heirs,
+    NodeBuffers,
+    discard_lists,
+    free_buffers,
+    prepare_buffers,
+)
 from .nodes cimport (
     EVERY_BRANCH,
     classes_of,
@@ -38,7 +46,7 @@ from .partition cimport (
 from .problem cimport Mass, NodeStats, SplitCandidate, mass_reaching
 from .sorted_lists cimport Moves, split_lists
 from .split_choice cimport choose_attribute
-from .split_search cimport Share, find_candidates, make_test, part_start
+from .split_search cimport Share, Span, counted_span, find_candidates, make_test, part_start
 from .verdicts cimport SWARM_BRANCHES, collapses, may_split, stats_of, would_swarm
 
 
@@ -52,7 +60,7 @@ cdef struct NodeTask:
     NodeStats stats
     Mass* masses  # one block, with the classes of `stats` and the candidates
     SplitCandidate* candidates
-    int n_counting  # of the parts of its search
+    int n_counting  # of the parts of its step
     Moves moves
     NodeTask** subtasks  # the children to be searched; the first inherits the buffers
     int n_subtasks
@@ -77,11 +85,14 @@ cdef int do_part(Task* task, Worker* worker) except -1 nogil:
 
 
 cdef int share_attributes(
-    NodeTask* job, AttributeWork work, int fewest_parts, Worker* worker
+    NodeTask* job, AttributeWork work, Py_ssize_t n_rows, Worker* worker
 ) except -1 nogil:
+    """Each part that counts must read all those rows, so only as many do as threads are free."""
+    cdef int n_counted = job.buffers.n_counted
+    job.n_counting = max(1, min(free_parts(worker, n_rows * n_counted), n_counted))
     cdef int number, n_lists = job.problem.positions.count - job.buffers.n_counted
     cdef Py_ssize_t effort = job.buffers.count * n_lists
-    cdef int n_parts = max(fewest_parts, min(parts_for(worker, effort), n_lists))
+    cdef int n_parts = max(job.n_counting, min(parts_for(worker, effort), n_lists))
     cdef Part* part
     for number in range(1, n_parts):
         part = <Part*>new_task(sizeof(Part), do_part, release_part)
@@ -110,7 +121,8 @@ cdef void release_job(Task* task) noexcept nogil:
 
 cdef NodeTask* new_job(const Problem* problem, Node* node, Py_ssize_t count) except NULL nogil:
     cdef NodeTask* job = <NodeTask*>new_task(sizeof(NodeTask), search, release_job)
-    job.problem, job.node = problem, node
+    job.problem = job.stats.problem = problem
+    job.node = node
     job.buffers.count = count
     return job
 
@@ -153,11 +165,8 @@ cdef int search(Task* task, Worker* worker) except -1 nogil:
     job.stats = stats_of(problem, job.node, job.buffers.is_whole, job.masses, classes)
     prepare_buffers(&job.stats, &job.buffers)
     task.step = split
-    # Each part that counts must read every row, so no more of them do than there are free threads.
-    cdef Py_ssize_t n_rows = job.buffers.n_departed or job.buffers.count
-    cdef int n_counted = job.buffers.n_counted
-    job.n_counting = max(1, min(free_parts(worker, n_rows * n_counted), n_counted))
-    return share_attributes(job, search_part, job.n_counting, worker)
+    cdef Py_ssize_t n_rows = job.buffers.n_departed if job.buffers.has_counts else job.buffers.count
+    return share_attributes(job, search_part, n_rows, worker)
 
 
 cdef int search_part(NodeTask* job, int part, int n_parts, Worker* worker) except -1 nogil:
@@ -260,10 +269,12 @@ cdef int split(Task* task, Worker* worker) except -1 nogil:
         return 0
     cdef Heirs heirs
     list_heirs(job, &worker.scratch, &heirs)
-    hand_down(problem, buffers, &partition, unknown, heirs, &worker.scratch, &job.moves)
-    if job.moves.words == NULL:
+    cdef Py_ssize_t n_to_count = hand_down(
+        &job.stats, buffers, &partition, unknown, heirs, &worker.scratch, &job.moves
+    )
+    if job.moves.words == NULL and n_to_count == 0:
         return 0
-    return share_attributes(job, split_lists_part, 1, worker)
+    return share_attributes(job, index_heirs, n_to_count, worker)
 
 
 cdef int list_heirs(const NodeTask* job, Arena* scratch, Heirs* heirs) except -1 nogil:
@@ -276,10 +287,15 @@ cdef int list_heirs(const NodeTask* job, Arena* scratch, Heirs* heirs) except -1
     return 0
 
 
-cdef int split_lists_part(NodeTask* job, int part, int n_parts, Worker* worker) except -1 nogil:
+cdef int index_heirs(NodeTask* job, int part, int n_parts, Worker* worker) except -1 nogil:
+    """Fill a part of their histograms and lists."""
     cdef int start = job.buffers.n_counted, stop = job.problem.positions.count
     cdef Heirs heirs
     list_heirs(job, &worker.scratch, &heirs)
+    cdef Span counted = counted_span(job.problem, start, Share(part, n_parts, job.n_counting))
+    count_heirs(&job.stats, heirs, counted.start, counted.stop)
+    if job.moves.words == NULL:
+        return 0
     return split_lists(
         job.problem,
         &job.buffers,

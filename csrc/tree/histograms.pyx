@@ -27,7 +27,7 @@ from .packed_rows cimport (
     group_end,
     offset_in_row,
 )
-from .problem cimport Case, Mass
+from .problem cimport Mass
 
 
 cdef enum:
@@ -173,22 +173,28 @@ cdef dispatched_void count_run(
             start = end
 
 
-cdef void fill_bins(
-    const NodeStats* stats, NodeBuffers* buffers, int start, int stop
+cdef void clear_bins(
+    const NodeStats* stats, const NodeBuffers* buffers, int start, int stop
+) noexcept nogil:
+    cdef const Py_ssize_t* first_bins = stats.problem.positions.first_bins
+    cdef size_t size = (first_bins[stop] - first_bins[start]) * sizeof(Mass)
+    cdef Py_ssize_t label
+    for label in stats.classes[:stats.n_present]:
+        memset(buffers.bins + label * buffers.bin_stride + first_bins[start], 0, size)
+
+
+cdef void count_cases(
+    const NodeStats* stats,
+    const Case* case,
+    Py_ssize_t count,
+    const NodeBuffers* buffers,
+    int start,
+    int stop,
 ) noexcept nogil:
     cdef const Positions* positions = &stats.problem.positions
-    cdef const Case* case = buffers.departed
     cdef Mass* bins = buffers.bins
-    cdef Py_ssize_t i, count = buffers.n_departed, stride = buffers.bin_stride
-    cdef Py_ssize_t first_bin = positions.first_bins[start]
-    cdef size_t size = (positions.first_bins[stop] - first_bin) * sizeof(Mass)
+    cdef Py_ssize_t stride = buffers.bin_stride
     cdef int compared = min(stop, positions.n_compared)
-    if start == stop:
-        return
-    if case == NULL:
-        case, count = buffers.cases, buffers.count
-        for i in range(stats.n_present):
-            memset(bins + stats.classes[i] * stride + first_bin, 0, size)
     cdef const Case* end = case + count
     cdef const Case* last = end - LOOK_AHEAD if count > MOST_CACHED else case
     cdef const Case* uncounted = case
@@ -205,3 +211,13 @@ cdef void fill_bins(
                 count_singly(positions, run, case, last, compared, stop, bins, stride)
             uncounted = case
     count_singly(positions, uncounted, end, last, start, stop, bins, stride)
+
+
+cdef void fill_bins(
+    const NodeStats* stats, const NodeBuffers* buffers, int start, int stop
+) noexcept nogil:
+    if start < stop and not buffers.has_counts:
+        clear_bins(stats, buffers, start, stop)
+        count_cases(stats, buffers.cases, buffers.count, buffers, start, stop)
+    elif start < stop and buffers.n_departed:
+        count_cases(stats, buffers.departed, buffers.n_departed, buffers, start, stop)

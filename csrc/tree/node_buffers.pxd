@@ -31,8 +31,15 @@ cdef struct NodeBuffers:
     float* signed_masses  # negative for the second of two classes
     Mass* bins  # bins[label * bin_stride + origins[position] + step * code]
     Py_ssize_t bin_stride
-    Case* departed  # if not NULL, `bins` are the parent's and these negative cases correct them
+    bint has_counts  # whether `bins` are filled, but for these negative cases that correct them
+    Case* departed
     Py_ssize_t n_departed
+
+# The children of a test that are to be searched. The first has the most cases.
+cdef struct Heirs:
+    NodeBuffers** buffers
+    int* branches
+    int count
 
 cdef void free_buffers(NodeBuffers* buffers) noexcept nogil
 # Gives back the room of any lists from this entry on, if they lie in a very large block.

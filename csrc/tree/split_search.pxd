@@ -1,7 +1,7 @@
 from ..core.thread_pool cimport Worker
 from .node_buffers cimport NodeBuffers
 from .nodes cimport Test
-from .problem cimport NodeStats, SplitCandidate
+from .problem cimport NodeStats, Problem, SplitCandidate
 
 
 # One part of a node's attributes. So many of the parts also share those that are counted.
@@ -9,6 +9,13 @@ cdef struct Share:
     int part
     int n_parts
     int n_counting
+
+cdef struct Span:
+    int start
+    int stop
+
+# The counted positions that fall to a part.
+cdef Span counted_span(const Problem* problem, int n_counted, Share share) noexcept nogil
 
 # Fills in the candidates of a share, by attribute number.
 cdef int find_candidates(

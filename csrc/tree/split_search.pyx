@@ -19,7 +19,7 @@ from .grouped_splits cimport grouped_splits
 from .histograms cimport fill_bins
 from .node_buffers cimport list_at
 from .packed_rows cimport LANES, Positions, group_codes, group_end
-from .problem cimport Mass, Problem, column_for
+from .problem cimport Mass, column_for
 from .sorted_lists cimport fill_list, prefetch_list
 from .subset_splits cimport subset_split
 from .threshold_splits cimport (
@@ -114,6 +114,15 @@ cdef inline int counted_start(
     return position - position % LANES if position < positions.n_grouped else position
 
 
+cdef Span counted_span(const Problem* problem, int n_counted, Share share) noexcept nogil:
+    cdef int first = ceiling(share.part * share.n_counting, share.n_parts)
+    cdef int last = ceiling((share.part + 1) * share.n_counting, share.n_parts)
+    return Span(
+        counted_start(&problem.positions, n_counted, first, share.n_counting),
+        counted_start(&problem.positions, n_counted, last, share.n_counting),
+    )
+
+
 cdef int multiway_end(const Problem* problem, int start, int stop) noexcept nogil:
     """Where the groups end, from `start` on, whose tests all have a branch for each value."""
     cdef const Positions* positions = &problem.positions
@@ -203,13 +212,8 @@ cdef int find_candidates(
     SplitCandidate* candidates,
 ) except -1 nogil:
     cdef const Positions* positions = &stats.problem.positions
-    cdef int part = share.part, n_parts = share.n_parts, n_counting = share.n_counting
-    cdef int start = counted_start(
-        positions, buffers.n_counted, ceiling(part * n_counting, n_parts), n_counting
-    )
-    cdef int stop = counted_start(
-        positions, buffers.n_counted, ceiling((part + 1) * n_counting, n_parts), n_counting
-    )
+    cdef Span counted = counted_span(stats.problem, buffers.n_counted, share)
+    cdef int part = share.part, n_parts = share.n_parts, start = counted.start, stop = counted.stop
     cdef PendingCut pending
     pending.column = NULL
     cdef int end = multiway_end(stats.problem, start, stop)
