@@ -75,7 +75,6 @@ class Workers:
         self._flag = _StopFlag()
         self._is_alone = False
         self._pool: ThreadPoolExecutor | None = None  # a small run never needs it
-        self._started: list[None] = []  # an item for each of its threads
 
     def __enter__(self) -> Self:
         return self
@@ -100,11 +99,9 @@ class Workers:
 
     def _submit[Result](self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
         if self._pool is None:
-            self._started = []
-            self._pool = ThreadPoolExecutor(self.count, "", self._started.append, (None,))
-        if len(self._started) < self.count:
-            # Python would wait for ever for a new thread that had no room for its first frame.
-            bytes(ROOM_FOR_A_THREAD)
+            self._pool = ThreadPoolExecutor(self.count)
+        # Python would wait for ever for a new thread that had no room for its first frame.
+        bytes(ROOM_FOR_A_THREAD)
         try:
             return self._pool.submit(function, *arguments)
         except RuntimeError as failure:  # no room for another thread

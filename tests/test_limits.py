@@ -1,6 +1,7 @@
 """Past a limit comes a refusal, below it nothing blows up, and no lack of memory is a crash."""
 
 import os
+import random
 import resource
 import sys
 from pathlib import Path
@@ -185,6 +186,19 @@ Workers._submit = submit_in_no_room
     result = run("-f vote -s --threads 2", prelude=prelude)
     assert (result.status, result.err) == (1, f"c45py: error: {OUT_OF_MEMORY}\n")
     assert not Path("vote.tree").exists()
+
+
+def test_hundreds_of_branches_do_not_each_hold_bins_for_thousands_of_classes():
+    rng = random.Random(0)
+    cases = [f"rare,v0,{'a,' * 20}v{label}\n" for label in range(2, 2000)] * 2
+    for value in [0] * 230 + list(range(1, 400)):
+        share = [0.1, 0.9][value % 2] if value else 0.5
+        for _ in range(130):
+            noise = ",".join(rng.choices("abcd", k=20))
+            cases.append(f"usual,v{value},{noise},v{rng.random() < share:d}\n")
+    names = f"{listed(2000)}.\ng: rare, usual.\nw: {listed(400)}.\n"
+    write(names=names + "".join(f"n{n}: a, b, c, d.\n" for n in range(20)), data="".join(cases))
+    assert capped("-f t -o /dev/null").status == 0
 
 
 @pytest.mark.parametrize("command", ["-f t -S 50", "-f t -X 2"])

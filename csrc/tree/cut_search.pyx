@@ -3,7 +3,7 @@
 Only cuts that might beat the best so far are evaluated as C5.0 evaluates them. They are found by
 
 - cut_table.pyx, in a small node of whole cases, unless there is a near tie;
-- running_sums.pyx, in any other short list of few classes;
+- running_sums.pyx, in most other short lists of few classes;
 - and otherwise cut_lines.pyx, in those blocks of the list that cut_blocks.pyx does not rule out.
 """
 

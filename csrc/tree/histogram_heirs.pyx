@@ -13,6 +13,7 @@ from .problem cimport Case, Mass, fraction_of
 cdef enum:
     COUNTS_PER_BIN = 2  # with fewer, subtracting a child's cases is quicker than its bins
     COUNTS_PER_FRACTION = 4  # that take as long as working one out
+    SPARE_BYTES = 1 << 19  # the bins of children that wait take no more than this and their cases
 
 
 cdef inline Py_ssize_t bins_in_use(
@@ -54,23 +55,26 @@ cdef Py_ssize_t pass_on_bins(
     const NodeStats* stats, NodeBuffers* parent, const Partition* partition, Heirs heirs
 ) except -1 nogil:
     cdef NodeBuffers* first = heirs.buffers[0]
-    cdef Py_ssize_t i, n_dense = 0, n_counted = 0, n_departed = parent.count
+    cdef Py_ssize_t i, n_dense = 0, n_counted = 0
     if parent.bins == NULL or parent.n_counted == 0:
         return 0
-    for i in range(heirs.count):
-        if i == 0 or is_dense(stats, parent, partition.counts[heirs.branches[i]]):
+    cdef size_t size = stats.problem.n_classes * parent.bin_stride * sizeof(Mass)
+    cdef Py_ssize_t most_dense = (SPARE_BYTES + parent.count * sizeof(Case)) // size
+    cdef Py_ssize_t n_departed = parent.count - partition.counts[heirs.branches[0]]
+    for i in range(1, heirs.count):
+        if n_dense < most_dense and is_dense(stats, parent, partition.counts[heirs.branches[i]]):
             n_departed -= partition.counts[heirs.branches[i]]
-            n_dense += i > 0
+            n_dense += 1
     cdef Py_ssize_t effort = n_departed * parent.n_counted + n_dense * (
         bins_in_use(stats, parent) // 2 + COUNTS_PER_FRACTION * partition.counts[EVERY_BRANCH]
     )
     if 3 * effort >= 2 * first.count * parent.n_counted:
         return 0
-    cdef size_t size = stats.problem.n_classes * parent.bin_stride * sizeof(Mass)
     cdef NodeBuffers* heir
     for i in range(1, heirs.count):
         heir = heirs.buffers[i]
-        if is_dense(stats, parent, partition.counts[heirs.branches[i]]):
+        if n_dense and is_dense(stats, parent, partition.counts[heirs.branches[i]]):
+            n_dense -= 1
             heir.bins, heir.bin_stride = <Mass*>allocate(size), parent.bin_stride
             heir.has_counts, n_counted = True, n_counted + heir.count
     first.bins, first.bin_stride, first.has_counts = parent.bins, parent.bin_stride, True

@@ -8,7 +8,7 @@ cdef enum:
     MOST_SUMMED = 4  # classes, each in a lane
     WIDTH = 8  # cuts in a vector
     MOST_ENTRIES = 2048  # a power of two: the low bits of a bound hold its cut's position
-    MOST_WEIGHT = 4096  # times the minimum of cases, or single precision would blur the cuts
+    MOST_MINIMUMS = 4096  # of cases in a node's weight, or single precision would blur the cuts
 
 # The real cuts that might be the best, the most promising first.
 cdef struct Contenders:
@@ -35,7 +35,7 @@ cdef inline bint suits_running_sums(const NodeStats* stats, Py_ssize_t count) no
     return (
         stats.n_present <= MOST_SUMMED
         and WIDTH < count <= MOST_ENTRIES
-        and stats.weight <= MOST_WEIGHT * stats.problem.policy.min_cases
+        and stats.weight <= MOST_MINIMUMS * stats.problem.policy.min_cases
     )
 
 

@@ -41,8 +41,8 @@ cdef struct Visit:
     float subtree_estimate
     float raised_estimate
     int raisable
-    int spent  # by the finished parts of its trial, of the estimate at which that is lost
-    double per_error  # the units of `spent` in one error
+    int spent  # the estimate of its trial so far, scaled so that ALL_SPENT rules out raising
+    double per_error  # that scale
 
 
 cdef Py_ssize_t divide_cases(
