@@ -145,13 +145,14 @@ def test_classes_come_back_in_the_type_given(y):
 def test_dates_as_classes_come_back_as_dates(unit):
     X, y = np.arange(20)[:, None], np.array(["2024-02-01T03", "2024-01-01"], "M8").repeat(10)
     y = y.astype(f"M8[{unit}]")
-    C50Classifier().fit(X, y).save("model")
-    assert load("model").score(X, y) == 1
+    costs = {(y[0], y[-1]): 3}
+    C50Classifier(costs=costs).fit(X, y).save("model")
+    assert (load("model").score(X, y), load("model").costs) == (1, costs)
 
 
 @pytest.mark.parametrize("y", [np.array([1, 2], "m8[D]"), np.array([b"a", b"b"])])
 def test_classes_that_a_saved_model_could_not_give_back_are_refused(y):
-    with pytest.raises(ValueError, match="make y strings, numbers or dates"):
+    with pytest.raises(ValueError, match="make y strings, numbers or datetime64"):
         C50Classifier().fit([[0], [1]], y)
 
 

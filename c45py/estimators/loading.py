@@ -12,6 +12,7 @@ from c45py.estimators import classifiers
 from c45py.estimators.classifier import Classifier, Fitted
 from c45py.estimators.messages import value_errors, warn
 from c45py.estimators.scoring import Scorer
+from c45py.estimators.targets import as_keys
 from c45py.kinds.table import load_model
 from c45py.learn.training import Training
 from c45py.models.ensemble import members_of
@@ -41,7 +42,7 @@ def load(path: str | os.PathLike[str], stem: str | os.PathLike[str] | None = Non
     learner = model.provenance.learner if model.provenance else _likely_learner(model)
     classes = _classes(model.schema, learner.get("class_type", ""))
     estimator = BY_LEARNER[learner["name"]]()
-    given = _parameters(model, learner, classes.tolist())
+    given = _parameters(model, learner, as_keys(classes))
     estimator.set_params(**{name: given[name] for name in given.keys() & estimator.get_params()})
     members = members_of(model.classifier)
     fit = Fit(None, Training(model.classifier, members, boosted=len(members) > 1))

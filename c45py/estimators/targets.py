@@ -38,7 +38,9 @@ def target_of(y: Any, n_rows: int) -> Target:
     if cells.dtype.kind == "c":
         raise ValueError("Complex data not supported")
     if cells.dtype.kind in "mSV":  # a saved model could not give them back
-        raise ValueError(f"Unknown label type: {cells.dtype}; make y strings, numbers or dates")
+        raise ValueError(
+            f"Unknown label type: {cells.dtype}; make y strings, numbers or datetime64"
+        )
     if cells.ndim != 1:
         cells = column_or_1d(y, warn=True)
     if len(cells) != n_rows:
@@ -68,7 +70,9 @@ def _is_categorical(y: Any) -> bool:
 def _checked(classes: Array) -> Array:
     if classes.dtype == object and not all(isinstance(each, str) for each in classes):
         if not all(isinstance(each, Real | np.bool_) for each in classes):
-            raise ValueError("Unknown label type: y must be all strings or all numbers")
+            raise ValueError(
+                "Unknown label type: y must be all strings or all numbers, or datetime64"
+            )
         classes = np.array(classes.tolist())
     if classes.dtype.kind == "f" and not np.isfinite(classes).all():
         raise ValueError("y contains infinity; give each row a class")
@@ -79,13 +83,18 @@ def _checked(classes: Array) -> Array:
     return classes
 
 
+def as_keys(classes: Array) -> list[Any]:
+    """Python's own values, but for dates, of which `tolist` would make numbers in some units."""
+    return list(classes) if classes.dtype.kind == "M" else classes.tolist()
+
+
 def costs_of(costs: Costs | None, classes: Array) -> Singles | None:
     if costs is None:
         return None
     form = "costs must be a dict of the form {(predicted class, true class): cost}"
     if not isinstance(costs, Mapping):
         raise ValueError(form)
-    labels = {each: label for label, each in enumerate(classes.tolist())}
+    labels = {each: label for label, each in enumerate(as_keys(classes))}
     entries: dict[tuple[int, int], float] = {}
     for pair, cost in costs.items():
         if not isinstance(pair, tuple) or len(pair) != 2:
