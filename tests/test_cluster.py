@@ -254,7 +254,7 @@ def test_a_job_that_kills_more_workers_than_dask_allows(c45py, tmp_path, samples
     monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "1")
     with contextlib.closing(DaskCluster(tmp_path)) as cluster:
         cluster.order("os._exit(1)")
-        cluster.add_workers(2)
+        cluster.add_workers(3)  # so that one of the two jobs must meet two of them
         result = c45py("-f vote -X 2 --scheduler", cluster.address)
     assert the_error(result).startswith("2 workers in turn died while they had the same job")
 
