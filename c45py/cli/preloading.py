@@ -34,12 +34,15 @@ def preloading(modules: Sequence[str], path: str) -> Iterator[None]:
 
 def import_numpy() -> None:
     """Without the parts that go unused, such as its docstrings, which are a quarter of the time."""
-    mode = sys.get_lazy_imports()
+    mode, allows = sys.get_lazy_imports(), sys.get_lazy_imports_filter()
+    # The mode holds in every thread, where other libraries might import for a side effect.
+    sys.set_lazy_imports_filter(lambda importer, *_: str(importer).startswith(("numpy", "c45py")))
     sys.set_lazy_imports("all")
     try:
         import_module("numpy")
     finally:
         sys.set_lazy_imports(mode)
+        sys.set_lazy_imports_filter(allows)
 
 
 def _memory_is_limited() -> bool:
