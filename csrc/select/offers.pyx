@@ -130,7 +130,7 @@ cdef class Offers:
                 return division
             division = division.next
         cdef const NativeColumn* column = &self.sets.problem.columns[attribute]
-        cdef Test test = Test(0, 0, 0, NULL)
+        cdef Test test = Test(NULL, 0, 0, 0)
         cdef size_t size = column.n_codes * sizeof(int32_t)
         cdef int32_t* routes = NULL
         try:

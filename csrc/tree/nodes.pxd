@@ -9,11 +9,11 @@ cdef enum:
     FEW_CLASSES = 4
 
 # With a cut the branches are N/A, low and high; with neither cut nor routes, one per code.
-cdef struct Test:
+cdef packed struct Test:  # so that a node's count fits after it
+    int32_t* routes  # the branch of each code
     int attribute
     int n_branches  # zero at a leaf
     uint32_t cut  # the highest code that goes low
-    int32_t* routes  # the branch of each code
 
 # The masses of some classes, in ascending order. Any other class has none.
 cdef struct ClassMasses:
@@ -23,11 +23,11 @@ cdef struct ClassMasses:
 
 cdef struct Node:
     Test test
+    uint32_t count  # of the cases that it was grown with
     Node** children  # one block, in which the nodes and their masses follow the pointers
     Mass* masses  # as in ClassMasses
     const int* labels
     Node* next
-    uint32_t count  # of the cases that it was grown with
     float weight
     float heaviest  # the weight of its class
     float errors  # on training cases during growth; pessimistic after pruning

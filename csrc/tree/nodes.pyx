@@ -47,7 +47,7 @@ cdef void make_leaf(Node* node) noexcept nogil:
                 free(current.children)
                 free(current.test.routes)
             current.children = NULL
-            current.test = Test(0, 0, 0, NULL)
+            current.test = Test(NULL, 0, 0, 0)
             child, current = current, current.next
             if child != node:
                 free_leaf(child)

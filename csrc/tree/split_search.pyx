@@ -246,9 +246,9 @@ cdef int make_test(
     cdef const NativeColumn* column = &problem.columns[attribute]
     cdef int position = 0
     if column.scale == CONTINUOUS:
-        test[0] = Test(attribute, 3, midpoint_code(column, candidate.below, candidate.above), NULL)
+        test[0] = Test(NULL, attribute, 3, midpoint_code(column, candidate.below, candidate.above))
     elif takes_cut(problem, column):
-        test[0] = Test(attribute, 3, candidate.below, NULL)
+        test[0] = Test(NULL, attribute, 3, candidate.below)
     elif takes_subsets(problem, column):
         # Only the winner's groups are needed, so they are found again rather than all kept.
         test.routes = <int32_t*>allocate(column.n_codes * sizeof(int32_t))
@@ -257,5 +257,5 @@ cdef int make_test(
         discrete_split(stats, buffers, position, worker, &candidate, test.routes)
         test.attribute, test.n_branches = attribute, candidate.width
     else:
-        test[0] = Test(attribute, column.n_codes - 1, 0, NULL)
+        test[0] = Test(NULL, attribute, column.n_codes - 1, 0)
     return 0
