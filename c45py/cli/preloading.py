@@ -35,8 +35,8 @@ def preloading(modules: Sequence[str], path: str) -> Iterator[None]:
 def import_numpy() -> None:
     """Without the parts that go unused, such as its docstrings, which are a quarter of the time."""
     mode, allows = sys.get_lazy_imports(), sys.get_lazy_imports_filter()
-    # The mode holds in every thread, where other libraries might import for a side effect.
-    sys.set_lazy_imports_filter(lambda importer, *_: str(importer).startswith(("numpy", "c45py")))
+    # The mode holds in every thread. Some builds of NumPy load their libraries by this import.
+    sys.set_lazy_imports_filter(lambda _, __, names: "_distributor_init" not in (names or ()))
     sys.set_lazy_imports("all")
     try:
         import_module("numpy")
