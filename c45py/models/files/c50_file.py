@@ -8,7 +8,7 @@ import numpy as np
 from c45py.arrays import Singles
 from c45py.data.schema import Schema
 from c45py.models.classifier import Classifier
-from c45py.models.files.c50_reader import EntryReader, Line, check_weights, lines_of
+from c45py.models.files.c50_reader import EntryReader, Line, Lines, check_weights
 from c45py.models.files.description import BUILT, TRAILER, check_format
 from c45py.models.files.fingerprint import checksum, damaged
 from c45py.models.files.schema_record import Record
@@ -20,9 +20,9 @@ MOST_VOTE = 1001  # in thousandths, with room for rounding
 
 class C50File:
     def __init__(self, path: str, content: bytes) -> None:
-        end = content.find(b"\n" + TRAILER.encode())
+        end = content.rfind(b"\n" + TRAILER.encode())
         trailer = content[end + 1 + len(TRAILER) :] if end >= 0 else b""
-        self._lines = lines_of(content, end if end >= 0 else len(content))
+        self._lines = Lines(content, end if end >= 0 else len(content))
         identity = Line(next(self._lines))["id"]
         ours = re.match(r"c45py \S+ format (\d+) (\S+)", identity)
         self.saved: Record | None = None
@@ -31,7 +31,10 @@ class C50File:
         if trailer or identity.startswith("c45py"):
             record, _, signature = trailer.rstrip().rpartition(b" ")
             signed = end + 1 + len(TRAILER) + len(record)
-            if not (ours and record) or signature != checksum(content[:signed]).encode():
+            if (
+                not (ours and record)
+                or signature != checksum(memoryview(content)[:signed]).encode()
+            ):
                 raise damaged(path, "its closing checksum is missing or wrong")
             self.saved = dict(json.loads(record))
         elif not content.endswith(b"\n"):
@@ -52,10 +55,10 @@ class C50File:
         members: list[Classifier] = []
         for number in range(self._n_entries):
             corrections = [] if self.saved is None else self.saved["corrections"][number]
-            if (first := next(self._lines)).startswith("rules="):
-                members.append(_with_votes(reader.ruleset(Line(first)), corrections))
+            if self._lines.start_with(b"rules="):
+                members.append(_with_votes(reader.ruleset(), corrections))
             else:
-                tree = _with_weights(reader.tree(first), corrections)._replace(costs=costs)
+                tree = _with_weights(reader.tree(), corrections)._replace(costs=costs)
                 members.append(tree._replace(cut_off=0) if self._is_release_8 else tree)
         return members
 

@@ -4,9 +4,8 @@ __lazy_modules__ = ["c45py.models.ruleset"]
 
 import math
 import re
-from collections.abc import Iterator
 from functools import cache
-from itertools import chain
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -25,10 +24,8 @@ STRING = r'"([^"\\]*(?:\\.[^"\\]*)*)"'
 STRINGS = re.compile(STRING)
 FIELD = re.compile(rf"\b(\w+)=((?:{STRING},?)+)")
 PLAIN_FIELD = re.compile(r'\b(\w+)=((?:"([^"]*)",?)+)')  # quicker, where nothing is escaped
-PLAIN_CUT = re.compile(' cut="([^"]*)"')
 EVERY_BRANCH, NO_BRANCH = -1, -2
 MULTIWAY, THRESHOLD, GROUPS = NodeKind.MULTIWAY, NodeKind.THRESHOLD, NodeKind.GROUPS
-BYTES_AT_ONCE = 1 << 20
 MOST_FIGURES = 1_000_000_000
 IMPOSSIBLE_COUNTS = "a node has impossible counts"
 
@@ -37,18 +34,22 @@ class TooLarge(Exception):
     """The trees would hold more than MOST_FIGURES class counts and routes."""
 
 
-def lines_of(content: bytes, stop: int) -> Iterator[str]:
-    """A chunk at a time, since a list of them all would be several times the file's size."""
+class Lines:
+    """Those of a file, up to some position."""
 
-    def chunks() -> Iterator[list[str]]:
-        start = 0
-        while start <= stop:
-            end = content.find(b"\n", start + BYTES_AT_ONCE, stop)
-            end = stop if end < 0 else end
-            yield content[start:end].decode().split("\n")
-            start = end + 1
+    def __init__(self, content: bytes, stop: int) -> None:
+        self.content, self.position, self.stop = content, 0, stop
 
-    return chain.from_iterable(chunks())
+    def __next__(self) -> str:
+        start = self.position
+        if start > self.stop:
+            raise StopIteration
+        end = self.content.find(b"\n", start, self.stop)
+        self.position = 1 + (self.stop if end < 0 else end)
+        return self.content[start : self.position - 1].decode()
+
+    def start_with(self, word: bytes) -> bool:
+        return self.content.startswith(word, self.position)
 
 
 class Line:
@@ -96,9 +97,8 @@ def check_weights(nodes: Array) -> None:
 
 class _Test(NamedTuple):
     attribute: int
-    threshold: float
-    routes: dict[int, int] | None  # the branch of each code that has one
-    soft: tuple[float, float, float] | None
+    routes: dict[int, int] | None = None  # the branch of each code that has one
+    soft: tuple[float, float, float] | None = None
 
 
 class _Lookup(dict[str, int]):
@@ -106,25 +106,17 @@ class _Lookup(dict[str, int]):
         raise ValueError(f"{quoted(name)} is not declared where the model needs it")
 
 
-class _Spellings(dict[str, int]):
-    """A lookup by names as they stand in the file."""
-
-    def __init__(self, lookup: _Lookup) -> None:
-        self.lookup = lookup
-
-    def __missing__(self, spelling: str) -> int:
-        return self.setdefault(spelling, self.lookup[_unescaped(spelling)])
-
-
 class EntryReader:
     """`single` scores as C5.0 does: values that round to a threshold are not above it."""
 
-    def __init__(self, lines: Iterator[str], schema: Schema, single: bool) -> None:
+    def __init__(self, lines: Lines, schema: Schema, single: bool) -> None:
         self.lines, self.schema, self.single = lines, schema, single
         self.n_figures = 0
         self.labels = _Lookup((name, n) for n, name in reversed(list(enumerate(schema.classes))))
         self.numbers = _Lookup(schema.numbers)
         self.codes: dict[int, _Lookup] = {}
+        self.tests: list[_Test] = []
+        self._label = cache(lambda spelling: self.labels[_unescaped(spelling.decode())])
         self._attribute = cache(self._find_attribute)
         self._test = cache(self._read_test)
         self._condition = cache(self._read_condition)
@@ -139,14 +131,14 @@ class EntryReader:
             self.codes[number] = _Lookup([*((v, n) for n, v in values), ("N/A", NOT_APPLICABLE)])
         return number
 
-    def _threshold(self, text: str) -> float:
-        threshold = _finite(text)
+    def _threshold(self, threshold: float) -> float:
         if not self.single:
             return threshold
-        rounded = float(np.float32(text))
+        rounded = float(np.float32(threshold))
         return last_rounding_to(rounded) if math.isfinite(rounded) else threshold
 
-    def ruleset(self, heading: Line) -> Ruleset:
+    def ruleset(self) -> Ruleset:
+        heading = Line(next(self.lines))
         wordings, labels, figures = [], [], []
         for _ in range(int(heading["rules"])):
             line = Line(next(self.lines))
@@ -167,74 +159,83 @@ class EntryReader:
         line = Line(text)
         number = self._attribute(line["att"], line["type"] == "2" or "cut" in line.last)
         if "cut" in line.last:
-            return Condition(number, self._threshold(line["cut"]), line["result"] == ">")
+            return Condition(number, self._threshold(_finite(line["cut"])), line["result"] == ">")
         values = [line["val"]] if "val" in line.last else line.groups("elts")[0]
         return Condition(number, codes=tuple(sorted({self.codes[number][v] for v in values})))
 
-    def _read_test(self, kind: int, name: str, forks: int, rest: str) -> _Test:
-        number = self._attribute(_unescaped(name), kind == THRESHOLD)
+    def _read_test(self, kind: int, text: bytes) -> tuple[int, int]:
+        line = Line(text.decode())
+        number = self._attribute(line["att"], kind == THRESHOLD)
+        test, expected = _Test(number), 3
         if kind == MULTIWAY:
-            test = _Test(number, 0.0, None, None)
             expected = 1 + len(self.schema.attributes[number].values)
         elif kind == GROUPS:
-            groups = Line(rest).groups("elts")
-            test, expected = _Test(number, 0.0, self._routes(number, groups), None), len(groups)
-        elif cut := PLAIN_CUT.fullmatch(rest):
-            test, expected = _Test(number, self._threshold(cut[1]), None, None), 3
-        else:
-            line = Line(rest)
-            low, high = self._threshold(line["low"]), self._threshold(line["high"])
-            soft = low, _finite(line["mid"]), high
-            test, expected = _Test(number, self._threshold(line["cut"]), None, soft), 3
-        if forks != expected or not forks:
-            raise ValueError(f"attribute {quoted(name)} has another number of values")
-        return test
+            groups = line.groups("elts")
+            test, expected = _Test(number, self._routes(number, groups)), len(groups)
+        elif not text.endswith(b' forks="3"'):
+            low, high = (self._threshold(_finite(line[end])) for end in ("low", "high"))
+            test = _Test(number, soft=(low, _finite(line["mid"]), high))
+        if line["forks"] != str(expected) or not expected:
+            raise ValueError(f"attribute {quoted(line['att'])} has another number of values")
+        self.tests.append(test)
+        return len(self.tests) - 1, expected
 
-    def tree(self, first: str) -> Tree:
-        tests: dict[int, _Test] = {}
-
-        def add_test(row: int, kind: int, name: str, forks: int, rest: str) -> None:
-            tests[row] = self._test(kind, name, forks, rest)
-
-        reader = TreeReader(len(self.schema.classes), _Spellings(self.labels), add_test)
-        read, entries = reader.read(chain([first], self.lines))
-        listed, inner = np.zeros(len(read), NODE), list(tests)
-        for name in ("kind", "n_children", "parent", "label"):
-            listed[name] = read[name]
-        listed["attribute"][inner] = [test.attribute for test in tests.values()]
-        listed["threshold"][inner] = [test.threshold for test in tests.values()]
-        routes = {row: test.routes for row, test in tests.items() if test.routes}
-        bounds = {row: test.soft for row, test in tests.items() if test.soft}
-
-        order = np.argsort(read["depth"], kind="stable")  # breadth first
-        nodes, places = listed[order], np.argsort(order)
-        n_codes = np.zeros(len(nodes), np.int64)
-        n_codes[places[list(routes)]] = [
-            FIRST_VALUE + len(self.schema.attributes[tests[row].attribute].values) for row in routes
-        ]
-        self.n_figures += len(nodes) * len(self.schema.classes) + int(n_codes.sum())
-        if self.n_figures > MOST_FIGURES:
-            raise TooLarge
-        nodes["parent"][1:] = places[nodes["parent"][1:]]
-        frequencies = np.zeros((len(nodes), len(self.schema.classes)), np.float32)
-        filled, counts = (places[entries["node"]], entries["label"]), entries["count"]
-        frequencies[filled] = counts
+    def tree(self) -> Tree:
+        lines, n_classes = self.lines, len(self.schema.classes)
+        reader = TreeReader(n_classes, self._label, self._test)
+        lines.position = reader.read(lines.content, lines.position, lines.stop)
+        self._allow_for(reader.n_nodes * n_classes)
+        nodes = np.zeros(reader.n_nodes, NODE)
+        numbers = reader.lay_out(nodes)
+        tests = [self.tests[number] for number in numbers[numbers >= 0].tolist()]
+        nodes["attribute"][numbers >= 0] = [test.attribute for test in tests]
+        nodes["first_child"] = 1 + nodes["n_children"].cumsum() - nodes["n_children"]
+        frequencies = np.zeros((len(nodes), n_classes), np.float32)
+        reader.fill_counts(frequencies)
         nodes["weight"] = summed_weights(frequencies)
-        if not (counts >= 0).all():
+        if frequencies.min() < 0:
             raise ValueError(IMPOSSIBLE_COUNTS)
         check_weights(nodes)
-        nodes["first_child"] = 1 + nodes["n_children"].cumsum() - nodes["n_children"]
-        nodes["first_route"] = np.where(n_codes, n_codes.cumsum() - n_codes, 0)
-        table = np.full(n_codes.sum(), NO_BRANCH, np.int32)
-        for row, branches in routes.items():
-            table[nodes["first_route"][places[row]] :][list(branches)] = list(branches.values())
-        soft = np.zeros((len(nodes), 3)) if bounds else None
-        if soft is not None:
-            soft[places[list(bounds)]] = list(bounds.values())
-        large = np.zeros(frequencies.shape) if nodes["weight"][0] >= LARGE else None
-        if large is not None:
-            large[filled] = stored_counts(counts)
-        return Tree(nodes, frequencies, table, soft_bounds=soft, large_counts=large)
+        large = None
+        if nodes["weight"][0] >= LARGE:
+            reader.fill_counts(large := np.zeros(frequencies.shape))
+            large = stored_counts(large)
+        routes, soft = self._route_table(nodes, tests), self._thresholds(nodes, tests)
+        return Tree(nodes, frequencies, routes, soft_bounds=soft, large_counts=large)
+
+    def _allow_for(self, n_figures: int) -> None:
+        self.n_figures += n_figures
+        if self.n_figures > MOST_FIGURES:
+            raise TooLarge
+
+    def _thresholds(self, nodes: Array, tests: list[_Test]) -> Array | None:
+        """Check and settle the nodes' own, and return any soft bounds."""
+        thresholds, has_one = nodes["threshold"], nodes["kind"] == THRESHOLD
+        if not np.isfinite(thresholds).all():
+            raise ValueError("a threshold is not a finite number")
+        if self.single:
+            thresholds[has_one] = list(map(self._threshold, thresholds[has_one].tolist()))
+        if not any(test.soft for test in tests):
+            return None
+        bounds = np.zeros((len(nodes), 3))
+        bounds[nodes["n_children"] > 0] = [test.soft or (0, 0, 0) for test in tests]
+        return bounds
+
+    def _route_table(self, nodes: Array, tests: list[_Test]) -> Array:
+        """Also tells the nodes where their routes start."""
+        grouped = [(test.attribute, test.routes) for test in tests if test.routes]
+        sizes = [FIRST_VALUE + len(self.schema.attributes[number].values) for number, _ in grouped]
+        self._allow_for(sum(sizes))
+        starts = [0, *accumulate(sizes)]
+        table = np.full(starts.pop(), NO_BRANCH, np.int32)
+        nodes["first_route"][nodes["kind"] == GROUPS] = starts
+        places = [
+            start + code
+            for start, (_, routes) in zip(starts, grouped, strict=True)
+            for code in routes
+        ]
+        table[places] = [branch for _, routes in grouped for branch in routes.values()]
+        return table
 
     def _routes(self, number: int, groups: list[list[str]]) -> dict[int, int]:
         routes = {UNKNOWN: EVERY_BRANCH}

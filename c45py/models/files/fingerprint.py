@@ -12,7 +12,7 @@ from c45py.models.model import Model
 IGNORED = "ignored"
 
 
-def checksum(content: bytes) -> str:
+def checksum(content: bytes | memoryview) -> str:
     return f"{zlib.crc32(content):08x}"
 
 

@@ -35,7 +35,9 @@ def read_model(
     """With a stem, the model must still fit its .names, whose order of columns then applies."""
     if os.path.isfile(path) and os.path.getsize(path) > MOST_BYTES:
         raise _too_large(path, f"{MOST_BYTES} bytes")
-    content = read_text(path).content.replace(b"\r\n", b"\n")
+    content = read_text(path).content
+    if b"\r" in content:  # which is far quicker to find than two bytes
+        content = content.replace(b"\r\n", b"\n")
     try:
         with np.errstate(all="ignore"):
             is_json = content.startswith(b"{")
