@@ -2,6 +2,7 @@
 
 __lazy_modules__ = ["concurrent.futures"]
 
+import contextlib
 import itertools
 import threading
 from collections import deque
@@ -119,6 +120,19 @@ class Workers:
 
     def run[Result](self, function: Callable[[], Result]) -> Result:
         return self.map(lambda call: call(), [function])[0]
+
+    @contextlib.contextmanager
+    def meanwhile(self, function: Callable[[], object]) -> Iterator[None]:
+        """Call it on a spare thread while the block runs, or else first."""
+        if self.count == 1:
+            function()
+            yield
+            return
+        future = self._submit(function)
+        try:
+            yield
+        finally:
+            future.result()
 
     def share[Item, Result](
         self, function: Callable[[Item, Workers], Result], items: Sequence[Item], stage: str = ""

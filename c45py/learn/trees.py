@@ -3,6 +3,7 @@
 __lazy_modules__ = ["c45py.learn.soft_thresholds"]
 
 import math
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -27,7 +28,10 @@ from c45py.models.tree import NODE, NodeKind, Tree
 from c45py.workers import Workers
 
 BYTES_PER_CASE = 12  # at least, of what growing and pruning each leave in the heap
+CELLS_PER_NODE = 10  # of a table, whose work is about that of freeing it
 COMMON_SHARE = 0.75  # of the cases, beside which the other classes are rare
+
+_packed_in_use = WeakValueDictionary[object, PackedRows]()  # folds that overlap in time share them
 
 
 class TreeLearner:
@@ -43,7 +47,10 @@ class TreeLearner:
         self.costs = costs or weighting_costs(view)
         self.banned = many_valued(view, parameters)
         self.usable = [number for number in view.attributes if number not in self.banned]
-        self.packed_rows = PackedRows(view.dataset.native, self.usable, workers)
+        key = view.dataset.native, *self.usable
+        self.packed_rows = _packed_in_use.get(key) or _packed_in_use.setdefault(
+            key, PackedRows(view.dataset.native, self.usable, workers)
+        )
         self.policy = growth_policy(view, parameters, self.costs)
         self.remarks: list[str] = []
 
@@ -52,10 +59,14 @@ class TreeLearner:
         builder = self.grow(weights, trial.easy)
         grew = builder.has_tests
         tree = self.prune(builder, weights)
-        del builder
-        release_freed_memory(2 * tree.frequencies.nbytes)
-        if tree.costs is None and parameters.global_pruning and not parameters.release_8:
-            self._prune_globally(tree, weights)
+
+        def let_go(size: int = 2 * tree.frequencies.nbytes) -> None:
+            builder.clear()
+            release_freed_memory(size)
+
+        with self.workers.for_cells(CELLS_PER_NODE * len(tree.nodes)).meanwhile(let_go):
+            if tree.costs is None and parameters.global_pruning and not parameters.release_8:
+                self._prune_globally(tree, weights)
         tree = _tidied(tree, view, grouping_for(parameters, trial.number))
         _snap_thresholds(tree, view)
         if not view.schema.rounds_division:  # otherwise the thresholds are to be C5.0's
@@ -80,7 +91,7 @@ class TreeLearner:
         release_freed_memory(BYTES_PER_CASE * len(weights))
         builder.prune(*merged_rows(self.view, self.usable, weights), self.workers)
         release_freed_memory(BYTES_PER_CASE * len(weights))
-        tree = Tree(*builder.arrays(NODE), self.costs.matrix)
+        tree = Tree(*builder.arrays(NODE, self.workers), self.costs.matrix)
         if tree.nodes["weight"][0] >= LARGE:
             tree = tree._replace(large_counts=builder.full_frequencies())
         if tree.costs is not None:
@@ -130,7 +141,7 @@ def probe_tree(
     least = max(learner.policy["min_cases"] / 2, 2)
     learner.policy |= {"min_cases": least, "mean_gain_factor": 0, "coding_cost_factor": 0}
     builder = learner.grow(weights)
-    grown = Tree(*builder.arrays(NODE)).tested_attributes
+    grown = Tree(*builder.arrays(NODE, learner.workers)).tested_attributes
     # Merged leaves pool their counts, which changes the class of some cases with unknown values.
     return _tidied(learner.prune(builder, weights), view, grouping_for(parameters)), grown
 

@@ -15,7 +15,13 @@ from .value_ranks cimport rank_numbers, rank_places
 
 
 CODE_TYPES = {1: np.uint8, 2: np.uint16, 4: np.uint32}
-ENCODED = np.dtype("i8, i8, i4, u1, u1")
+ENCODED = np.dtype([
+    ("words_end", "i8"),
+    ("values_end", "i8"),
+    ("width", "i4"),
+    ("has_unknown", "u1"),
+    ("has_not_applicable", "u1"),
+])
 
 ctypedef fused GivenCode:
     uint8_t

@@ -22,8 +22,16 @@ from ..core.memory cimport Arena, borrow, empty_arena
 from ..tree.nodes cimport EVERY_BRANCH, NO_BRANCH
 
 
-CODED_TEST = np.dtype("i4, i4, u4, i4, u4, u4")
-PAIR = np.dtype("i4, f4")
+CODED_TEST = np.dtype([
+    ("attribute", "i4"),
+    ("first_child", "i4"),
+    ("cut", "u4"),
+    ("first_route", "i4"),
+    ("first_soft", "u4"),
+    ("n_soft", "u4"),
+])
+PATH = np.dtype([("node", "i4"), ("fraction", "f4")])
+PREDICTION = np.dtype([("label", "i4"), ("confidence", "f4")])
 
 cdef enum:
     MOST_CLASSES = 4096  # as in data/schema.py
@@ -91,7 +99,7 @@ cdef class TreeClassifier:
         self.tests = np.empty(len(tree.nodes), CODED_TEST)
         cdef bint has_tables = tree.tables is not None
         self.leaf_predictions = (
-            tree.tables.predictions if has_tables else np.zeros(len(tree.nodes), PAIR)
+            tree.tables.predictions if has_tables else np.zeros(len(tree.nodes), PREDICTION)
         )
         cdef double[::1] scores = np.empty(self.frequencies.shape[1])
         cdef Py_ssize_t node
@@ -351,7 +359,7 @@ cdef class TreeClassifier:
 
     def by_leaf(self):
         """By node: the class and confidence of a whole case that ends there; zeros at a test."""
-        return self.leaf_predictions.base.view([("label", "i4"), ("confidence", "f4")])
+        return self.leaf_predictions.base
 
     def locate(self, const uint32_t[::1] rows, int32_t[::1] at):
         """Fill in the last node that each row reaches whole."""
@@ -367,7 +375,7 @@ cdef class TreeClassifier:
         double[:, ::1] estimates,
     ):
         """Fill in each row's class and confidence, and add to any `consulted` and `estimates`."""
-        cdef Path[::1] paths = np.empty(self.nodes.shape[0] + 1, PAIR)
+        cdef Path[::1] paths = np.empty(self.nodes.shape[0] + 1, PATH)
         cdef double[::1] scores = np.empty(self.dataset.n_classes)
         cdef Workspace work = Workspace(&paths[0], &scores[0], NULL, 0, NULL)
         cdef int32_t[::1] at = np.empty(rows.shape[0], np.int32)

@@ -7,7 +7,7 @@ import numpy as np
 from .conditions cimport TILE_WORDS, tiles_for
 
 
-PATH_NODE = np.dtype("i4, i4, i4, i4")
+PATH_NODE = np.dtype([(name, "i4") for name in ("parent", "depth", "condition", "label")])
 
 cdef enum:
     CACHE_BYTES_PER_CASE = 48

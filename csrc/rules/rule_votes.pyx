@@ -11,7 +11,7 @@ from .cover_index cimport Page, Section
 from .covers cimport Cover, first_case, words_before
 
 
-LEADERS = np.dtype("i4, i4, i4, i4")
+LEADERS = np.dtype([(name, "i4") for name in ("first", "first_votes", "second", "second_votes")])
 
 cdef enum:
     GREATEST_VOTE = 1000

@@ -10,6 +10,8 @@ import numpy as np
 from ..core.flat_tree cimport LEAF, FlatNode
 from ..predict.trees cimport Workspace
 
+from ..predict.trees import PATH
+
 
 cdef void bind_nodes(TreeClassifier classifier, Py_ssize_t count, double* scores) noexcept nogil:
     cdef Py_ssize_t node
@@ -47,7 +49,7 @@ cdef class Finisher:
         dataset = builder.packed_rows.dataset
         self.tree = tree = self.blank_tree(size)
         self.untidy = TreeClassifier(tree, dataset)
-        self.paths = np.empty(size + 1, "i4, f4")
+        self.paths = np.empty(size + 1, PATH)
         self.scores = np.empty(builder.problem.n_classes)
         if self.grouping is not None:
             self.pruner = GlobalPruner(tree.nodes, tree.frequencies)
@@ -68,6 +70,7 @@ cdef class Finisher:
             with gil:
                 self.make_room(builder, 64 + 3 * max(self.count, n_routes) // 2)
         builder.flatten(
+            0,
             self.count,
             <FlatNode*>&self.untidy.nodes[0],
             <float*>&self.untidy.frequencies[0, 0],
