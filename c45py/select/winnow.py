@@ -79,4 +79,8 @@ def _blind_losses(
         changed[order[affected]] = tree.predict(blind, threads).labels
         return loss(changed)
 
-    return [loss(predicted), *workers.share(without, attributes)]
+    # The longest go first, or one thread would be left alone with them.
+    forks = np.bincount(tree.nodes["attribute"], tree.nodes["weight"] * tree.nodes["n_children"])
+    by_work = sorted(attributes, key=lambda attribute: -forks[attribute])
+    losses = dict(zip(by_work, workers.share(without, by_work), strict=True))
+    return [loss(predicted), *(losses[attribute] for attribute in attributes)]

@@ -25,7 +25,7 @@ cdef int64_t lane_masks[16][LANES]
 lane_masks = [[-(bits >> lane & 1) for lane in range(LANES)] for bits in range(16)]
 
 
-cdef dispatched_void count_cases(Overlap found, const Lanes* of_class, Load* load) noexcept nogil:
+cdef dispatched_void count_overlap(Overlap found, const Lanes* of_class, Load* load) noexcept nogil:
     cdef Lanes cases, others, total, errors
     cdef bint avx2 = has_avx2()
     cdef Py_ssize_t i, ahead
@@ -126,7 +126,7 @@ cdef class CaseWeights:
         cdef Cover cover = Cover(&words[0], 0)
         cdef Py_ssize_t first = 0, count = found.cases.count
         if self.fixed is None:
-            count_cases(found, <const Lanes*>&self.class_sets[label, 0], &load)
+            count_overlap(found, <const Lanes*>&self.class_sets[label, 0], &load)
             return load
         while first < count:
             cover.count = list_words(found, first, min(first + BATCH, count), words)

@@ -51,7 +51,7 @@ cdef inline void count_codes(
         bins[cases[i].label * stride + codes[cases[i].row]] += cases[i].mass
 
 
-cdef void count_cases(
+cdef void count_column(
     const NativeColumn* column, const Case* cases, Py_ssize_t count, Mass* bins
 ) noexcept nogil:
     if column.width == 1:
@@ -159,7 +159,7 @@ cdef class LoneSearch:
         cdef int label
         if legacy != NULL and legacy.length == COUNTED:
             bins, legacy.cases = <Mass*>(legacy + 1), cases
-            count_cases(column, self.departed_cases(), cases.source.count - cases.n_known, bins)
+            count_column(column, self.departed_cases(), cases.source.count - cases.n_known, bins)
             return bins
         if cases.count < FEWEST_FOR_A_LEGACY:
             bins = <Mass*>borrow(&self.worker.scratch, self.problem.n_classes * size)
@@ -167,7 +167,7 @@ cdef class LoneSearch:
             bins = <Mass*>self.new_legacy(attribute, self.problem.n_classes * size, COUNTED)
         for label in self.stats.classes[:self.stats.n_present]:
             memset(bins + <size_t>label * column.n_codes, 0, size)
-        count_cases(column, self.listed, cases.count, bins)
+        count_column(column, self.listed, cases.count, bins)
         return bins
 
     cdef void inherit_list(self, Legacy* legacy, Entry* entries) noexcept nogil:

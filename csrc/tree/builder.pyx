@@ -87,6 +87,7 @@ cdef class TreeBuilder:
         return growth_task(&self.problem, self.root, cases, count, keeps_cases)
 
     cdef Task* pruning(self, Sample sample) except NULL nogil:
+        """Where growth was told that it `prunes_alike`, the sample must be the one that it had."""
         cdef Py_ssize_t count = self.root.count
         cdef bint as_grown = self.kept_cases != NULL
         cdef Case* cases = self.kept_cases if as_grown else self.load(sample, False, &count)

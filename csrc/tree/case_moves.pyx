@@ -76,12 +76,13 @@ cdef int give_own_blocks(
 cdef void give_slices(
     NodeBuffers* parent,
     const Partition* partition,
+    int largest,
     Heirs heirs,
     Case* waiting,
     Destination* destinations,
 ) noexcept nogil:
     """All but the largest branch's cases wait elsewhere until those have made room."""
-    cdef int i, branch, largest = largest_branch(partition)
+    cdef int i, branch
     cdef Py_ssize_t count, start = 0
     for branch in range(partition.n_branches):
         count = partition.counts[branch]
@@ -108,7 +109,7 @@ cdef int move_known_cases(
     cdef Destination* destinations = <Destination*>borrow(
         scratch, (partition.n_branches + 2) * sizeof(Destination)
     ) + 2
-    cdef int i
+    cdef int i, largest
     for i in range(NO_BRANCH, partition.n_branches):
         destinations[i] = Destination(&discarded, 0, 0, 0 if bitwise else heirs.count)
     if moves.words != NULL:  # which need their places
@@ -121,9 +122,10 @@ cdef int move_known_cases(
     for i in range(heirs.count):
         destinations[heirs.branches[i]].target = 1 << i if bitwise else i
     if parent.keeps_cases:
-        size = (parent.count - partition.counts[largest_branch(partition)]) * sizeof(Case)
+        largest = largest_branch(partition)
+        size = (parent.count - partition.counts[largest]) * sizeof(Case)
         waiting = <Case*>to_fill(borrow(scratch, size), size)
-        give_slices(parent, partition, heirs, waiting, destinations)
+        give_slices(parent, partition, largest, heirs, waiting, destinations)
     else:
         give_own_blocks(parent, n_unknown, heirs, destinations)
     if moves.is_wide:
@@ -189,7 +191,7 @@ cdef Py_ssize_t hand_down(
     if would_swell(problem, parent, n_unknown, heirs):
         start_afresh(problem, parent, partition, unknown, heirs)
         return move_known_cases(parent, partition, heirs, scratch, moves[0])
-    cdef Py_ssize_t n_to_count = pass_on_bins(stats, parent, partition, heirs)
+    cdef Py_ssize_t n_to_count = pass_on_bins(stats, parent, partition, heirs, scratch)
     if parent.n_counted < problem.positions.count:
         moves.target_bits, moves.n_shared = 64 - leading_zeros(heirs.count + 1), n_unknown
         moves.is_wide = parent.count << moves.target_bits >> 32 != 0

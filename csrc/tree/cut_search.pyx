@@ -229,12 +229,12 @@ cdef int search_running_sums(Search* search, Arena* scratch) except -1 nogil:
     )
     if not any_may_pay(search, &contenders):
         return 0
-    search.uncut_bits = -INFINITY
-    if contenders.count > 2:
+    cdef bint are_few = contenders.count <= 2  # then ruling one out costs more than it saves
+    if not are_few:
         measure_uncut(search)
     cdef int cut
     for cut in contenders.cuts[:contenders.count]:
-        if contenders.most_gains[cut] >= search.uncut_bits - search.best.bits:
+        if are_few or contenders.most_gains[cut] >= search.uncut_bits - search.best.bits:
             masses_up_to(search.stats, search.listed, cut, search.below)
             evaluate(search, cut)
     return 1

@@ -1,13 +1,14 @@
 """Tests with one branch per value, and tests that cut an ordered attribute in two."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
-from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, code_at
+from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN
 from ..core.entropy cimport Information, add_part, bits_in, lg
 from ..core.intrinsics cimport trailing_zeros
 from ..core.memory cimport borrow
 from .cut_search cimport exact_bits
+from .partition cimport read_codes
 from .problem cimport Problem, weight_of
 
 
@@ -39,9 +40,10 @@ cdef int count_values(
     cdef uint32_t code
     cdef uint64_t rest
     cdef int n_listed = 0
+    cdef uint32_t* by_case = <uint32_t*>borrow(scratch, count * sizeof(uint32_t))
+    read_codes(&codes, cases, count, <int32_t*>by_case)
     met[0] = (1 << FIRST_VALUE) - 1
-    for i in range(count):
-        code = code_at(&codes, cases[i].row)
+    for code in by_case[:count]:
         met[code >> 6] |= 1ULL << (code & 63)
     for i in range(n_words):
         rest = met[i]
@@ -53,7 +55,7 @@ cdef int count_values(
             for j in range(stats.n_present):
                 bins[stats.classes[j] * stride + code] = 0
     for i in range(count):
-        code = code_at(&codes, cases[i].row)
+        code = by_case[i]
         totals[code] += cases[i].mass
         bins[cases[i].label * stride + code] += cases[i].mass
     cdef int n_skipped = NOT_APPLICABLE if totals[<int>NOT_APPLICABLE] else FIRST_VALUE

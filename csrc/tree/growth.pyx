@@ -52,7 +52,6 @@ from .verdicts cimport SWARM_BRANCHES, collapses, may_split, stats_of, would_swa
 
 cdef struct NodeTask:
     Task task
-    const Problem* problem
     Node* node
     bint keeps_test
     int branch  # of the parent
@@ -90,14 +89,14 @@ cdef int share_attributes(
     """Each part that counts must read all those rows, so only as many do as threads are free."""
     cdef int n_counted = job.buffers.n_counted
     job.n_counting = max(1, min(free_parts(worker, n_rows * n_counted), n_counted))
-    cdef int number, n_lists = job.problem.positions.count - job.buffers.n_counted
+    cdef int number, n_lists = job.stats.problem.positions.count - job.buffers.n_counted
     cdef Py_ssize_t effort = job.buffers.count * n_lists
     cdef int n_parts = max(job.n_counting, min(parts_for(worker, effort), n_lists))
     cdef Part* part
     for number in range(1, n_parts):
         part = <Part*>new_task(sizeof(Part), do_part, release_part)
         part.job, part.work, part.number, part.n_parts = job, work, number, n_parts
-        spawn(worker, &job.task, &part.task, job.buffers.count * job.problem.positions.count)
+        spawn(worker, &job.task, &part.task, job.buffers.count * job.stats.problem.positions.count)
     return work(job, 0, n_parts, worker)
 
 
@@ -121,7 +120,7 @@ cdef void release_job(Task* task) noexcept nogil:
 
 cdef NodeTask* new_job(const Problem* problem, Node* node, Py_ssize_t count) except NULL nogil:
     cdef NodeTask* job = <NodeTask*>new_task(sizeof(NodeTask), search, release_job)
-    job.problem = job.stats.problem = problem
+    job.stats.problem = problem
     job.node = node
     job.buffers.count = count
     return job
@@ -141,8 +140,8 @@ cdef Task* growth_task(
 cdef int begin(Task* task, Worker* worker) except -1 nogil:
     cdef NodeTask* job = <NodeTask*>task
     cdef NodeBuffers* buffers = &job.buffers
-    buffers.first_sorted = buffers.n_counted = job.problem.positions.count
-    cdef Mass one = mass_reaching(job.problem, 1)
+    buffers.first_sorted = buffers.n_counted = job.stats.problem.positions.count
+    cdef Mass one = mass_reaching(job.stats.problem, 1)
     cdef Case case
     buffers.is_whole = True
     for case in buffers.cases[:buffers.count]:
@@ -152,12 +151,12 @@ cdef int begin(Task* task, Worker* worker) except -1 nogil:
     if job.keeps_test:
         return split(task, worker)
     job.node.errors = leaf_errors(job.node)
-    return search(task, worker) if may_split(job.problem, job.node) else 0
+    return search(task, worker) if may_split(job.stats.problem, job.node) else 0
 
 
 cdef int search(Task* task, Worker* worker) except -1 nogil:
     cdef NodeTask* job = <NodeTask*>task
-    cdef const Problem* problem = job.problem
+    cdef const Problem* problem = job.stats.problem
     cdef size_t size = problem.n_attributes * sizeof(SplitCandidate)
     job.masses = <Mass*>allocate(problem.n_classes * (sizeof(Mass) + sizeof(int)) + size)
     cdef int* classes = <int*>(job.masses + problem.n_classes)
@@ -184,8 +183,8 @@ cdef Case* unknown_cases(
     for i in range(count if may_swarm else 0):
         n_all += cases[i].copies
         n_unknown += cases[i].copies * (partition.branches[i] == EVERY_BRANCH)
-    if would_swarm(job.problem, n_all, n_unknown, partition.n_branches):
-        drop_tiny(job.problem, cases, count, partition)
+    if would_swarm(job.stats.problem, n_all, n_unknown, partition.n_branches):
+        drop_tiny(job.stats.problem, cases, count, partition)
     n_unknown = partition.counts[EVERY_BRANCH]
     cdef Case* unknown = <Case*>borrow(scratch, (n_unknown + 1) * sizeof(Case))
     for i in range(count if n_unknown else 0):
@@ -198,7 +197,7 @@ cdef int make_children(
     NodeTask* job, Partition* partition, const Case* unknown, Arena* scratch
 ) except -1 nogil:
     """Make every child a leaf, and a subtask for each that may split, the largest first."""
-    cdef const Problem* problem = job.problem
+    cdef const Problem* problem = job.stats.problem
     cdef Node* node = job.node
     cdef Node* child
     cdef NodeTask* subtask
@@ -245,7 +244,7 @@ cdef int make_children(
 
 cdef int split(Task* task, Worker* worker) except -1 nogil:
     cdef NodeTask* job = <NodeTask*>task
-    cdef const Problem* problem = job.problem
+    cdef const Problem* problem = job.stats.problem
     cdef NodeBuffers* buffers = &job.buffers
     cdef Node* node = job.node
     cdef int attribute
@@ -289,15 +288,15 @@ cdef int list_heirs(const NodeTask* job, Arena* scratch, Heirs* heirs) except -1
 
 cdef int index_heirs(NodeTask* job, int part, int n_parts, Worker* worker) except -1 nogil:
     """Fill a part of their histograms and lists."""
-    cdef int start = job.buffers.n_counted, stop = job.problem.positions.count
+    cdef int start = job.buffers.n_counted, stop = job.stats.problem.positions.count
     cdef Heirs heirs
     list_heirs(job, &worker.scratch, &heirs)
-    cdef Span counted = counted_span(job.problem, start, Share(part, n_parts, job.n_counting))
+    cdef Span counted = counted_span(job.stats.problem, start, Share(part, n_parts, job.n_counting))
     count_heirs(&job.stats, heirs, counted.start, counted.stop)
     if job.moves.words == NULL:
         return 0
     return split_lists(
-        job.problem,
+        job.stats.problem,
         &job.buffers,
         job.moves,
         heirs.buffers,
@@ -310,12 +309,13 @@ cdef int index_heirs(NodeTask* job, int part, int n_parts, Worker* worker) excep
 
 cdef int descend(Task* task, Worker* worker) except -1 nogil:
     cdef NodeTask* job = <NodeTask*>task
+    cdef const Problem* problem = job.stats.problem
     cdef NodeTask* subtask
     cdef int i
     for i in range(job.n_subtasks):
         subtask, job.subtasks[i] = job.subtasks[i], NULL
-        discard_lists(job.problem, &subtask.buffers, subtask.buffers.count + LIST_OVERHEAD)
-        spawn(worker, task, &subtask.task, subtask.buffers.count * job.problem.positions.count)
+        discard_lists(problem, &subtask.buffers, subtask.buffers.count + LIST_OVERHEAD)
+        spawn(worker, task, &subtask.task, subtask.buffers.count * problem.positions.count)
     free_scratch(job)
     if not job.keeps_test:
         task.step = collapse
@@ -327,10 +327,10 @@ cdef int collapse(Task* task, Worker* worker) except -1 nogil:
     cdef Node* node = job.node
     cdef float errors = 0
     cdef int branch
-    discard_lists(job.problem, &job.buffers, 0)
+    discard_lists(job.stats.problem, &job.buffers, 0)
     for branch in range(node.test.n_branches):
         errors += node.children[branch].errors
-    if collapses(job.problem, errors, node.errors):
+    if collapses(job.stats.problem, errors, node.errors):
         make_leaf(node)
     else:
         node.errors = errors

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memset
 
 from ..core.intrinsics cimport dispatched_void
-from ..core.memory cimport allocate
+from ..core.memory cimport allocate, borrow
 from .histograms cimport clear_bins, count_cases
 from .nodes cimport EVERY_BRANCH, NO_BRANCH
 from .problem cimport Case, Mass, fraction_of
@@ -52,7 +52,11 @@ cdef void list_departed(
 
 
 cdef Py_ssize_t pass_on_bins(
-    const NodeStats* stats, NodeBuffers* parent, const Partition* partition, Heirs heirs
+    const NodeStats* stats,
+    NodeBuffers* parent,
+    const Partition* partition,
+    Heirs heirs,
+    Arena* scratch,
 ) except -1 nogil:
     cdef NodeBuffers* first = heirs.buffers[0]
     cdef Py_ssize_t i, n_dense = 0, n_counted = 0
@@ -61,9 +65,11 @@ cdef Py_ssize_t pass_on_bins(
     cdef size_t size = stats.problem.n_classes * parent.bin_stride * sizeof(Mass)
     cdef Py_ssize_t most_dense = (SPARE_BYTES + parent.count * sizeof(Case)) // size
     cdef Py_ssize_t n_departed = parent.count - partition.counts[heirs.branches[0]]
+    cdef NodeBuffers** dense = <NodeBuffers**>borrow(scratch, heirs.count * sizeof(NodeBuffers*))
     for i in range(1, heirs.count):
         if n_dense < most_dense and is_dense(stats, parent, partition.counts[heirs.branches[i]]):
             n_departed -= partition.counts[heirs.branches[i]]
+            dense[n_dense] = heirs.buffers[i]
             n_dense += 1
     cdef Py_ssize_t effort = n_departed * parent.n_counted + n_dense * (
         bins_in_use(stats, parent) // 2 + COUNTS_PER_FRACTION * partition.counts[EVERY_BRANCH]
@@ -71,12 +77,9 @@ cdef Py_ssize_t pass_on_bins(
     if 3 * effort >= 2 * first.count * parent.n_counted:
         return 0
     cdef NodeBuffers* heir
-    for i in range(1, heirs.count):
-        heir = heirs.buffers[i]
-        if n_dense and is_dense(stats, parent, partition.counts[heirs.branches[i]]):
-            n_dense -= 1
-            heir.bins, heir.bin_stride = <Mass*>allocate(size), parent.bin_stride
-            heir.has_counts, n_counted = True, n_counted + heir.count
+    for heir in dense[:n_dense]:
+        heir.bins, heir.bin_stride = <Mass*>allocate(size), parent.bin_stride
+        heir.has_counts, n_counted = True, n_counted + heir.count
     first.bins, first.bin_stride, first.has_counts = parent.bins, parent.bin_stride, True
     parent.bins = NULL
     if n_departed == 0:

@@ -140,7 +140,7 @@ cdef inline HalfWords ties_of(const Entry* entries) noexcept nogil:
     )
 
 
-cdef inline int bound_cuts(Bounding bounding, int k) noexcept nogil:
+cdef inline int bound_gains(Bounding bounding, int k) noexcept nogil:
     """Return the most promising. A cut that is not real, or is out of range, gets zero.
 
     Each turn takes three vectors of cuts a step further, so that none waits for its last step."""
@@ -189,11 +189,11 @@ cdef dispatched_void list_contenders(
     const Bounding* bounding, int k, Contenders* contenders
 ) noexcept nogil:
     if k == 2:  # as a constant, so that the loops over the classes unroll
-        contenders.cuts[0] = bound_cuts(bounding[0], 2)
+        contenders.cuts[0] = bound_gains(bounding[0], 2)
     elif k == 3:
-        contenders.cuts[0] = bound_cuts(bounding[0], 3)
+        contenders.cuts[0] = bound_gains(bounding[0], 3)
     else:
-        contenders.cuts[0] = bound_cuts(bounding[0], 4)
+        contenders.cuts[0] = bound_gains(bounding[0], 4)
     list_rivals(bounding, contenders)
 
 
