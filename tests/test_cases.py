@@ -363,3 +363,14 @@ def test_a_noisy_attribute_with_many_values_is_named(c45py):
     result = c45py("-f t")
     assert "'zip' has 80 values with no relation to the class" in result.err
     assert "shop" not in result.err
+
+
+@pytest.mark.parametrize(("days", "is_read"), [([25], False), (range(20, 25), True)])
+def test_it_takes_several_dates_to_overrule_the_training_files_order(c45py, days, is_read):
+    write(names="a, b.\nwhen: date.\n", data="25/01/2024,a\n01/06/2024,b\n" * 5)
+    write(test="".join(f"01/{day}/2024,a\n" for day in days) + "06/01/2024,b\n")
+    result = c45py("-f t --json")
+    if is_read:
+        assert result.json["test"]["errors"] == 0
+    else:
+        assert "t.test, line 1: attribute 'when': '01/25/2024' does not have the day" in result.err

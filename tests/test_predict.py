@@ -193,3 +193,47 @@ def test_a_class_after_the_only_number_is_no_unit(c45py):
     write(names="a, b.\nx: continuous.", data="1,a\n2,b\n" * 3, cases="2,b\n")
     c45py("-f t")
     assert c45py("predict -f t").out.endswith("1,b,b,0.6154\n")
+
+
+def _with_amounts(c45py, separator, amounts):
+    lines = (f"{amount}{separator}{label}\n" for amount, label in amounts)
+    write(csv=f"x{separator}y\n" + "".join(lines) * 10)
+    assert c45py("import t.csv --target y").status == 0
+    assert c45py("-f t").status == 0
+
+
+@pytest.mark.parametrize(
+    ("separator", "usual", "thousands", "stray"),
+    [(";", "12,5", "3.000", "12.5"), ("\t", "12.5", "3,000", "12,5")],
+)
+@pytest.mark.parametrize("others", [["3"], list(map(str, range(100)))], ids=["few", "many"])
+def test_a_stray_decimal_mark_changes_no_other_number(
+    c45py, separator, usual, thousands, stray, others
+):
+    _with_amounts(c45py, separator, [(usual, "low"), ("7", "low"), (thousands, "high")])
+    write(
+        cases="\n".join(
+            [f"x{separator}y", *(f"{x}{separator}?" for x in [stray, *others, thousands]), ""]
+        )
+    )
+    result = c45py("predict -f t")
+    assert result.status == 1
+    assert f"line 2: attribute 'x': '{stray}' does not fit this column's decimal" in result.err
+
+
+@pytest.mark.parametrize("amounts", [["12.5"], ["3.000", "1.5", "2.5", "3.5", "4.5", "5.5"]])
+def test_a_file_may_change_its_decimal_mark_throughout(c45py, amounts):
+    _with_amounts(c45py, ";", [("12,5", "low"), ("20", "low"), ("3.000", "high")])
+    write(cases="x;y\n" + "".join(f"{amount};?\n" for amount in amounts))
+    result = c45py("predict -f t")
+    assert {row["predicted"] for row in rows(result)} == {"low"}
+    assert "read decimal points" in result.err
+
+
+@pytest.mark.parametrize("command", ["predict t.cases", "evaluate t.cases", "export --to sql"])
+@pytest.mark.parametrize("victim", ["t.data", "t.names"])
+def test_a_model_given_by_file_guards_its_stem(c45py, built, command, victim):
+    write(cases=DATA)
+    result = c45py(command, "--model t.tree -o", victim)
+    assert (result.status, "would overwrite" in result.err) == (2, True)
+    assert (Path("t.names").read_text(), Path("t.data").read_text()) == (NAMES, DATA)

@@ -185,7 +185,7 @@ selection_options = together(
 separate_unknowns_option = flag(
     "--separate-unknowns",
     echo="Unknown is a value of its own",
-    help="For cfs, gain, gain-ratio and chi2, count unknown as a value of its own.",
+    help="Count unknown as a value of its own for gain, gain-ratio, chi2 or selection by cfs.",
 )
 
 search_options = together(

@@ -19,6 +19,7 @@ lazy from c45py.io.application import (
     TestFile,
     read_application,
 )
+lazy from c45py.models.files.loading import stem_of_model
 lazy from c45py.workers import Progress, Workers
 
 
@@ -101,3 +102,8 @@ def _last_change(path: str) -> float | None:
 
 def input_paths(stem: str | None) -> list[str]:
     return [stem + suffix for suffix in INPUT_SUFFIXES] if stem else []
+
+
+def model_paths(path: str) -> list[str]:
+    """A saved model's file, and those of the stem beside it, from which it was likely built."""
+    return [path, *filter(os.path.exists, input_paths(stem_of_model(path)))]

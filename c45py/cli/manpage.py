@@ -55,7 +55,8 @@ def _command(name: str, command: click.Command) -> Iterator[str]:
         for heading, records in command.sections(context).items():
             yield from (f'.SS "{heading}"', *_items(dict(records)))
     else:
-        yield from _items(dict(filter(None, (p.get_help_record(context) for p in command.params))))
+        helps = (p.get_help_record(context) for p in command.params)
+        yield from _items({term: text for term, text in filter(None, helps) if text})
     yield from _paragraphs(command.epilog)
 
 

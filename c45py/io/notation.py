@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import chain
 
 from c45py._kernels.parse.forms import Form
 from c45py._kernels.parse.numerals import form_of
@@ -15,6 +16,7 @@ DATE_ORDERS: dict[int, str] = {Form.FITS_DAY_FIRST: DAY_FIRST, Form.FITS_MONTH_F
 MARK_NAMES = {".": "decimal points", ",": "decimal commas"}
 CURRENCY_SIGNS = ("$", "€", "£", "¥")
 HAS_MARK = int(Form.HAS_POINT | Form.HAS_COMMA)
+FEWEST_TO_OVERRULE, LEAST_SHARE_TO_OVERRULE = 5, 0.05  # of the distinct tokens
 
 
 def unanimous(votes: Iterable[str | None]) -> str:
@@ -43,10 +45,24 @@ def doubtful_point(words: Collection[str]) -> str | None:
     return next(pointed, None) if max(whole, default=0) == 3 else None
 
 
+def _may_be_strays(is_against: list[bool], has_doubtful: bool) -> bool:
+    """Whether too few tokens go against a reading to overrule it.
+
+    One mistyped 12.5 must not turn every 3.000 into three.
+    """
+    count = sum(is_against)
+    return count < LEAST_SHARE_TO_OVERRULE * len(is_against) or (
+        has_doubtful and count < FEWEST_TO_OVERRULE
+    )
+
+
 def settle_dates(field: Field, tokens: Iterable[str], may_reorder: bool) -> None:
-    if may_reorder or not field.reading.dates:
-        shown = order_shown(form_of(unquoted(token))[0] for token in tokens)
-        field.reading = field.reading._replace(dates=shown or field.reading.dates)
+    if field.reading.dates and not may_reorder:
+        return
+    orders = [form_of(unquoted(token))[0] & EITHER_ORDER for token in tokens]
+    is_telling = [order in DATE_ORDERS for order in orders]
+    if not (field.reading.dates and _may_be_strays(is_telling, EITHER_ORDER in orders)):
+        field.reading = field.reading._replace(dates=order_shown(orders) or field.reading.dates)
 
 
 def settle_numbers(
@@ -58,17 +74,27 @@ def settle_numbers(
 ) -> None:
     """`samples` has some tokens of each field, with where they stand.
 
-    A reading decides whatever could be read either way. It gives way only to numbers that cannot
-    have its mark, or to a new separator that does not go with it.
+    A reading decides whatever could be read either way. It gives way only to enough numbers that
+    cannot have its mark, or to a new separator that does not go with it.
     """
     numerals = {
         field: {unquoted(token): form_of(unquoted(token)) for token in tokens}
         for field, tokens in samples.items()
         if field.attribute.kind is Kind.CONTINUOUS
     }
-    shown = {f: mark_shown(form for form, _, _ in found.values()) for f, found in numerals.items()}
-    of_file, on_record = unanimous(shown.values()), unanimous(f.reading.decimal for f in numerals)
+    forms = {f: [form for form, _, _ in found.values()] for f, found in numerals.items()}
+    shown = {field: mark_shown(forms[field]) for field in numerals}
+    on_record = unanimous(field.reading.decimal for field in numerals)
     ruled_out = "" if separator == usual_separator else {",": ",", ";": "."}.get(separator)
+    dissenting = [
+        field
+        for field, mark in shown.items()
+        if mark and (field.reading.decimal or on_record) not in ("", mark, ruled_out)
+    ]
+    is_against = [form & NUMBER in MARKS for field in dissenting for form in forms[field]]
+    if _may_be_strays(is_against, any(map(is_ambiguous, chain(*forms.values())))):
+        shown |= dict.fromkeys(dissenting, "")  # so the reading stands, and refuses them
+    of_file = unanimous(shown.values())
     for field, found in numerals.items():
         recorded = field.reading.decimal or on_record
         mark = shown[field] or (of_file if recorded == on_record else "")

@@ -26,7 +26,9 @@ def with_checksum(pieces: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def damaged(path: str, detail: str) -> InputError:
-    return InputError(f"{path} is damaged or cut short: {detail}; build the classifier again")
+    return InputError(
+        f"{path} is damaged, edited or cut short: {detail}; build the classifier again"
+    )
 
 
 def fingerprint(model: Model, ignores_costs: bool) -> dict[str, Any]:

@@ -98,8 +98,13 @@ def _model(
     return Model(classifier, schema, costs, provenance, summary)
 
 
+def stem_of_model(path: str) -> str:
+    """If it was saved under its usual name."""
+    return os.path.splitext(path.removesuffix(".json"))[0]
+
+
 def _stem_beside(path: str) -> str:
-    stem = os.path.splitext(path.removesuffix(".json"))[0]
+    stem = stem_of_model(path)
     if not os.path.lexists(stem + ".names"):
         raise InputError(
             f"{path} was saved by C5.0 or by c45py 0.2 or earlier, so it needs its .names file;"
