@@ -366,9 +366,11 @@ def test_a_noisy_attribute_with_many_values_is_named(c45py):
 
 
 @pytest.mark.parametrize(("days", "is_read"), [([25], False), (range(20, 25), True)])
-def test_it_takes_several_dates_to_overrule_the_training_files_order(c45py, days, is_read):
+@pytest.mark.parametrize("n_between", [0, 300])
+def test_it_takes_several_dates_to_overrule_an_order(c45py, days, is_read, n_between):
     write(names="a, b.\nwhen: date.\n", data="25/01/2024,a\n01/06/2024,b\n" * 5)
-    write(test="".join(f"01/{day}/2024,a\n" for day in days) + "06/01/2024,b\n")
+    telling = "".join(f"01/{day}/2024,a\n" for day in days)
+    write(test=telling + "2024-01-01,a\n" * n_between + "06/01/2024,b\n")
     result = c45py("-f t --json")
     if is_read:
         assert result.json["test"]["errors"] == 0

@@ -206,7 +206,7 @@ def _with_amounts(c45py, separator, amounts):
     ("separator", "usual", "thousands", "stray"),
     [(";", "12,5", "3.000", "12.5"), ("\t", "12.5", "3,000", "12,5")],
 )
-@pytest.mark.parametrize("others", [["3"], list(map(str, range(100)))], ids=["few", "many"])
+@pytest.mark.parametrize("others", [["3"], list(map(str, range(100))), ["3"] * 6000], ids=len)
 def test_a_stray_decimal_mark_changes_no_other_number(
     c45py, separator, usual, thousands, stray, others
 ):

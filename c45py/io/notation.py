@@ -45,23 +45,25 @@ def doubtful_point(words: Collection[str]) -> str | None:
     return next(pointed, None) if max(whole, default=0) == 3 else None
 
 
-def _may_be_strays(is_against: list[bool], has_doubtful: bool) -> bool:
-    """Whether too few tokens go against a reading to overrule it.
+def _may_be_strays(is_telling: list[bool], is_harmless: bool) -> bool:
+    """Whether too few tokens show a notation for it to overrule a reading.
 
-    One mistyped 12.5 must not turn every 3.000 into three.
+    One mistyped 12.5 must not turn every 3.000 into three. It `is_harmless` only if the whole file
+    has been seen to have nothing that could be read either way.
     """
-    count = sum(is_against)
-    return count < LEAST_SHARE_TO_OVERRULE * len(is_against) or (
-        has_doubtful and count < FEWEST_TO_OVERRULE
-    )
+    count, fewest = sum(is_telling), 1 if is_harmless else FEWEST_TO_OVERRULE
+    return count < max(fewest, LEAST_SHARE_TO_OVERRULE * len(is_telling))
 
 
-def settle_dates(field: Field, tokens: Iterable[str], may_reorder: bool) -> None:
+def settle_dates(
+    field: Field, tokens: Iterable[str], may_reorder: bool, is_whole: bool = False
+) -> None:
     if field.reading.dates and not may_reorder:
         return
     orders = [form_of(unquoted(token))[0] & EITHER_ORDER for token in tokens]
     is_telling = [order in DATE_ORDERS for order in orders]
-    if not (field.reading.dates and _may_be_strays(is_telling, EITHER_ORDER in orders)):
+    is_harmless = is_whole and EITHER_ORDER not in orders
+    if not (field.reading.dates and _may_be_strays(is_telling, is_harmless)):
         field.reading = field.reading._replace(dates=order_shown(orders) or field.reading.dates)
 
 
@@ -70,9 +72,10 @@ def settle_numbers(
     separator: str,
     usual_separator: str,
     is_table: bool,
+    is_whole: bool,
     warn: Callable[[str], None],
 ) -> None:
-    """`samples` has some tokens of each field, with where they stand.
+    """`samples` has some tokens of each field, with where they stand; all, if it `is_whole`.
 
     A reading decides whatever could be read either way. It gives way only to enough numbers that
     cannot have its mark, or to a new separator that does not go with it.
@@ -91,8 +94,8 @@ def settle_numbers(
         for field, mark in shown.items()
         if mark and (field.reading.decimal or on_record) not in ("", mark, ruled_out)
     ]
-    is_against = [form & NUMBER in MARKS for field in dissenting for form in forms[field]]
-    if _may_be_strays(is_against, any(map(is_ambiguous, chain(*forms.values())))):
+    is_telling = [form & NUMBER in MARKS for field in dissenting for form in forms[field]]
+    if _may_be_strays(is_telling, is_whole and not any(map(is_ambiguous, chain(*forms.values())))):
         shown |= dict.fromkeys(dissenting, "")  # so the reading stands, and refuses them
     of_file = unanimous(shown.values())
     for field, found in numerals.items():

@@ -28,7 +28,7 @@ from c45py.models.tree import NODE, NodeKind, Tree
 from c45py.workers import Workers
 
 BYTES_PER_CASE = 12  # at least, of what growing and pruning each leave in the heap
-CELLS_PER_NODE = 10  # of a table, whose work is about that of freeing it
+CELLS_PER_NODE = 10  # freeing one is about as much work as so many cells of a table
 COMMON_SHARE = 0.75  # of the cases, beside which the other classes are rare
 
 _packed_in_use = WeakValueDictionary[object, PackedRows]()  # folds that overlap in time share them
@@ -60,9 +60,9 @@ class TreeLearner:
         grew = builder.has_tests
         tree = self.prune(builder, weights)
 
-        def let_go(size: int = 2 * tree.frequencies.nbytes) -> None:
+        def let_go() -> None:
             builder.clear()
-            release_freed_memory(size)
+            release_freed_memory(2 * tree.frequencies.nbytes)
 
         with self.workers.for_cells(CELLS_PER_NODE * len(tree.nodes)).meanwhile(let_go):
             if tree.costs is None and parameters.global_pruning and not parameters.release_8:

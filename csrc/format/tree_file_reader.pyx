@@ -32,8 +32,8 @@ cdef struct Count:
 
 cdef class TreeReader:
     """Reads one tree. `label_of` gives the number of a class as it is spelt in the file. `test_of`
-    takes a test's kind, and its line from the attribute on but without any cut, and gives a number
-    for it and how many branches it has."""
+    takes a test's kind, attribute and forks as spelt, and what follows those and any cut. It gives
+    a number for the test, and how many branches it has."""
 
     cdef const char* at
     cdef const char* end  # of the line
@@ -109,16 +109,15 @@ cdef class TreeReader:
         if node.kind == LEAF:
             self.require(self.at == self.end)
             return node
-        cdef const char* start = self.at
         self.require(self.skip(b" att="))
-        self.read_string()
+        name = self.read_string()
         self.require(self.skip(b" forks="))
-        self.read_string()
-        test = start[:self.at - start]
+        forks = self.read_string()
         if node.kind == THRESHOLD:
             self.require(self.skip(b" cut="))
-            node.threshold = float(self.read_string())
-        node.test, node.n_children = self.test_of(node.kind, test + self.at[:self.end - self.at])
+            node.threshold = float(self.read_string().decode())
+        rest = self.at[:self.end - self.at]
+        node.test, node.n_children = self.test_of(node.kind, name, forks, rest)
         node.n_awaited = node.n_children
         return node
 
@@ -162,7 +161,7 @@ cdef class TreeReader:
             elif read_decimal(<const uint8_t*>self.at, ord("."), &plain) == <const uint8_t*>stop:
                 entry.count = decimal_value(plain)
             else:
-                entry.count = float(self.at[:stop - self.at])
+                entry.count = float(self.at[:stop - self.at].decode())
             if entry.count != 0:
                 entry.label = label
                 (<Count*>extend(self.counts, sizeof(Count)))[0] = entry

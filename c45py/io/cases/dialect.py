@@ -79,9 +79,10 @@ def detect_dialect(
         for n, field in enumerate(fields)
         if field.attribute.is_numeric
     }
-    settle_numbers(tokens, separator, usual_separator, False, warn)
+    is_whole = len(samples[separator]) < SAMPLE_LINES and len(text.content) <= SAMPLE_BYTES
+    settle_numbers(tokens, separator, usual_separator, False, is_whole, warn)
     for field in (field for field in tokens if field.attribute.kind is not Kind.CONTINUOUS):
-        settle_dates(field, tokens[field], may_reorder)
+        settle_dates(field, tokens[field], may_reorder, is_whole)
     return Dialect(separator, start, fields, header is not None)
 
 

@@ -80,8 +80,14 @@ def _settle(
             cells = zip(block.texts(column).take(rows), block.lines[rows].tolist(), strict=True)
             samples[field] = {cell: table.place(line) for cell, line in cells}
     separator, has_header = table.settings.separator, table.settings.header
+    is_whole = len(block.lines) <= rows.stop  # a block that is not the last is far longer
     settle_numbers(
-        samples, separator, usual_separator, has_header, lambda m: warn(f"{table.name}: {m}")
+        samples,
+        separator,
+        usual_separator,
+        has_header,
+        is_whole,
+        lambda m: warn(f"{table.name}: {m}"),
     )
     for field in samples:
         if field.attribute.kind is not Kind.CONTINUOUS:

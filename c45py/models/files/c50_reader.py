@@ -163,20 +163,20 @@ class EntryReader:
         values = [line["val"]] if "val" in line.last else line.groups("elts")[0]
         return Condition(number, codes=tuple(sorted({self.codes[number][v] for v in values})))
 
-    def _read_test(self, kind: int, text: bytes) -> tuple[int, int]:
-        line = Line(text.decode())
-        number = self._attribute(line["att"], kind == THRESHOLD)
+    def _read_test(self, kind: int, spelling: bytes, forks: bytes, rest: bytes) -> tuple[int, int]:
+        name, line = _unescaped(spelling.decode()), Line(rest.decode())
+        number = self._attribute(name, kind == THRESHOLD)
         test, expected = _Test(number), 3
         if kind == MULTIWAY:
             expected = 1 + len(self.schema.attributes[number].values)
         elif kind == GROUPS:
             groups = line.groups("elts")
             test, expected = _Test(number, self._routes(number, groups)), len(groups)
-        elif not text.endswith(b' forks="3"'):
+        elif rest:
             low, high = (self._threshold(_finite(line[end])) for end in ("low", "high"))
             test = _Test(number, soft=(low, _finite(line["mid"]), high))
-        if line["forks"] != str(expected) or not expected:
-            raise ValueError(f"attribute {quoted(line['att'])} has another number of values")
+        if forks.decode() != str(expected) or not expected:
+            raise ValueError(f"attribute {quoted(name)} has another number of values")
         self.tests.append(test)
         return len(self.tests) - 1, expected
 
