@@ -299,3 +299,12 @@ def test_a_descriptor_is_written_where_the_shell_left_it(earlier, path, mode):
         assert run(f"rank -f golf -o {path}", stdout=log).status == 0
         print("after", file=log)
     assert Path("log").read_text() == f"before\n{run('rank -f golf').out}after\n"
+
+
+def test_a_file_given_as_standard_input_is_not_overwritten(c45py, samples):
+    assert c45py("-f golf").status == 0
+    Path("feed").write_text(cases := Path("golf.data").read_text())
+    with open("feed") as feed:
+        process = launch("predict -f golf - -o feed", stdin=feed)
+        assert "would overwrite" in process.communicate()[1]
+    assert Path("feed").read_text() == cases

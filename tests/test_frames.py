@@ -238,3 +238,42 @@ def test_a_column_may_have_any_name(c45py, name):
 def test_classes_that_a_file_could_not_tell_apart_are_refused(other):
     with pytest.raises(ValueError, match="spell them one way"):
         C50Classifier().fit(np.arange(4.0)[:, None], ["a", other, "b", "b"])
+
+
+@pytest.mark.parametrize("options", [{}, {"rules": True, "trials": 3}])
+def test_widening_single_precision_changes_no_answer(options):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.integers(1, 30, (400, 2)) / 10, columns=["a", "b"], dtype=np.float32)
+    y = X.a + X.b + rng.normal(0, 0.2, 400) > 3
+    C50Classifier(**options).fit(X, y).save("m")
+    model, wide, exported = load("m"), X.astype(float), {}
+    for same in (wide, pa.table(wide), wide.assign(b=X.b)):
+        assert np.array_equal(model.predict_proba(same), model.predict_proba(X))
+    exec(model.export("python"), exported)
+    found = [exported["predict"](case).confidence for case in wide.to_dict("records")]
+    assert found == pytest.approx(model.predict_proba(X).max(axis=1))
+
+
+def test_a_pandas_index_is_no_column_in_arrow():
+    X = pd.DataFrame({"x": np.arange(40)}, np.random.default_rng(0).permutation(40))
+    model = C50Classifier().fit(pa.table(X), X.x < 20)
+    assert model.feature_names_in_.tolist() == ["x"]
+
+
+def test_intervals_in_arrow_are_refused_by_name():
+    X, y = pd.DataFrame({"band": pd.cut(np.arange(40), 2)}), np.arange(40) < 20
+    with pytest.raises(ValueError, match="column 'band' holds"):
+        C50Classifier().fit(X, y).predict(pa.table(X))
+
+
+def test_numbered_columns_in_another_order_are_refused():
+    X, y = pd.DataFrame({0: np.arange(40.0), 1: np.zeros(40)}), np.arange(40) < 20
+    for method in (C50Classifier().fit(X, y).predict, CFSSelector().fit(X, y).transform):
+        assert len(method(X)) == 40
+        with pytest.raises(ValueError, match="in another order"):
+            method(X[[1, 0]])
+
+
+def test_new_cases_need_no_weights_for_a_selector():
+    X = pd.DataFrame({"x": np.arange(40.0), "case weight": np.linspace(1, 2, 40)})
+    assert CFSSelector().fit(X, X.x < 20).transform(X[["x"]]).columns.tolist() == ["x"]

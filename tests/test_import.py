@@ -287,3 +287,30 @@ def test_a_quantity_that_cannot_be_read_is_not_dropped_in_silence(c45py, pattern
     write(csv=as_csv([["x", "y"], *([pattern.format(n), "ab"[n % 2]] for n in range(10, 28))]))
     is_named = "is not read as a number or date" in c45py("import t.csv --target y").err
     assert is_named == (pattern != "K{}")
+
+
+@pytest.mark.parametrize(
+    ("usual", "beside", "stray", "message"),
+    [
+        ("3.100", "1,50", "12.5", "line 52: attribute 'x': '12.5' does not fit"),
+        ("3.100", "1", "12,5", "say which with --decimal"),
+        ("3,100", "1", "1,20", "could have a decimal mark or a thousands separator"),
+        ("01/03/2024", "25/03/2024", "01/13/2024", "line 52: attribute 'x': '01/13/2024' does"),
+    ],
+)
+def test_one_cell_does_not_settle_many(c45py, usual, beside, stray, message):
+    write(csv="x;z;y\n" + f"{usual};{beside};a\n" * 50 + f"{stray};{beside};b\n")
+    result = c45py("import t.csv --target y")
+    assert (result.status, message in result.err) == (1, True), result.err
+
+
+def test_a_date_that_settles_many_is_named(c45py):
+    write(csv="x,y\n" + "01/03/2024,a\n" * 50 + "01/13/2024,b\n")
+    warning = c45py("import t.csv --target y").err
+    assert "month first, on the strength of '01/13/2024' on line 52" in warning
+
+
+def test_na_stays_a_code_beside_a_rare_word(c45py):
+    write(csv="region,n,y\n" + "EMEA,1,a\nNA,2,b\n" * 9 + "Other,NA,a\n")
+    c45py("import t.csv --target y")
+    assert Path("t.data").read_text().splitlines()[1] == "NA,2,b"

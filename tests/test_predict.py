@@ -222,9 +222,10 @@ def test_a_stray_decimal_mark_changes_no_other_number(
 
 
 @pytest.mark.parametrize("amounts", [["12.5"], ["3.000", "1.5", "2.5", "3.5", "4.5", "5.5"]])
-def test_a_file_may_change_its_decimal_mark_throughout(c45py, amounts):
+@pytest.mark.parametrize("header", ["x;y\n", ""])
+def test_a_file_may_change_its_decimal_mark_throughout(c45py, amounts, header):
     _with_amounts(c45py, ";", [("12,5", "low"), ("20", "low"), ("3.000", "high")])
-    write(cases="x;y\n" + "".join(f"{amount};?\n" for amount in amounts))
+    write(cases=header + "".join(f"{amount};?\n" for amount in amounts))
     result = c45py("predict -f t")
     assert {row["predicted"] for row in rows(result)} == {"low"}
     assert "read decimal points" in result.err

@@ -21,7 +21,10 @@ type Content = bytes | Iterable[bytes] | PendingFile
 
 def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
     """Find out before a long run, not after it, that its results would have nowhere to go."""
-    taken = {os.path.realpath(path): f"the input file {path}" for path in inputs}
+    taken = {
+        os.path.realpath("/dev/stdin" if path == "-" else path): f"the input file {path}"
+        for path in inputs
+    }
     for path in filter(None, outputs):
         if _is_stream(path):
             os.stat(path)  # a closed descriptor could later stand for one of this run's own files

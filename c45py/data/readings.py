@@ -29,6 +29,7 @@ class Reading(NamedTuple):
     unknown: tuple[str, ...] = ()  # markers besides the usual ones
     spellings: tuple[tuple[str, str], ...] = ()  # each with the value that it stands for
     exact: bool = False  # whether another letter case makes another value
+    single: bool = False  # whether its numbers were float32, which a cast may since have widened
     column: str = ""  # its heading, if that is not just the attribute's name
 
 

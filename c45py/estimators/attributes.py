@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import types
 
+from c45py.data.readings import Reading
 from c45py.data.schema import MOST_VALUES, Attribute, Kind
 from c45py.errors import quoted
 from c45py.estimators.frames import MARKERS, Cells
@@ -21,7 +22,7 @@ def attribute_of(name: str, cells: Cells) -> tuple[Attribute, Any]:
     """With the cells to read, which are now a dictionary's if they are categories."""
     array = cells.array
     if kind := _numeric_kind(array if cells.unmarked is None else cells.unmarked):
-        return Attribute(name, kind), array
+        return Attribute(name, kind, reading=Reading(single=types.is_float32(array.type))), array
     if types.is_null(array.type):
         return Attribute(name, Kind.IGNORE), array
     if isinstance(array, pa.ExtensionArray):

@@ -42,8 +42,10 @@ class Estimator(_Declared, BaseEstimator):
         frame = frame_of(X)
         return frame, target_of(y, frame.n_rows)
 
-    def _record_columns(self, count: int, names: Sequence[str] | None) -> None:
-        self.n_features_in_ = count
+    def _record_columns(
+        self, count: int, names: Sequence[str] | None, labels: Sequence[Any] | None
+    ) -> None:
+        self.n_features_in_, self._labels = count, labels
         self.__dict__.pop("feature_names_in_", None)
         if names is not None:
             self.feature_names_in_ = np.array(names, object)
@@ -57,6 +59,12 @@ class Estimator(_Declared, BaseEstimator):
             raise ValueError(
                 f"X has {frame.n_columns} features, but {type(self).__name__} is expecting"
                 f" {self.n_features_in_} features as input"
+            )
+        labels = self._labels
+        if labels and frame.labels and frame.labels != labels and {*frame.labels} == {*labels}:
+            raise ValueError(
+                "X has the columns of training in another order, and only strings count as names;"
+                " put them in order, or name them with strings"
             )
         if names is not None or frame.names is not None:
             lacking = "X has no" if frame.names is None else "training had no"

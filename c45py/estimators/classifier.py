@@ -5,6 +5,7 @@ import datetime
 import html
 import io
 import os
+from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -92,18 +93,22 @@ class Classifier(ClassifierMixin, Estimator):
         )
         scorer = Scorer(Model(classifier, view.schema, costs, provenance, summary))
         features = tuple(range(frame.n_columns))
-        self._adopt(Fitted(scorer, fit, on_training, features, target.classes), frame.names)
+        self._adopt(
+            Fitted(scorer, fit, on_training, features, target.classes), frame.names, frame.labels
+        )
         for remark in fit.training.remarks:
             warn(remark)
         if learner.kind in ("tree", "rules") and not selector:
             _warn_of_noise(view)
         return self
 
-    def _adopt(self, fitted: Fitted, names: list[str] | None) -> None:
+    def _adopt(
+        self, fitted: Fitted, names: list[str] | None, labels: Sequence[Any] | None = None
+    ) -> None:
         self._state = fitted
         self._class_order = np.argsort(fitted.classes)
         self.classes_ = fitted.classes[self._class_order]
-        self._record_columns(len(fitted.features), names)
+        self._record_columns(len(fitted.features), names, labels)
         needed = [field.number for field in fitted.scorer.fields]
         self._usual_places = np.searchsorted(fitted.features, needed)
 

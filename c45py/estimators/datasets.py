@@ -9,7 +9,6 @@ import pandas as pd
 from c45py.arrays import Array, Doubles, Singles
 from c45py.data.columns import Column, column_of, column_of_meanings
 from c45py.data.dataset import Cases, Dataset, Grouping
-from c45py.data.readings import Reading
 from c45py.data.schema import FIRST_VALUE, LARGEST_NUMBER, Attribute, Kind, Schema
 from c45py.estimators.attributes import attribute_of, check_texts
 from c45py.estimators.frames import DOUBLE, Frame, check_distinct
@@ -42,7 +41,8 @@ def dataset_of(
     attributes, columns = _encoded(frame, names, rows, today, workers)
     for place, heading in enumerate(frame.names or ()):
         if heading != names[place]:
-            attributes[place] = attributes[place]._replace(reading=Reading(column=heading))
+            reading = attributes[place].reading._replace(column=heading)
+            attributes[place] = attributes[place]._replace(reading=reading)
     name = target.name
     while name in names or name == CASE_WEIGHT:
         name += "_"

@@ -35,6 +35,7 @@ class Frame:
 
     def __init__(self, source: Any, names: Sequence[Any] | None) -> None:
         self.source, self.names = source, _checked_names(names)
+        self.labels = None if self.names else names  # such as whole numbers
         self.n_rows: int = source.shape[0]
         self.n_columns: int = source.shape[1]
 
@@ -145,6 +146,8 @@ def _frame_of(X: Any) -> Frame:
     if isinstance(X, pd.DataFrame):
         return _PandasFrame(X, X.columns.tolist())
     if isinstance(X, pa.Table | pa.RecordBatch):
+        index = (X.schema.pandas_metadata or {}).get("index_columns", [])  # which is no feature
+        X = X.select([place for place, name in enumerate(X.column_names) if name not in index])
         return _ArrowFrame(X, X.column_names)
     if (polars := sys.modules.get("polars")) and isinstance(X, polars.DataFrame):
         return _PolarsFrame(X, X.columns)

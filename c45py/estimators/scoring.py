@@ -74,6 +74,11 @@ class Scorer:
         )
 
     @cached_property
+    def _singles(self) -> list[int]:
+        """The places of the fields that were in single precision in training."""
+        return [place for place, field in enumerate(self.fields) if field.reading.single]
+
+    @cached_property
     def _finder(self) -> LeafFinder | None:
         numbers = [field.number for field in self.fields]
         finder = leaf_finder(self._classifier, numbers)
@@ -147,7 +152,7 @@ class Scorer:
         """With the rows' meanings, if it took them to find the leaves."""
         finder = self._finder
         assert finder
-        if source.numbers is None:
+        if source.numbers is None or (self._singles and source.numbers.dtype == DOUBLE):
             meanings = self._meanings(source, np.arange(start, stop))
             return finder.leaves(meanings.T, np.arange(len(meanings))), meanings
         if source.numbers.dtype != DOUBLE:
@@ -161,14 +166,22 @@ class Scorer:
         if source.numbers is not None:
             chosen = source.numbers[rows].T[source.places]
             if not (np.abs(chosen) > LARGEST_NUMBER).any():
-                meanings = chosen + 0.0 if chosen.dtype == DOUBLE else _widened(chosen)
-                return meanings
+                is_double = chosen.dtype == DOUBLE
+                return self._as_in_training(chosen + 0.0) if is_double else _widened(chosen)
             arrays = list(map(pa.array, chosen))  # for the reader to say what is wrong
         meanings, lines = np.empty((len(arrays), len(rows))), rows + 1
         for place, array in enumerate(arrays):
             meanings[place], has_unseen = self._reader.read(place, array, lines)
             if has_unseen:
                 source.unseen.add(source.frame.name(source.places[place]))
+        return self._as_in_training(meanings)
+
+    def _as_in_training(self, meanings: Doubles) -> Doubles:
+        """A cast makes float32's 0.1 into 0.10000000149, which is above a threshold of 0.1."""
+        for numbers in (meanings[place] for place in self._singles):
+            singles = numbers.astype(np.float32)
+            was_single = np.isfinite(numbers) & (singles == numbers)
+            numbers[was_single] = _widened(singles[was_single])
         return meanings
 
     def _view(self, meanings: Doubles) -> View:

@@ -11,7 +11,7 @@ from c45py.errors import did_you_mean, quoted
 from c45py.estimators.base import Estimator
 from c45py.estimators.classifier import Classifier
 from c45py.estimators.classifiers import C50Classifier
-from c45py.estimators.datasets import dataset_of
+from c45py.estimators.datasets import CASE_WEIGHT, dataset_of
 from c45py.estimators.frames import frame_of
 from c45py.estimators.messages import value_errors, warn
 from c45py.estimators.settings import RandomState, record_of, workers_for
@@ -45,7 +45,7 @@ class Selector(SelectorMixin, Estimator):
         with value_errors(), workers_for(self.n_jobs) as workers:
             view = dataset_of(frame, target, workers, costs, groups=groups).view()
             kept = select(view, record, judge._pipeline().learner, workers).kept
-        self._record_columns(frame.n_columns, frame.names)
+        self._record_columns(frame.n_columns, frame.names, frame.labels)
         chosen = {*kept, view.schema.case_weight}  # a column of weights goes on to the classifier
         self.support_: Mask = np.array([place in chosen for place in range(frame.n_columns)])
         return self
@@ -55,10 +55,11 @@ class Selector(SelectorMixin, Estimator):
         frame, places = frame_of(X), self.get_support(indices=True).tolist()
         if not self._is_in_order(frame):
             by_name = {name: place for place, name in enumerate(frame.names or ())}
-            for name in self.feature_names_in_[places]:
-                if name not in by_name:
+            chosen = self.feature_names_in_[places]
+            for name in chosen:
+                if name not in by_name and name != CASE_WEIGHT:  # which new cases seldom have
                     raise ValueError(f"X has no column {quoted(name)}{did_you_mean(name, by_name)}")
-            places = [by_name[name] for name in self.feature_names_in_[places]]
+            places = [by_name[name] for name in chosen if name in by_name]
         if not places:
             warn("no features were selected")
         return frame.select(places)

@@ -115,7 +115,9 @@ def _reader(schema: Schema, number: int) -> str:
     attribute = schema.attributes[number]
     settings = as_record(attribute.reading._replace(features=(), column=""))
     for name in (
-        ("decimal", "units", "dates") if attribute.kind is Kind.DISCRETE else ("spellings", "exact")
+        ("decimal", "units", "dates", "single")
+        if attribute.kind is Kind.DISCRETE
+        else ("spellings", "exact")
     ):
         settings.pop(name, None)
     if attribute.most_values:

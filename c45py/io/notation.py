@@ -115,5 +115,5 @@ def settle_numbers(
                 f"{place}: attribute {quoted(field.attribute.name)}: {quoted(doubtful)}"
                 f" {field.complaint(doubtful)}"
             )
-    if is_table and of_file and on_record not in ("", of_file):
-        warn(f"read {MARK_NAMES[of_file]}, where the model's table had {MARK_NAMES[on_record]}")
+    if of_file and on_record not in ("", of_file) and (is_table or dissenting):
+        warn(f"read {MARK_NAMES[of_file]}, where the training cases had {MARK_NAMES[on_record]}")

@@ -33,6 +33,12 @@ def single(number: float) -> float:
     return array("f", [number])[0]
 
 
+def as_typed(number: float) -> float:
+    """0.1 for single precision's 0.10000000149, and any other number as it is."""
+    shorter = (float(f"{number:.{digits}g}") for digits in range(1, 10))
+    return next((each for each in shorter if single(each) == number), number)
+
+
 def first_highest(scores: Sequence[float], preferred: int = 0) -> int:
     """The preferred class wins a tie, and after it the earliest."""
     return max((preferred, *range(len(scores))), key=scores.__getitem__)

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Collection, Mapping
 
-from c45py.export.runtime.basics import NOT_APPLICABLE, Value
+from c45py.export.runtime.basics import NOT_APPLICABLE, Value, as_typed
 from c45py.export.runtime.numerals import read_moment, read_quantity, read_time
 from c45py.io.fields import (
     ERROR_CELLS,
@@ -81,7 +81,9 @@ class Number:
         unknown: Collection[str] = (),
         not_applicable: bool = True,
         epoch: int = 0,
+        single: bool = False,
     ) -> None:
+        self.was_single = single
         self.decimal, self.units, self.dates = decimal, set(map(plain_characters, units)), dates
         self.unknown, self.not_applicable, self.epoch = unknown, not_applicable, epoch
         self.unknown_numbers = [float(w) for w in unknown if re.fullmatch(NUMERAL, w.lower())]
@@ -103,7 +105,7 @@ class Number:
         may_be_fraction = "%" in self.units and number and (is_text or abs(number) <= 1)
         if unit not in self.units and (unit or may_be_fraction):
             raise ValueError(f"is not in this column's units ({', '.join(self.units) or 'none'})")
-        return number
+        return as_typed(number) if self.was_single else number
 
 
 class Time(Number):

@@ -80,7 +80,9 @@ def detect_dialect(
         if field.attribute.is_numeric
     }
     is_whole = len(samples[separator]) < SAMPLE_LINES and len(text.content) <= SAMPLE_BYTES
-    settle_numbers(tokens, separator, usual_separator, False, is_whole, warn)
+    settle_numbers(
+        tokens, separator, usual_separator, False, is_whole, lambda m: warn(f"{text.path}: {m}")
+    )
     for field in (field for field in tokens if field.attribute.kind is not Kind.CONTINUOUS):
         settle_dates(field, tokens[field], may_reorder, is_whole)
     return Dialect(separator, start, fields, header is not None)

@@ -37,8 +37,9 @@ def _merged(entries: Iterable[Entry], is_exact: bool) -> tuple[dict[str, str], l
 
 
 def is_code_like(entries: Sequence[Entry]) -> bool:
-    """Among such values, NA is Namibia or North America."""
-    return bool(entries) and all(re.fullmatch("[A-Z]{2,5}", entry.text) for entry in entries)
+    """Among such values, NA is Namibia or North America, even if a few others say Other."""
+    n_codes = sum(entry.n_cells for entry in entries if re.fullmatch("[A-Z]{2,5}", entry.text))
+    return 2 * n_codes > sum(entry.n_cells for entry in entries)
 
 
 def discrete(

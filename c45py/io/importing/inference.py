@@ -32,7 +32,7 @@ IDENTIFIES = "identifies the rows"
 
 class Inference:
     def __init__(self, columns: Sequence[ImportedColumn], given: Conventions) -> None:
-        self.given, self.usual = given, shown_by(columns)
+        self.given, self.shown = given, shown_by(columns)
         # In a column of numbers, NA can only mean unknown, and so shows what the table means by it.
         self.na_is_a_marker = any(
             column.n_numerals > column.n_words and any(e.text == "NA" for e in column.unknown)
@@ -44,7 +44,7 @@ class Inference:
     ) -> Decision:
         if asked:
             if Kind(asked) in NUMERIC_KINDS:
-                return numeric(column, Kind(asked), self.given, self.usual, "as asked")
+                return numeric(column, Kind(asked), self.given, self.shown, "as asked")
             if Kind(asked) is Kind.DISCRETE:
                 return self._discrete(column, "as asked", True, declared)
             return column.discarded(Kind(asked), "as asked")
@@ -70,7 +70,7 @@ class Inference:
                 return column.discarded(Kind.LABEL, "named like an ID")
             return self._categories(column, declared)
         if declared and declared.is_numeric and (column.words or not is_quantity):
-            return numeric(column, declared.kind, self.given, self.usual)
+            return numeric(column, declared.kind, self.given, self.shown)
         if kind and is_quantity and not (declared and declared.values):
             return self._quantity(column, kind, share, is_whole) or self._categories(column, None)
         return self._categories(column, declared)
@@ -96,7 +96,7 @@ class Inference:
             if len(column.values) <= FEW_VALUES and all(":" in e.text for e in column.words):
                 return None
         _refuse_month_and_year(column)
-        decision = numeric(column, kind, self.given, self.usual)
+        decision = numeric(column, kind, self.given, self.shown)
         if counts.least == counts.greatest and not column.not_applicable:
             return column.discarded(Kind.IGNORE, "constant")
         return decision
@@ -155,7 +155,7 @@ class Inference:
         self, column: ImportedColumn, is_cut: bool, is_exact: bool, declared: Attribute | None
     ) -> Decision:
         if is_cut:
-            return numeric(column, Kind.CONTINUOUS, self.given, self.usual, "the target")
+            return numeric(column, Kind.CONTINUOUS, self.given, self.shown, "the target")
         listed = declared.values if declared else ()
         column.values += [entry for entry in column.not_applicable if entry.text in listed]
         na = _plain_na(column)

@@ -79,7 +79,10 @@ def _moments(cells: Any) -> Typed:
 
 
 def has_text(kind: Any) -> bool:
-    return not (types.is_nested(kind) or types.is_interval(kind) or "binary" in str(kind))
+    if types.is_dictionary(kind):
+        return has_text(kind.value_type)
+    is_nested = types.is_nested(getattr(kind, "storage_type", kind))
+    return not (is_nested or types.is_interval(kind) or "binary" in str(kind))
 
 
 def declared_attributes(batch: Any) -> dict[int, Attribute]:
