@@ -184,3 +184,12 @@ def test_the_cron_job_as_printed():
     assert (status, same_calls) == (1, new_calls)
     assert "'tenure' is unknown in 100%" in mail
     assert new_model != model
+
+
+@pytest.mark.parametrize("command", ["train", "evaluate"])
+def test_a_rare_class_is_judged_though_the_test_file_has_more_of_it(c45py, command):
+    cases = "0,ok\n" * 20 + "0,fraud\n" * 21
+    write(names="ok, fraud.\nx: continuous.\n", data="0,ok\n" * 190 + "0,fraud\n" * 10, test=cases)
+    assert c45py("-f t").status == 0
+    result = c45py(command, "-f t --require recall>=0.9")
+    assert (result.status, "recall for 'fraud'" in result.err) == (3, True)

@@ -118,6 +118,7 @@ def test_copies_of_training_cases_are_noticed(c45py):
     ]
     write(data="".join(rows[:300] + rows[:100]))
     assert "about 50% of the held-out cases are copies" in c45py("-f t -X 5").err
+    assert "t: about 50% of the held-out" in c45py("compare -f t --runs 2").err
     assert "copies" not in c45py("-f t -X 5 --group customer").err
     write(test="".join(rows[275:375]))
     assert "about 25% of the held-out cases are copies" in c45py("-f t").err

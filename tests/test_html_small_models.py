@@ -94,3 +94,11 @@ def test_the_leaves_have_the_probabilities_that_predict_gives(c45py, arguments):
     }
     predicted = rows(c45py("predict -f t t.data"))
     assert {(row["predicted"], row["confidence"]) for row in predicted} == shown
+
+
+def test_no_sizes_are_tried_on_the_cases_that_chose_the_attributes(c45py, samples):
+    assert c45py("select -f vote --write chosen").status == 0
+    for stem, has_chart in (("vote", True), ("chosen", False)):
+        Path(f"{stem}.test").unlink(missing_ok=True)
+        assert c45py("-f", stem, "--max-leaves 3 --html page").status == 0
+        assert ("Quality against size" in Path("page").read_text()) == has_chart

@@ -311,6 +311,17 @@ def test_a_date_that_settles_many_is_named(c45py):
 
 
 def test_na_stays_a_code_beside_a_rare_word(c45py):
-    write(csv="region,n,y\n" + "EMEA,1,a\nNA,2,b\n" * 9 + "Other,NA,a\n")
-    c45py("import t.csv --target y")
+    write(csv="region,n,y\n" + "EMEA,1,a\nNA,2,b\n" * 20 + "Other,NA,a\n")
+    assert "kept 'NA' as a value" in c45py("import t.csv --target y").err
     assert Path("t.data").read_text().splitlines()[1] == "NA,2,b"
+
+
+def test_one_million_settles_many_thousands(c45py):
+    write(csv="x,y\n" + '"150,000",a\n' * 60 + '"1,250,000",b\n')
+    assert c45py("import t.csv --target y").status == 0
+    assert table(load().data)["x"][0] == 150_000
+
+
+def test_one_cell_does_not_settle_another_column(c45py):
+    write(csv="x,z,y\n" + '"3,100",1,a\n' * 50 + '"4,100",12.5,b\n')
+    assert "say which with --decimal" in c45py("import t.csv --target y").err

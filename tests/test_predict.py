@@ -238,3 +238,26 @@ def test_a_model_given_by_file_guards_its_stem(c45py, built, command, victim):
     result = c45py(command, "--model t.tree -o", victim)
     assert (result.status, "would overwrite" in result.err) == (2, True)
     assert (Path("t.names").read_text(), Path("t.data").read_text()) == (NAMES, DATA)
+
+
+@pytest.mark.parametrize(
+    ("cases", "answer"),
+    [
+        ("2181,5\t390\n", "big"),
+        ("2.181,5\t31\n", "big"),
+        ("2.181\t1\n" * 9 + "2.181\t1.5\n", None),
+        ("2.181\t1.5\n" * 300, "small"),
+    ],
+    ids=["two fields either way", "thousands", "a slip in an unused column", "points throughout"],
+)
+def test_decimal_marks_between_tabs(c45py, cases, answer):
+    lines = "12,5;1,5;small\n2.100,5;1,5;big\n12,5;2,5;small\n2.200,5;2,5;big\n"
+    write(csv="x;unused;y\n" + lines * 9)
+    c45py("import t.csv --target y")
+    c45py("-f t")
+    write(cases=cases)
+    result = c45py("predict -f t")
+    if answer:
+        assert {row["predicted"] for row in rows(result)} == {answer}
+    else:
+        assert "line 10: attribute 'unused': '1.5' does not fit" in result.err

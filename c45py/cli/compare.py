@@ -10,7 +10,13 @@ from c45py.cli import learning_options, option_tools, options
 from c45py.cli.console import tell
 from c45py.cli.help_layout import CommandWithHeadings
 from c45py.cli.line_up import check_against, line_up_entries
-from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
+from c45py.cli.loading import (
+    input_paths,
+    read_stem,
+    refuse_chosen_attributes,
+    warn_of_copies,
+    working,
+)
 from c45py.cli.option_tools import echoed_options
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.parameters import check_options, chosen_learners, make_pipeline
@@ -117,6 +123,7 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
         for application in applications:
             refuse_chosen_attributes(application)
             check_against(application, entries)
+            warn_of_copies(application.data.view(), None, f"{application.stem}: ")
             if name := application.data.group_name:
                 tell("note", f"{application.stem}: cases that share {quoted(name)} stay together")
         jobs = [

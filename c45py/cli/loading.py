@@ -12,6 +12,8 @@ from c45py.errors import InputError, quoted
 lazy from c45py._kernels.core.heap import tune_heap
 lazy from c45py.cluster.executor import cluster_at
 lazy from c45py.cpus import available_cpus
+lazy from c45py.data.dataset import View
+lazy from c45py.data.duplicates import MANY_DUPLICATES, duplicate_share
 lazy from c45py.io.application import (
     INPUT_SUFFIXES,
     NO_GROUP,
@@ -93,6 +95,16 @@ def refuse_chosen_attributes(application: Application) -> None:
             f"the attributes of {application.stem}.names were chosen from its own cases, by"
             f" {origin}, so holding some out would understate the error; run this on the original"
             " stem, with --select, which chooses again inside each fold"
+        )
+
+
+def warn_of_copies(training: View, test: View | None, where: str = "") -> None:
+    """Without test cases, any of the training cases may be held out."""
+    if (share := duplicate_share(training, test)) >= MANY_DUPLICATES:
+        warn(
+            f"{where}about {share:.0%} of the held-out cases are copies of training cases, so the"
+            " error on new cases may be higher; remove the copies, or keep them together with"
+            " --group"
         )
 
 

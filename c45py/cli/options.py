@@ -44,7 +44,7 @@ division_option = flag(
 group_option = option(
     "--group",
     metavar="ATTR",
-    help="Never part cases with the same ATTR between training and testing. By default ATTR is the"
+    help="Keep cases with the same ATTR on one side of each split or fold. By default ATTR is the"
     " label, such as a customer's ID; `none` turns that off.",
 )
 

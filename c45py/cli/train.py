@@ -14,7 +14,13 @@ from c45py.cli import learning_options, option_tools, options
 from c45py.cli.console import tell, warn
 from c45py.cli.gates import check_requirements, exiting_if_unmet
 from c45py.cli.help_layout import CommandWithHeadings
-from c45py.cli.loading import input_paths, read_stem, refuse_chosen_attributes, working
+from c45py.cli.loading import (
+    input_paths,
+    read_stem,
+    refuse_chosen_attributes,
+    warn_of_copies,
+    working,
+)
 from c45py.cli.option_tools import echoed_options, given_options
 from c45py.cli.outputs import Content, check_outputs, drafted, write_outputs
 from c45py.cli.parameters import checked_choices, make_pipeline
@@ -22,7 +28,6 @@ from c45py.errors import InputError, quoted
 from c45py.evaluate.plan import Plan
 from c45py.parameters import SEEDS
 from c45py.select.parameters import Pipeline
-lazy from c45py.data.duplicates import MANY_DUPLICATES, duplicate_share
 lazy from c45py.data.relevance import noisy_attributes
 lazy from c45py.evaluate.experiment import Experiment, run_experiment
 lazy from c45py.evaluate.requirements import Check
@@ -136,13 +141,7 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
     for warning in warnings:
         warn(warning)
     if plan.folds or (experiment.test and len(experiment.test.rows)):
-        share = duplicate_share(experiment.cases, None if plan.folds else experiment.test)
-        if share >= MANY_DUPLICATES:
-            warn(
-                f"about {share:.0%} of the held-out cases are copies of training cases, so the"
-                " error on new cases may be higher; remove the copies, or keep them together with"
-                " --group"
-            )
+        warn_of_copies(experiment.cases, None if plan.folds else experiment.test)
     with exiting_if_unmet(failures):
         write_outputs(files, report, given["output"])
 

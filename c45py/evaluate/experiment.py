@@ -10,7 +10,7 @@ from c45py.data.splits import sample
 from c45py.errors import InputError, counted
 from c45py.evaluate.cross_validation import CrossValidation, Repeats, cross_validate, repeat
 from c45py.evaluate.holdout import Holdout, train_and_test
-from c45py.evaluate.measures import class_named, positive_among
+from c45py.evaluate.measures import class_named, positive_for
 from c45py.evaluate.plan import Plan
 from c45py.io.application import Application
 from c45py.models.model import Model, Provenance
@@ -85,7 +85,7 @@ def run_experiment(
     held_out, positive = view if plan.folds else test, None
     chosen = class_named(plan.positive, view.schema.classes) if plan.measures else None
     if held_out and len(held_out.rows):
-        positive = positive_among(held_out, chosen) if plan.measures else None
+        positive = positive_for(view, held_out, chosen) if plan.measures else None
     elif plan.needs_held_out:
         raise InputError("no cases are held out for --require to judge; use a smaller -S")
     result: Holdout | CrossValidation | Repeats

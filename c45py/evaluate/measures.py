@@ -14,6 +14,7 @@ from c45py.evaluate.class_measures import ClassMeasures
 from c45py.evaluate.intervals import Statistic
 from c45py.evaluate.measure_names import LEAST_LIKELIHOOD, MEASURES
 from c45py.evaluate.ranking import Ranking
+from c45py.models.summary import rare_class
 from c45py.workers import Workers
 
 type Values = dict[str, float | None]  # by the names of MEASURES; None if undefined
@@ -50,6 +51,11 @@ def choose_positive(counts: Array, chosen: int | None = None) -> Positive:
 
 def positive_among(view: View, chosen: int | None = None) -> Positive:
     return choose_positive(np.bincount(view.labels, minlength=len(view.schema.classes)), chosen)
+
+
+def positive_for(training: View, held_out: View, chosen: int | None) -> Positive:
+    """A class that is rare in training stays the one looked for, however a test file is made up."""
+    return positive_among(held_out, rare_class(training) if chosen is None else chosen)
 
 
 class Measuring:

@@ -55,7 +55,8 @@ def judge(
 ) -> Judgement:
     """`models` are by their paths."""
     classes = next(iter(models.values())).schema.classes
-    chosen = class_named(positive, classes)
+    chosen, summary = class_named(positive, classes), next(iter(models.values())).summary
+    chosen = summary.rare_class if summary and chosen is None else chosen
     orders = {name: _class_order(name, models, classes) for name in models}
     costs_from, costs = _shared_costs(models, orders, warn)
     readers = _readers(models, path, request, warn)

@@ -11,7 +11,7 @@ from c45py.data.dataset import View
 from c45py.data.splits import stratified_folds
 from c45py.evaluate.answers import Answers, answers_of, joined
 from c45py.evaluate.experiment import Experiment
-from c45py.evaluate.measures import Measured, Positive, class_named, measure, positive_among
+from c45py.evaluate.measures import Measured, Positive, class_named, measure, positive_for
 from c45py.learn.inner_folds import ENOUGH_CASES
 from c45py.learn.learner import prepared
 from c45py.learn.parameters import LearnerParameters, ScorecardParameters, SmallTreeParameters
@@ -103,8 +103,8 @@ def _on_test_cases(
 def _on_inner_folds(experiment: Experiment, family: _Family, workers: Workers) -> SizeLadder | None:
     (learner, selector), cases = experiment.pipeline, without_weightless(experiment.cases)
     n_folds = min(FOLDS, cases.n_groups)
-    if n_folds < 2:
-        return None
+    if n_folds < 2 or (cases.schema.listing and cases.schema.listing.chosen_by):
+        return None  # attributes chosen from these cases would flatter every size
     (fold_of,) = stratified_folds(cases.labels, n_folds, family.seed, groups=cases.groups)
     n_used = min(n_folds, math.ceil(n_folds * ENOUGH_CASES / len(cases.rows)))
 
@@ -128,7 +128,8 @@ def _try_sizes(
 
 
 def _positive(experiment: Experiment, held_out: View) -> Positive:
-    return positive_among(held_out, class_named(experiment.plan.positive, held_out.schema.classes))
+    chosen = class_named(experiment.plan.positive, held_out.schema.classes)
+    return positive_for(experiment.cases, held_out, chosen)
 
 
 def _rungs(

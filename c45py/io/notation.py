@@ -1,8 +1,7 @@
 """Settles, from a file's first rows, what its columns' readings leave open."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
-from itertools import chain
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from c45py._kernels.parse.forms import Form
 from c45py._kernels.parse.numerals import form_of
@@ -16,7 +15,9 @@ DATE_ORDERS: dict[int, str] = {Form.FITS_DAY_FIRST: DAY_FIRST, Form.FITS_MONTH_F
 MARK_NAMES = {".": "decimal points", ",": "decimal commas"}
 CURRENCY_SIGNS = ("$", "€", "£", "¥")
 HAS_MARK = int(Form.HAS_POINT | Form.HAS_COMMA)
-FEWEST_TO_OVERRULE, LEAST_SHARE_TO_OVERRULE = 5, 0.05  # of the distinct tokens
+FEWEST_TO_OVERRULE, MOST_SETTLED_BY_ONE = 5, 10  # cells
+
+type Cell = tuple[str, object]  # a token, and where it stands
 
 
 def unanimous(votes: Iterable[str | None]) -> str:
@@ -45,14 +46,17 @@ def doubtful_point(words: Collection[str]) -> str | None:
     return next(pointed, None) if max(whole, default=0) == 3 else None
 
 
-def _may_be_strays(is_telling: list[bool], is_harmless: bool) -> bool:
-    """Whether too few tokens show a notation for it to overrule a reading.
+def are_too_few(n_telling: int, n_doubtful: int) -> bool:
+    """Whether the cells that show a notation may be slips, beside those that they would settle.
 
-    One mistyped 12.5 must not turn every 3.000 into three. It `is_harmless` only if the whole file
-    has been seen to have nothing that could be read either way.
+    One mistyped 12.5 must not turn every 3.000 into three.
     """
-    count, fewest = sum(is_telling), 1 if is_harmless else FEWEST_TO_OVERRULE
-    return count < max(fewest, LEAST_SHARE_TO_OVERRULE * len(is_telling))
+    return 0 < n_telling < FEWEST_TO_OVERRULE and n_doubtful > MOST_SETTLED_BY_ONE * n_telling
+
+
+def _may_overrule(n_telling: int, could_mislead: bool) -> bool:
+    """Against a recorded reading, a few cells do only where no other could be misread."""
+    return n_telling >= FEWEST_TO_OVERRULE or not could_mislead
 
 
 def settle_dates(
@@ -61,42 +65,54 @@ def settle_dates(
     if field.reading.dates and not may_reorder:
         return
     orders = [form_of(unquoted(token))[0] & EITHER_ORDER for token in tokens]
-    is_telling = [order in DATE_ORDERS for order in orders]
-    is_harmless = is_whole and EITHER_ORDER not in orders
-    if not (field.reading.dates and _may_be_strays(is_telling, is_harmless)):
+    n_telling = sum(order in DATE_ORDERS for order in orders)
+    if not field.reading.dates or _may_overrule(n_telling, EITHER_ORDER in orders or not is_whole):
         field.reading = field.reading._replace(dates=order_shown(orders) or field.reading.dates)
 
 
+def _refusal(field: Field, cells: Sequence[Cell], word: str) -> InputError:
+    place = next(at for token, at in cells if unquoted(token) == word)
+    name = quoted(field.attribute.name)
+    return InputError(f"{place}: attribute {name}: {quoted(word)} {field.complaint(word)}")
+
+
 def settle_numbers(
-    samples: Mapping[Field, Mapping[str, object]],
+    samples: Mapping[Field, Sequence[Cell]],
     separator: str,
     usual_separator: str,
+    warn: Callable[[str], None],
+    *,
     is_table: bool,
     is_whole: bool,
-    warn: Callable[[str], None],
 ) -> None:
-    """`samples` has some tokens of each field, with where they stand; all, if it `is_whole`.
+    """`samples` has each field's first cells; all of them, if it `is_whole`.
 
     A reading decides whatever could be read either way. It gives way only to enough numbers that
     cannot have its mark, or to a new separator that does not go with it.
     """
     numerals = {
-        field: {unquoted(token): form_of(unquoted(token)) for token in tokens}
-        for field, tokens in samples.items()
+        field: {word: form_of(word) for word in dict.fromkeys(unquoted(t) for t, _ in cells)}
+        for field, cells in samples.items()
         if field.attribute.kind is Kind.CONTINUOUS
     }
-    forms = {f: [form for form, _, _ in found.values()] for f, found in numerals.items()}
-    shown = {field: mark_shown(forms[field]) for field in numerals}
+    shown = {f: mark_shown(form for form, _, _ in found.values()) for f, found in numerals.items()}
     on_record = unanimous(field.reading.decimal for field in numerals)
     ruled_out = "" if separator == usual_separator else {",": ",", ";": "."}.get(separator)
-    dissenting = [
-        field
+    dissent = [
+        (field, unquoted(token))
         for field, mark in shown.items()
         if mark and (field.reading.decimal or on_record) not in ("", mark, ruled_out)
+        for token, _ in samples[field]
+        if numerals[field][unquoted(token)][0] & NUMBER in MARKS
     ]
-    is_telling = [form & NUMBER in MARKS for field in dissenting for form in forms[field]]
-    if _may_be_strays(is_telling, is_whole and not any(map(is_ambiguous, chain(*forms.values())))):
-        shown |= dict.fromkeys(dissenting, "")  # so the reading stands, and refuses them
+    forms = (form for found in numerals.values() for form, _, _ in found.values())
+    has_doubtful = bool(dissent) and any(map(is_ambiguous, forms))
+    if dissent and not _may_overrule(len(dissent), has_doubtful or not is_whole):
+        field, word = dissent[0]
+        if has_doubtful:  # even if the model has no use for that column
+            field.reading = field.reading._replace(decimal=field.reading.decimal or on_record)
+            raise _refusal(field, samples[field], word)
+        shown |= {field: "" for field, _ in dissent}  # so the reading stands, and refuses them
     of_file = unanimous(shown.values())
     for field, found in numerals.items():
         recorded = field.reading.decimal or on_record
@@ -110,10 +126,6 @@ def settle_numbers(
             field.reading = field.reading._replace(units=tuple(units))
         field.reading = field.reading._replace(decimal=mark)
         if doubtful and not mark:
-            place = next(at for token, at in samples[field].items() if unquoted(token) == doubtful)
-            raise InputError(
-                f"{place}: attribute {quoted(field.attribute.name)}: {quoted(doubtful)}"
-                f" {field.complaint(doubtful)}"
-            )
-    if of_file and on_record not in ("", of_file) and (is_table or dissenting):
+            raise _refusal(field, samples[field], doubtful)
+    if of_file and on_record not in ("", of_file) and (is_table or dissent):
         warn(f"read {MARK_NAMES[of_file]}, where the training cases had {MARK_NAMES[on_record]}")

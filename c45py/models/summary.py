@@ -36,6 +36,7 @@ class Histogram(NamedTuple):
 class TrainingSummary(NamedTuple):
     attributes: dict[int, Histogram]  # those tested, and the inputs of their formulas
     predicted: Histogram  # of the classes
+    rare_class: int | None
 
 
 def summarise_training(
@@ -59,7 +60,13 @@ def summarise_training(
 
     histograms = workers.for_cells(len(view.rows) * len(used)).map(histogram, used)
     predicted = _of_categories(schema.classes, as_codes(n_predicted))
-    return TrainingSummary(dict(zip(used, histograms, strict=True)), predicted)
+    return TrainingSummary(dict(zip(used, histograms, strict=True)), predicted, rare_class(view))
+
+
+def rare_class(view: View) -> int | None:
+    """Of two, one that has at most half as many cases as the other."""
+    counts = count_codes(view.labels, len(view.schema.classes))
+    return int(counts.argmin()) if len(counts) == 2 and counts.min() <= counts.max() / 2 else None
 
 
 def code_counts(attribute: Attribute, column: Column) -> Array:

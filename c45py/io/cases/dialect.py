@@ -56,7 +56,8 @@ def detect_dialect(
         return Dialect(",", 0, fields)
 
     samples = {mark: _sample(text, mark, len(fields), SAMPLE_LINES) for mark in SEPARATORS}
-    separator = max(SEPARATORS, key=lambda mark: _fit(samples[mark], fields))
+    in_turn = "\t,;" if _has_tabs_between_numbers(text) else SEPARATORS  # the first wins a tie
+    separator = max(in_turn, key=lambda mark: _fit(samples[mark], fields))
     lines = samples[separator]
     header = _find_header(lines, fields)
     if header is None or not any(named_fields(lines[header].tokens, fields)):
@@ -75,16 +76,21 @@ def detect_dialect(
             f" {quoted(text.content[title.start : title.end].decode())}"
         )
     tokens = {
-        field: {line.tokens[n]: Place(text, line.start) for line in lines if len(line.tokens) > n}
+        field: [(line.tokens[n], Place(text, line.start)) for line in lines if len(line.tokens) > n]
         for n, field in enumerate(fields)
         if field.attribute.is_numeric
     }
     is_whole = len(samples[separator]) < SAMPLE_LINES and len(text.content) <= SAMPLE_BYTES
     settle_numbers(
-        tokens, separator, usual_separator, False, is_whole, lambda m: warn(f"{text.path}: {m}")
+        tokens,
+        separator,
+        usual_separator,
+        lambda m: warn(f"{text.path}: {m}"),
+        is_table=False,
+        is_whole=is_whole,
     )
     for field in (field for field in tokens if field.attribute.kind is not Kind.CONTINUOUS):
-        settle_dates(field, tokens[field], may_reorder, is_whole)
+        settle_dates(field, (token for token, _ in tokens[field]), may_reorder, is_whole)
     return Dialect(separator, start, fields, header is not None)
 
 
@@ -97,7 +103,14 @@ def is_plain(text: Text, fields: list[Field]) -> bool:
         not any(mark.encode()[0] in opening for mark in ('"', *CURRENCY_SIGNS))
         and not any(field.attribute.kind in (Kind.DATE, Kind.TIMESTAMP) for field in fields)
         and _ends_as_case(tokens, fields)
+        and not _has_tabs_between_numbers(text)
     )
+
+
+def _has_tabs_between_numbers(text: Text) -> bool:
+    """Split at commas, `1,5<tab>200` would pass for 1 and 5 200."""
+    opening = text.content[:SAMPLE_BYTES]
+    return b"\t" in opening and bool(re.search(rb"\d\t[-+]?\d", opening))
 
 
 def detect_for_scoring(

@@ -36,10 +36,10 @@ def _merged(entries: Iterable[Entry], is_exact: bool) -> tuple[dict[str, str], l
     return {text: group[0] for group in groups.values() for text in group}, []
 
 
-def is_code_like(entries: Sequence[Entry]) -> bool:
-    """Among such values, NA is Namibia or North America, even if a few others say Other."""
+def share_of_codes(entries: Sequence[Entry]) -> float:
+    """Among such values, NA is Namibia or North America."""
     n_codes = sum(entry.n_cells for entry in entries if re.fullmatch("[A-Z]{2,5}", entry.text))
-    return 2 * n_codes > sum(entry.n_cells for entry in entries)
+    return n_codes / max(1, sum(entry.n_cells for entry in entries))
 
 
 def discrete(

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from c45py.data.schema import MOST_VALUES, NUMERIC_KINDS, Attribute, Kind
 from c45py.errors import InputError, counted, quoted
 from c45py.io.importing import column_names as names
-from c45py.io.importing.categories import discrete, is_code_like
+from c45py.io.importing.categories import discrete, share_of_codes
 from c45py.io.importing.codes import FEW_VALUES, FEWEST_IDS, counts_rows, is_code, is_mixed_code
 from c45py.io.importing.column import Decision, ImportedColumn
 from c45py.io.importing.numbers import (
@@ -27,12 +27,13 @@ A_DATE = re.compile(r"(\d\d?[-/.]\w{1,3}[-/.]\d\d(\d\d)?|\d{4}-\d\d-\d\d)([ T].*
 WORDS_LIKE_MARKERS = ("Na", "Nan")
 A_CODE = re.compile(r"[^\W\d]*[-_ #/]?[\w-]*\d[\w-]*")
 A_PERIOD = re.compile(r"(?i)\d{4}-?[qmw]\d\d?|\d\d?[a-z]{3}\d{2,4}|\d{8}t\d+z?|\d+年.*")
+NEARLY_ALL = 0.9
 IDENTIFIES = "identifies the rows"
 
 
 class Inference:
     def __init__(self, columns: Sequence[ImportedColumn], given: Conventions) -> None:
-        self.given, self.shown = given, shown_by(columns)
+        self.given, self.usual = given, shown_by(columns)
         # In a column of numbers, NA can only mean unknown, and so shows what the table means by it.
         self.na_is_a_marker = any(
             column.n_numerals > column.n_words and any(e.text == "NA" for e in column.unknown)
@@ -44,7 +45,7 @@ class Inference:
     ) -> Decision:
         if asked:
             if Kind(asked) in NUMERIC_KINDS:
-                return numeric(column, Kind(asked), self.given, self.shown, "as asked")
+                return numeric(column, Kind(asked), self.given, self.usual, "as asked")
             if Kind(asked) is Kind.DISCRETE:
                 return self._discrete(column, "as asked", True, declared)
             return column.discarded(Kind(asked), "as asked")
@@ -70,7 +71,7 @@ class Inference:
                 return column.discarded(Kind.LABEL, "named like an ID")
             return self._categories(column, declared)
         if declared and declared.is_numeric and (column.words or not is_quantity):
-            return numeric(column, declared.kind, self.given, self.shown)
+            return numeric(column, declared.kind, self.given, self.usual)
         if kind and is_quantity and not (declared and declared.values):
             return self._quantity(column, kind, share, is_whole) or self._categories(column, None)
         return self._categories(column, declared)
@@ -96,7 +97,7 @@ class Inference:
             if len(column.values) <= FEW_VALUES and all(":" in e.text for e in column.words):
                 return None
         _refuse_month_and_year(column)
-        decision = numeric(column, kind, self.given, self.shown)
+        decision = numeric(column, kind, self.given, self.usual)
         if counts.least == counts.greatest and not column.not_applicable:
             return column.discarded(Kind.IGNORE, "constant")
         return decision
@@ -141,9 +142,9 @@ class Inference:
         ]
         warning = ""
         if (na := _plain_na(column)) and "NA" not in listed:
-            if is_exact or is_code_like(column.values):
+            if is_exact or share_of_codes(column.values) == 1:
                 kept.append(na)
-            elif not self.na_is_a_marker and column.n_words > column.n_numerals:
+            elif not self._is_marked_by_na(column) and column.n_words > column.n_numerals:
                 kept.append(na)
                 warning = "kept 'NA' as a value; give --unknown NA if it means unknown"
         column.values += kept
@@ -151,17 +152,20 @@ class Inference:
         decision = discrete(column, reason, is_exact, declared)
         return decision._replace(warning=warning or decision.warning)
 
+    def _is_marked_by_na(self, column: ImportedColumn) -> bool:
+        """A rare word, such as Other, among codes leaves it in doubt."""
+        return self.na_is_a_marker and share_of_codes(column.values) < NEARLY_ALL
+
     def decide_target(
         self, column: ImportedColumn, is_cut: bool, is_exact: bool, declared: Attribute | None
     ) -> Decision:
         if is_cut:
-            return numeric(column, Kind.CONTINUOUS, self.given, self.shown, "the target")
+            return numeric(column, Kind.CONTINUOUS, self.given, self.usual, "the target")
         listed = declared.values if declared else ()
         column.values += [entry for entry in column.not_applicable if entry.text in listed]
         na = _plain_na(column)
-        is_settled = (
-            is_exact or "NA" in listed or self.na_is_a_marker or is_code_like(column.values)
-        )
+        is_value = is_exact or "NA" in listed or share_of_codes(column.values) == 1
+        is_settled = is_value or self._is_marked_by_na(column)
         if na and not is_settled and column.n_words > column.n_numerals:
             raise column.error(
                 na,

@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from c45py._kernels.parse.forms import Form
@@ -12,14 +12,7 @@ from c45py.errors import InputError, quoted
 from c45py.io.fields import EITHER_ORDER, NUMBER, Field
 from c45py.io.importing.column import Decision, ImportedColumn
 from c45py.io.importing.profile import Entry, Style
-from c45py.io.notation import (
-    DATE_ORDERS,
-    FEWEST_TO_OVERRULE,
-    HAS_MARK,
-    MARKS,
-    is_ambiguous,
-    unanimous,
-)
+from c45py.io.notation import DATE_ORDERS, HAS_MARK, MARKS, are_too_few, is_ambiguous, unanimous
 
 CURRENCY = re.compile(
     r"[A-Z]{0,3}[$€£¥₹₩₽₺₪₫฿₦₱]|USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|RMB|INR|SEK|NOK|DKK|PLN|CZK"
@@ -41,7 +34,6 @@ PREFIXED, SPACED, WHOLE = int(Form.PREFIXED), int(Form.SPACED), int(Form.WHOLE)
 GROUP_MARKS = {".": int(Form.HAS_COMMA | SPACED), ",": int(Form.HAS_POINT | SPACED), "": SPACED}
 SECONDS_PER_YEAR = 365.2425 * 86_400
 ANY_FEATURE = sum(FEATURES)
-MOST_LEVERAGE = 20
 
 
 class Conventions(NamedTuple):
@@ -49,13 +41,6 @@ class Conventions(NamedTuple):
 
     decimal: str = ""
     dates: str = ""
-
-
-class Shown(NamedTuple):
-    """By a table's cells."""
-
-    by_all: Conventions
-    by_several: Conventions  # whatever a few others show
 
 
 def kind_of(style: Style) -> Kind | None:
@@ -84,22 +69,29 @@ def _votes(styles: Iterable[Style], notations: Mapping[int, str]) -> Counter[str
     return votes
 
 
-def shown_by(columns: Iterable[ImportedColumn]) -> Shown:
+def _marks(styles: Sequence[Style]) -> Counter[str]:
+    """The votes for each decimal mark, but for any that may be slips. 1,250,000 is none."""
+    n_doubtful = sum(style.n_cells for style in styles if is_ambiguous(style.form))
+    grouped = (s for s in styles if s.form & GROUP_MARKS[MARKS.get(s.form & NUMBER, "")])
+    sure, votes = _votes(grouped, MARKS), _votes(styles, MARKS)
+    return Counter({m: n for m, n in votes.items() if m in sure or not are_too_few(n, n_doubtful)})
+
+
+def _orders(styles: Sequence[Style]) -> Counter[str]:
+    """Likewise for each order of dates."""
+    n_doubtful = sum(s.n_cells for s in styles if s.form & EITHER_ORDER == EITHER_ORDER)
+    votes = _votes(styles, DATE_ORDERS)
+    return Counter({order: n for order, n in votes.items() if not are_too_few(n, n_doubtful)})
+
+
+def shown_by(columns: Iterable[ImportedColumn]) -> Conventions:
     """A column of mostly words, such as addresses, shows nothing."""
     styles = [s for c in columns if c.n_numerals > c.n_words for s in c.styles if kind_of(s)]
-    votes = _votes(styles, MARKS), _votes(styles, DATE_ORDERS)
-    firm = (unanimous(n for n in each if each[n] >= FEWEST_TO_OVERRULE) for each in votes)
-    return Shown(Conventions(*map(unanimous, votes)), Conventions(*firm))
-
-
-def _leverage(votes: Counter[str], doubtful: Iterable[Style]) -> float:
-    """If so few cells show a notation that they may be slips: how many others each would settle."""
-    is_few = 0 < votes.total() < FEWEST_TO_OVERRULE
-    return sum(style.n_cells for style in doubtful) / votes.total() if is_few else 0
+    return Conventions(unanimous(_marks(styles)), unanimous(_orders(styles)))
 
 
 def numeric(
-    column: ImportedColumn, kind: Kind, given: Conventions, shown: Shown, reason: str = ""
+    column: ImportedColumn, kind: Kind, given: Conventions, usual: Conventions, reason: str = ""
 ) -> Decision:
     """A timestamp becomes a date if no time is given, unless there is a `reason` for it."""
     reading, forms = column.reading(), [style.form for style in column.styles]
@@ -113,11 +105,11 @@ def numeric(
     if kind is Kind.CONTINUOUS:
         for style in (style for style in column.styles if style.unit and not kind_of(style)):
             raise _misfit(column, style, style.example, Attribute(column.name, kind))
-        mark = _decimal_mark(column, given, shown) if seen & HAS_MARK else ""
+        mark = _decimal_mark(column, given, usual) if seen & HAS_MARK else ""
         features = ["thousands"] * bool(seen & GROUP_MARKS[mark]) + features
         reading = reading._replace(decimal=mark, units=_units(column))
     elif seen & EITHER_ORDER:
-        order, warning = _date_order(column, given, shown)
+        order, warning = _date_order(column, given, usual)
         reading = reading._replace(dates=order)
     if kind is Kind.TIMESTAMP and not (reason or seen & Form.PAST_MIDNIGHT):
         kind = Kind.DATE
@@ -138,18 +130,15 @@ def _misfit(
     )
 
 
-def _decimal_mark(column: ImportedColumn, given: Conventions, shown: Shown) -> str:
+def _decimal_mark(column: ImportedColumn, given: Conventions, usual: Conventions) -> str:
     styles, separator = column.styles, column.table.settings.separator
-    votes, doubtful = _votes(styles, MARKS), [s for s in styles if is_ambiguous(s.form)]
-    mark = max(votes, key=votes.__getitem__, default=shown.by_all.decimal)
-    if (leverage := _leverage(votes, doubtful)) > 1:
-        mark = shown.by_several.decimal or (mark if leverage <= MOST_LEVERAGE else "")
-    if mark := given.decimal or mark:
+    votes, has_comma = _marks(styles), "," in _votes(styles, MARKS)
+    if mark := given.decimal or max(votes, key=votes.__getitem__, default=usual.decimal):
         return mark
-    for style in doubtful:
+    for style in (style for style in styles if is_ambiguous(style.form)):
         # Between semicolons, 1.200 in a column that also has 900 may well mean 1200.
         has_whole = any(not other.form & HAS_MARK and len(other.example) == 3 for other in styles)
-        if style.form & Form.HAS_COMMA or "," in votes or (separator == ";" and has_whole):
+        if style.form & Form.HAS_COMMA or has_comma or (separator == ";" and has_whole):
             raise column.error(
                 style,
                 "could have a decimal mark or a thousands separator; say which with --decimal point"
@@ -158,23 +147,23 @@ def _decimal_mark(column: ImportedColumn, given: Conventions, shown: Shown) -> s
     return "."
 
 
-def _date_order(column: ImportedColumn, given: Conventions, shown: Shown) -> tuple[str, str]:
+def _date_order(column: ImportedColumn, given: Conventions, usual: Conventions) -> tuple[str, str]:
     """With any warning."""
     if given.dates:
         return given.dates, ""
     styles = [style for style in column.styles if style.form & EITHER_ORDER]
     sure = [style for style in styles if style.form & EITHER_ORDER != EITHER_ORDER]
-    if order := unanimous(votes := _votes(sure, DATE_ORDERS)):
+    if order := unanimous(_votes(sure, DATE_ORDERS)):
         if styles[0].form & Form.SHORT_YEAR:
             _refuse_year_first(column, styles[0])
-        leverage = _leverage(votes, (style for style in styles if style not in sure))
-        if leverage > 1 and shown.by_several.dates:
-            return shown.by_several.dates, ""
-        warning = (
+        if _orders(styles):
+            return order, ""
+        if usual.dates:
+            return usual.dates, ""
+        return order, (
             f"read the dates {order}, on the strength of {quoted(sure[0].example)} on"
             f" {column.table.unit} {sure[0].line}; --day-first or --month-first says which"
         )
-        return order, warning * (leverage > MOST_LEVERAGE)
     if sure:
         other = next(s for s in sure if s.form & EITHER_ORDER != sure[0].form & EITHER_ORDER)
         raise column.error(
@@ -182,12 +171,12 @@ def _date_order(column: ImportedColumn, given: Conventions, shown: Shown) -> tup
             f"has its day and month the other way round from "
             f"{quoted(sure[0].example)}; write the dates in one way",
         )
-    if not shown.by_all.dates:
+    if not usual.dates:
         raise column.error(
             styles[0],
             "could be day first or month first; say which with --day-first or --month-first",
         )
-    return shown.by_all.dates, ""
+    return usual.dates, ""
 
 
 def _refuse_year_first(column: ImportedColumn, style: Style) -> None:

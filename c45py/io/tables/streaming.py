@@ -78,17 +78,17 @@ def _settle(
         field.needs_unit = "%" in field.reading.units and table.settings.header
         if block.typed(column) is None:
             cells = zip(block.texts(column).take(rows), block.lines[rows].tolist(), strict=True)
-            samples[field] = {cell: table.place(line) for cell, line in cells}
+            samples[field] = [(cell, table.place(line)) for cell, line in cells]
     separator, has_header = table.settings.separator, table.settings.header
     is_whole = len(block.lines) <= rows.stop  # a block that is not the last is far longer
     settle_numbers(
         samples,
         separator,
         usual_separator,
-        has_header,
-        is_whole,
         lambda m: warn(f"{table.name}: {m}"),
+        is_table=has_header,
+        is_whole=is_whole,
     )
     for field in samples:
         if field.attribute.kind is not Kind.CONTINUOUS:
-            settle_dates(field, samples[field], may_reorder=False)
+            settle_dates(field, (cell for cell, _ in samples[field]), may_reorder=False)

@@ -17,6 +17,7 @@ def summary_record(summary: TrainingSummary, schema: Schema) -> Record:
     return {
         "attributes": {schema.attributes[n].name: record(h) for n, h in summary.attributes.items()},
         "predicted": record(summary.predicted),
+        "rare_class": None if summary.rare_class is None else schema.classes[summary.rare_class],
     }
 
 
@@ -26,7 +27,8 @@ def read_summary(record: Record, schema: Schema, tested: Collection[int]) -> Tra
         attribute = schema.attributes[number]
         values = None if attribute.is_numeric else attribute.values
         attributes[number] = _histogram(record["attributes"][attribute.name], values)
-    return TrainingSummary(attributes, _histogram(record["predicted"], schema.classes))
+    rare = None if (name := record.get("rare_class")) is None else schema.classes.index(name)
+    return TrainingSummary(attributes, _histogram(record["predicted"], schema.classes), rare)
 
 
 def _histogram(record: Record, values: tuple[str, ...] | None) -> Histogram:
