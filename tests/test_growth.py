@@ -50,7 +50,7 @@ def counted(codes, labels, weights, n_classes):
 def grown(weights, workers, **parameters):
     view = load().data.view()
     learner = TreeLearner(view, C50Parameters(**parameters), workers)
-    return view, learner.policy, Tree(*learner.grow(weights).arrays(NODE, workers))
+    return view, learner.policy, Tree(*learner.grow(weights).arrays(NODE))
 
 
 def visits(tree, view, weights):
@@ -110,10 +110,10 @@ def test_screening_gains_changes_no_choice(seed, workers):
     write_table(rng, n_cases, seed % 3, arities, n_classes, float(rng.choice([0, 0.03, 0.3])))
     weights = rng.choice([0.001, 0.5, 1, 1, 3.7], n_cases).astype(np.float32)
     learner = TreeLearner(load().data.view(), C50Parameters(), workers)
-    screened = learner.grow(weights).arrays(NODE, workers)[0]
+    screened = learner.grow(weights).arrays(NODE)[0]
     learner.policy["screens_gains"] = False
     assert len(screened) > 50
-    assert np.array_equal(screened, learner.grow(weights).arrays(NODE, workers)[0])
+    assert np.array_equal(screened, learner.grow(weights).arrays(NODE)[0])
 
 
 def test_lists_so_large_that_their_pages_are_given_back():

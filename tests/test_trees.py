@@ -41,7 +41,7 @@ def test_the_root_cut_is_the_best_by_brute_force(seed, workers):
 
     learner = TreeLearner(load().data.view(), C50Parameters(), workers)
     learner.policy["purity"] = 1
-    root = learner.grow(weights).arrays(NODE, workers)[0][0]
+    root = learner.grow(weights).arrays(NODE)[0][0]
     assert root["n_children"]
     assert bits(root["threshold"]) == pytest.approx(min(map(bits, np.unique(x))), rel=1e-6)
 

@@ -91,7 +91,7 @@ class TreeLearner:
         release_freed_memory(BYTES_PER_CASE * len(weights))
         builder.prune(*merged_rows(self.view, self.usable, weights), self.workers)
         release_freed_memory(BYTES_PER_CASE * len(weights))
-        tree = Tree(*builder.arrays(NODE, self.workers), self.costs.matrix)
+        tree = Tree(*builder.arrays(NODE), self.costs.matrix)
         if tree.nodes["weight"][0] >= LARGE:
             tree = tree._replace(large_counts=builder.full_frequencies())
         if tree.costs is not None:
@@ -141,7 +141,7 @@ def probe_tree(
     least = max(learner.policy["min_cases"] / 2, 2)
     learner.policy |= {"min_cases": least, "mean_gain_factor": 0, "coding_cost_factor": 0}
     builder = learner.grow(weights)
-    grown = Tree(*builder.arrays(NODE, learner.workers)).tested_attributes
+    grown = Tree(*builder.arrays(NODE)).tested_attributes
     # Merged leaves pool their counts, which changes the class of some cases with unknown values.
     return _tidied(learner.prune(builder, weights), view, grouping_for(parameters)), grown
 

@@ -9,14 +9,6 @@ from .packed_rows cimport PackedRows
 from .problem cimport Case, Mass, Problem
 
 
-# A node's place in the flat tree.
-cdef struct Listed:
-    const Node* node
-    int32_t parent
-    int32_t first_child
-    int32_t first_route
-
-
 @cython.final
 cdef class TreeBuilder:
     cdef PackedRows packed_rows
@@ -24,7 +16,7 @@ cdef class TreeBuilder:
     cdef Node* root
     cdef Mass* masses
     cdef Case* kept_cases  # or NULL
-    cdef Listed* order
+    cdef Node** order
     cdef Py_ssize_t room
 
     cdef Case* load(self, Sample sample, bint in_runs, Py_ssize_t* count) except NULL nogil
@@ -33,5 +25,5 @@ cdef class TreeBuilder:
     cdef Py_ssize_t list_nodes(self, Node* root, Py_ssize_t* n_routes) except -1 nogil
     cdef int kind_of(self, const Node* node) noexcept nogil
     cdef void flatten(
-        self, int32_t start, int32_t stop, FlatNode* nodes, float* frequencies, int32_t* routes
+        self, Py_ssize_t count, FlatNode* nodes, float* frequencies, int32_t* routes
     ) noexcept nogil

@@ -10,7 +10,6 @@ from libc.string cimport memset
 
 from ..core.dataset cimport CONTINUOUS, NativeColumn, value_of
 from ..core.flat_tree cimport GROUPS, LEAF, MULTIWAY, THRESHOLD
-from ..core.intrinsics cimport prefetch
 from ..core.memory cimport allocate, reallocate
 from ..core.thread_pool cimport run_tasks
 from .growth cimport growth_task
@@ -18,11 +17,6 @@ from .loading cimport load_cases
 from .local_pruning cimport pruning_task
 from .nodes cimport branch_of, free_tree, lone_node, make_leaf, no_cases, of_every_class, weigh
 from .problem cimport Policy, weight_of
-
-
-cdef enum:
-    LOOK_AHEAD = 16
-    COST_OF_A_NODE = 4  # to write out, in plain passes over a row
 
 
 cdef Sample sample_of(
@@ -115,24 +109,22 @@ cdef class TreeBuilder:
     cdef Py_ssize_t list_nodes(self, Node* root, Py_ssize_t* n_routes) except -1 nogil:
         """List the nodes in breadth-first order, and count them and their routes."""
         cdef Py_ssize_t i = 0, count = 1, branch
-        cdef const Node* node = root
-        n_routes[0] = 0
+        cdef Node* node = root
+        n_routes[0] = 1
         while i < count:
-            node = self.order[i].node if i else node
+            node = self.order[i] if i else node
             if count + node.test.n_branches > self.room:
-                self.order = <Listed*>reallocate(
-                    self.order, 2 * (count + node.test.n_branches) * sizeof(Listed)
+                self.order = <Node**>reallocate(
+                    self.order, 2 * (count + node.test.n_branches) * sizeof(Node*)
                 )
                 self.room = 2 * (count + node.test.n_branches)
-            self.order[i] = Listed(node, self.order[i].parent if i else -1, count, n_routes[0])
+            self.order[i] = node
+            i += 1
             for branch in range(node.test.n_branches):
-                self.order[count].node, self.order[count].parent = node.children[branch], i
+                self.order[count] = node.children[branch]
                 count += 1
             if self.kind_of(node) == GROUPS:
                 n_routes[0] += self.problem.columns[node.test.attribute].n_codes
-            i += 1
-            prefetch(self.order[min(i + LOOK_AHEAD, count - 1)].node)
-        n_routes[0] += 1  # so that there are always some
         return count
 
     cdef int kind_of(self, const Node* node) noexcept nogil:
@@ -143,22 +135,25 @@ cdef class TreeBuilder:
         return GROUPS if node.test.cut or node.test.routes != NULL else MULTIWAY
 
     cdef void flatten(
-        self, int32_t start, int32_t stop, FlatNode* nodes, float* frequencies, int32_t* routes
+        self, Py_ssize_t count, FlatNode* nodes, float* frequencies, int32_t* routes
     ) noexcept nogil:
-        """Write out these of the nodes last listed."""
-        cdef Py_ssize_t i, j, n_classes = self.problem.n_classes
+        """Write out the nodes last listed."""
+        cdef Py_ssize_t i, j, next_child = 1, next_route = 0, n_classes = self.problem.n_classes
         cdef const NativeColumn* column
         cdef const Node* node
         cdef FlatNode* flat
-        memset(frequencies + start * n_classes, 0, (stop - start) * n_classes * sizeof(float))
-        for i in range(start, stop):
-            node, flat = self.order[i].node, &nodes[i]
+        nodes[0].parent = -1
+        memset(frequencies, 0, count * n_classes * sizeof(float))
+        for i in range(count):
+            node, flat = self.order[i], &nodes[i]
             column = &self.problem.columns[node.test.attribute]
-            flat.kind, flat.weight, flat.label = self.kind_of(node), node.weight, node.label
+            flat.kind, flat.weight = self.kind_of(node), node.weight
+            flat.label = self.order[flat.parent].empty_label if node == &no_cases else node.label
             flat.attribute, flat.n_children = node.test.attribute, node.test.n_branches
-            flat.parent, flat.first_child = self.order[i].parent, self.order[i].first_child
-            if node == &no_cases:
-                flat.label = self.order[flat.parent].node.empty_label
+            flat.first_child = next_child
+            for j in range(next_child, next_child + flat.n_children):
+                nodes[j].parent = i
+            next_child += flat.n_children
             for j in range(node.n_labels):
                 frequencies[i * n_classes + node.labels[j]] = weight_of(
                     &self.problem, node.masses[j]
@@ -166,11 +161,12 @@ cdef class TreeBuilder:
             if flat.kind == THRESHOLD:
                 flat.threshold = value_of(column, node.test.cut)
             elif flat.kind == GROUPS:
-                flat.first_route = self.order[i].first_route
+                flat.first_route = next_route
                 for j in range(column.n_codes):
-                    routes[flat.first_route + j] = branch_of(&node.test, j)
+                    routes[next_route] = branch_of(&node.test, j)
+                    next_route += 1
 
-    def arrays(self, node_type, workers):
+    def arrays(self, node_type):
         """The nodes, class weights and routes of the tree as it stands."""
         cdef Py_ssize_t n_routes
         cdef Py_ssize_t count = self.list_nodes(self.root, &n_routes)
@@ -179,15 +175,11 @@ cdef class TreeBuilder:
             np.empty((count, self.problem.n_classes), np.float32),
             np.zeros(n_routes, np.int32),
         )
-
-        def fill(int32_t start, int32_t stop):
-            cdef FlatNode[::1] nodes = arrays[0]
-            cdef float[:, ::1] frequencies = arrays[1]
-            cdef int32_t[::1] routes = arrays[2]
-            with nogil:
-                self.flatten(start, stop, &nodes[0], &frequencies[0, 0], &routes[0])
-
-        workers.map_ranges(fill, count, COST_OF_A_NODE)
+        cdef FlatNode[::1] nodes = arrays[0]
+        cdef float[:, ::1] frequencies = arrays[1]
+        cdef int32_t[::1] routes = arrays[2]
+        with nogil:
+            self.flatten(count, &nodes[0], &frequencies[0, 0], &routes[0])
         return arrays
 
     def clear(self):
@@ -204,7 +196,7 @@ cdef class TreeBuilder:
         cdef Py_ssize_t count = self.list_nodes(self.root, &n_routes)
         cdef double[:, ::1] weights = np.zeros((count, self.problem.n_classes))
         for i in range(weights.shape[0]):
-            node = self.order[i].node
+            node = self.order[i]
             for j in range(node.n_labels):
                 weights[i, node.labels[j]] = weight_of(&self.problem, node.masses[j])
         return weights.base

@@ -70,7 +70,6 @@ cdef class Finisher:
             with gil:
                 self.make_room(builder, 64 + 3 * max(self.count, n_routes) // 2)
         builder.flatten(
-            0,
             self.count,
             <FlatNode*>&self.untidy.nodes[0],
             <float*>&self.untidy.frequencies[0, 0],
