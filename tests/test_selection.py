@@ -194,7 +194,7 @@ def test_write_makes_an_application_that_gives_the_same_model(c45py, samples):
     selected = c45py("select -f hypothyroid --write small --json").json["selected"]
     assert Path("small.names").read_text().endswith(",\n    ".join(selected) + ".\n")
     assert Path("small.test").read_text() == Path("hypothyroid.test").read_text()
-    for command in ("-f small -X 3", "-f small -S 50", "compare -f small"):
+    for command in ("-f small -X 3", "-f small -S 50", "-f small --calibrate", "compare -f small"):
         assert "chosen from its own cases, by c45py select --method cfs" in c45py(command).err
     c45py("-f small")
     c45py("-f hypothyroid --select cfs")

@@ -9,7 +9,7 @@ import click
 from c45py.cli import option_tools, options
 from c45py.cli.console import warn
 from c45py.cli.gates import check_requirements, exiting_if_unmet
-from c45py.cli.loading import input_paths, model_paths, working
+from c45py.cli.loading import input_paths, working
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.saved_model import load_chosen
 from c45py.data.readings import TableSettings
@@ -67,8 +67,7 @@ def evaluate(stem: str | None, cases: str | None, **given: Any) -> None:
         raise click.UsageError("name the file of labelled cases, or - for standard input.")
     models, path = _load(stem, given), cases or f"{stem}.test"
     _check_cases(path, models, not cases, bool(given["require"]))
-    inputs = [*input_paths(stem), *(each for model in models for each in model_paths(model)), path]
-    check_outputs([given["output"], given["html"]], inputs)
+    check_outputs([given["output"], given["html"]], [*input_paths(stem, models), path])
     settings = TableSettings(sheet=given["sheet"], encoding=given["encoding"])
     reading = scoring.Request(dates=given["dates"], settings=settings)
     request = labelled.Request(reading, given["lenient"], given["group"])

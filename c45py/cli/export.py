@@ -6,7 +6,7 @@ import click
 
 from c45py.cli import option_tools, options
 from c45py.cli.console import warn
-from c45py.cli.loading import input_paths, model_paths
+from c45py.cli.loading import input_paths
 from c45py.cli.option_tools import is_given
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.saved_model import load_chosen, model_options
@@ -70,6 +70,6 @@ def export(context: click.Context, /, stem: str | None, target: str, **given: An
         if is_given(context, name) and target not in targets:
             raise click.UsageError(f"--{name} is only for --to {' or '.join(targets)}.")
     model, model_path = load_chosen(stem, given)
-    check_outputs([given["output"]], [*input_paths(stem), *model_paths(model_path)])
+    check_outputs([given["output"]], input_paths(stem, [model_path]))
     text = exported(model, kind_of(model.classifier), target, given, warn)
     write_outputs({}, text, given["output"])

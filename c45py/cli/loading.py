@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -90,7 +90,7 @@ def read_stem(
 
 def refuse_chosen_attributes(application: Application) -> None:
     """Cases held out from these have already had their say in the choice."""
-    if origin := application.schema.listing and application.schema.listing.chosen_by:
+    if origin := application.schema.chosen_by:
         raise InputError(
             f"the attributes of {application.stem}.names were chosen from its own cases, by"
             f" {origin}, so holding some out would understate the error; run this on the original"
@@ -112,10 +112,12 @@ def _last_change(path: str) -> float | None:
     return os.path.getmtime(path) if os.path.isfile(path) else None
 
 
-def input_paths(stem: str | None) -> list[str]:
-    return [stem + suffix for suffix in INPUT_SUFFIXES] if stem else []
+def input_paths(stem: str | None, models: Iterable[str] = ()) -> list[str]:
+    """The files of a stem and of saved models, which no output may replace."""
+    own = [stem + suffix for suffix in INPUT_SUFFIXES] if stem else []
+    return own + [path for model in models for path in _model_paths(model)]
 
 
-def model_paths(path: str) -> list[str]:
+def _model_paths(path: str) -> list[str]:
     """A saved model's file, and those of the stem beside it, from which it was likely built."""
     return [path, *filter(os.path.exists, input_paths(stem_of_model(path)))]

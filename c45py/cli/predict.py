@@ -8,7 +8,7 @@ import click
 
 from c45py.cli import lists, option_tools, options
 from c45py.cli.console import warn
-from c45py.cli.loading import input_paths, model_paths, working
+from c45py.cli.loading import input_paths, working
 from c45py.cli.option_tools import is_given
 from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.saved_model import load_chosen, model_options
@@ -83,7 +83,7 @@ def predict(context: click.Context, /, stem: str | None, cases: str | None, **gi
     if given["interactive"]:
         Dialogue(model, Workers().alone()).run()
         return
-    check_outputs([given["output"]], [*input_paths(stem), *model_paths(model_path), path])
+    check_outputs([given["output"]], [*input_paths(stem, [model_path]), path])
     prediction = Prediction(model, kind_of(model.classifier), _request(model.schema, given), warn)
     quiet = not given["output"] and sys.stdout is not None and sys.stdout.isatty()
     with working(given["threads"], show_progress=not quiet, scores=True) as workers:

@@ -105,7 +105,7 @@ def train(context: click.Context, /, stem: str, **given: Any) -> None:
         )
         kind, suffix = KINDS[pipeline.learner.kind]
         model_path = None if plan.folds else given["model"] or stem + suffix
-        if holds_out:
+        if holds_out or given["calibrate"]:
             refuse_chosen_attributes(application)
         check_outputs([model_path, given["output"], given["html"]], input_paths(stem))
         experiment = run_experiment(application, pipeline, plan, workers)

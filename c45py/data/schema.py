@@ -115,6 +115,11 @@ class Schema(NamedTuple):
                 waiting += self.attributes[number].inputs
         return found
 
+    @property
+    def chosen_by(self) -> str:
+        """The command that chose its attributes by looking at the cases, if any did."""
+        return self.listing.chosen_by if self.listing else ""
+
     def allows(self, number: int) -> bool:
         listing = self.listing
         return listing is None or (number in listing.attributes) == listing.included

@@ -20,7 +20,7 @@ from c45py.evaluate.entries import (
     in_batches,
     total_size,
 )
-from c45py.evaluate.measures import Measured, Positive, mean_of, measure, positive_among
+from c45py.evaluate.measures import Measured, Positive, mean_of, measure, positive_for
 from c45py.evaluate.scoring import evaluate
 from c45py.evaluate.student import SIGNIFICANCE, critical_value, two_sided_p
 from c45py.io.application import Application
@@ -115,7 +115,7 @@ def compare(
     view = application.data.view()
     splits = random_subsets(len(view.rows), n_training, seed, runs, view.groups)
     batches = in_batches(entries)
-    trials = _Trials(view, splits, batches, positive_among(view) if measures else None)
+    trials = _Trials(view, splits, batches, positive_for(view, view) if measures else None)
     done = workers.execute_all(application.stem, runs * len(batches), trials.run, n_alike=runs)
     by_split = [ChainMap(*each) for each in batched(done, len(batches), strict=True)]
     by_run = [[results[entry] for entry in entries] for results in by_split]

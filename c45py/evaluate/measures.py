@@ -41,21 +41,20 @@ def class_named(name: str | None, classes: Sequence[str]) -> int | None:
     return None if name is None else classes.index(name)
 
 
-def choose_positive(counts: Array, chosen: int | None = None) -> Positive:
-    """By default the rarest class, or the last of the rarest. Of many, it must have cases."""
-    if chosen is not None:
-        return Positive(chosen, False)
+def choose_positive(counts: Array, chosen: int | None = None, rare: int | None = None) -> Positive:
+    """By default the class that was `rare` in training, however these cases are made up.
+
+    Failing that it is the rarest here, or the last of the rarest. Of many, it must have cases.
+    """
+    if (label := rare if chosen is None else chosen) is not None:
+        return Positive(label, False)
     labels = np.flatnonzero((counts > 0) | (len(counts) == 2))[::-1]
     return Positive(int(labels[counts[labels].argmin()]), len(counts) > 2)
 
 
-def positive_among(view: View, chosen: int | None = None) -> Positive:
-    return choose_positive(np.bincount(view.labels, minlength=len(view.schema.classes)), chosen)
-
-
-def positive_for(training: View, held_out: View, chosen: int | None) -> Positive:
-    """A class that is rare in training stays the one looked for, however a test file is made up."""
-    return positive_among(held_out, rare_class(training) if chosen is None else chosen)
+def positive_for(training: View, held_out: View, chosen: int | None = None) -> Positive:
+    counts = np.bincount(held_out.labels, minlength=len(held_out.schema.classes))
+    return choose_positive(counts, chosen, rare_class(training))
 
 
 class Measuring:

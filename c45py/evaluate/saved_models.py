@@ -56,7 +56,6 @@ def judge(
     """`models` are by their paths."""
     classes = next(iter(models.values())).schema.classes
     chosen, summary = class_named(positive, classes), next(iter(models.values())).summary
-    chosen = summary.rare_class if summary and chosen is None else chosen
     orders = {name: _class_order(name, models, classes) for name in models}
     costs_from, costs = _shared_costs(models, orders, warn)
     readers = _readers(models, path, request, warn)
@@ -75,7 +74,8 @@ def judge(
     workers.progress("Measuring", 0, 1)
     groups = first.groups()
     several = [answers[name]._replace(costs=costs, groups=groups) for name in models]
-    results = assess_together(several, choose_positive(several[0].class_counts, chosen), workers)
+    sought = choose_positive(several[0].class_counts, chosen, summary and summary.rare_class)
+    results = assess_together(several, sought, workers)
     departures = {name: drift.departures() for name, drift in drifts.items()}
     judged = [
         Judged(name, model.schema, is_trained_on(model, path), departures.get(name), *result)

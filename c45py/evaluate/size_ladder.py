@@ -103,7 +103,7 @@ def _on_test_cases(
 def _on_inner_folds(experiment: Experiment, family: _Family, workers: Workers) -> SizeLadder | None:
     (learner, selector), cases = experiment.pipeline, without_weightless(experiment.cases)
     n_folds = min(FOLDS, cases.n_groups)
-    if n_folds < 2 or (cases.schema.listing and cases.schema.listing.chosen_by):
+    if n_folds < 2 or cases.schema.chosen_by:
         return None  # attributes chosen from these cases would flatter every size
     (fold_of,) = stratified_folds(cases.labels, n_folds, family.seed, groups=cases.groups)
     n_used = min(n_folds, math.ceil(n_folds * ENOUGH_CASES / len(cases.rows)))

@@ -3,6 +3,7 @@
 __lazy_modules__ = ["c45py.learn.soft_thresholds"]
 
 import math
+import threading
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -13,7 +14,7 @@ from c45py._kernels.tree.global_pruning import GlobalPruner
 from c45py._kernels.tree.leaf_merging import Grouping, tidy
 from c45py._kernels.tree.packed_rows import PackedRows
 from c45py.arrays import Mask, Singles
-from c45py.data.dataset import View
+from c45py.data.dataset import Dataset, View
 from c45py.data.schema import FIRST_VALUE
 from c45py.data.twins import merged_rows
 from c45py.data.values import shortest_between
@@ -32,6 +33,15 @@ CELLS_PER_NODE = 10  # freeing one is about as much work as so many cells of a t
 COMMON_SHARE = 0.75  # of the cases, beside which the other classes are rare
 
 _packed_in_use = WeakValueDictionary[object, PackedRows]()  # folds that overlap in time share them
+_packing = threading.Lock()
+
+
+def _packed_rows(dataset: Dataset, attributes: list[int], workers: Workers) -> PackedRows:
+    key = dataset.native, *attributes
+    with _packing:
+        if (rows := _packed_in_use.get(key)) is None:
+            rows = _packed_in_use[key] = PackedRows(dataset.native, attributes, workers)
+    return rows
 
 
 class TreeLearner:
@@ -47,10 +57,7 @@ class TreeLearner:
         self.costs = costs or weighting_costs(view)
         self.banned = many_valued(view, parameters)
         self.usable = [number for number in view.attributes if number not in self.banned]
-        key = view.dataset.native, *self.usable
-        self.packed_rows = _packed_in_use.get(key) or _packed_in_use.setdefault(
-            key, PackedRows(view.dataset.native, self.usable, workers)
-        )
+        self.packed_rows = _packed_rows(view.dataset, self.usable, workers)
         self.policy = growth_policy(view, parameters, self.costs)
         self.remarks: list[str] = []
 
