@@ -203,3 +203,15 @@ def test_quick_reduct_refuses_too_many_cases(c45py):
     write(names="a, b.\nx: continuous.", data="1,a\n2,b\n" * 30_000)
     assert "-S 83.3" in c45py("select -f t --method fuzzy-rough").err
     assert c45py("select -f t --method fuzzy-rough -S 5 --json").json["selected"] == ["x"]
+
+
+@pytest.mark.parametrize(
+    ("options", "leaf"), [("", "z is p: b (10.0) [0.300]"), ("-r", "class b  [0.300]")]
+)
+def test_a_leaf_shows_the_class_that_costs_make_it_give(c45py, options, leaf):
+    data = "p,a\n" * 7 + "p,b\n" * 3 + "q,b\n" * 10 + "r,a\n" * 10
+    write(names="a, b.\nz: p, q, r.", data=data, costs="a, b: 5", cases="p\n")
+    assert leaf in c45py("-f t --learner fuzzy-id3 --model t.json", options).out
+    row = c45py("predict --model t.json t.cases --explain").out.splitlines()[1]
+    assert row.startswith("1,?,b,")
+    assert row.endswith("-> b")

@@ -21,6 +21,7 @@ lazy from c45py.io.application import (
     TestFile,
     read_application,
 )
+lazy from c45py.io.names.readings import imported_table
 lazy from c45py.models.files.loading import stem_of_model
 lazy from c45py.workers import Progress, Workers
 
@@ -115,6 +116,8 @@ def _last_change(path: str) -> float | None:
 def input_paths(stem: str | None, models: Iterable[str] = ()) -> list[str]:
     """The files of a stem and of saved models, which no output may replace."""
     own = [stem + suffix for suffix in INPUT_SUFFIXES] if stem else []
+    if stem and (table := imported_table(stem + ".names")):
+        own.append(table)
     return own + [path for model in models for path in _model_paths(model)]
 
 

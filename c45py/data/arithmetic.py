@@ -22,6 +22,8 @@ from c45py.data.schema import (
 )
 
 SIGNIFICANT_DIGITS = 12
+# A double holds three digits more. A small difference or remainder has none beyond its operand's.
+SPARE_DIGITS, LEAST_WITHOUT_DECIMALS = 1e3, 1e11
 
 
 def with_formulas(
@@ -55,8 +57,8 @@ def _compute(schema: Schema, attribute: Attribute, columns: dict[int, Array], co
             elif operation in UNARY:
                 stack.append(_tidy(UNARY[operation](_numeric(stack.pop()))))
             elif operation in ARITHMETIC or operation in ORDERINGS or operation in LOGIC:
-                right = stack.pop()
-                stack.append(_binary(operation, stack.pop(), right))
+                right, cancels = stack.pop(), operation in schema.cancelling_operations
+                stack.append(_binary(operation, stack.pop(), right, cancels))
             else:
                 if isinstance(operand, str):
                     operand = texts.setdefault(operand, len(texts))
@@ -78,14 +80,17 @@ def _numeric(values: Doubles) -> Doubles:
     return np.where(values == NOT_APPLICABLE_NUMBER, UNKNOWN_NUMBER, values)
 
 
-def _binary(operation: str, left: Doubles, right: Doubles) -> Doubles:
+def _binary(operation: str, left: Doubles, right: Doubles, cancels: bool) -> Doubles:
     if operation in LOGIC:
         return LOGIC[operation](left, right).astype(np.float64)
     left, right = _numeric(left), _numeric(right)
     unknown = np.isnan(left) | np.isnan(right)
     if operation in ORDERINGS:
         return np.where(unknown, UNKNOWN_NUMBER, ORDERINGS[operation](left, right))
-    return np.where(unknown, UNKNOWN_NUMBER, _tidy(ARITHMETIC[operation](left, right)))
+    result = _tidy(ARITHMETIC[operation](left, right), left if cancels else 0)
+    if cancels and operation == "%":  # 7 % 0.1 comes to just under 0.1
+        result = np.where(np.abs(result) >= np.abs(right), 0, result)
+    return np.where(unknown, UNKNOWN_NUMBER, result)
 
 
 def _power_of_ten(exponents: Doubles) -> Doubles:
@@ -105,9 +110,10 @@ def _round_to_decimals(values: Doubles, decimals: Doubles) -> Doubles:
     return np.rint(values * up / down) * down / up
 
 
-def _tidy(values: Doubles) -> Doubles:
+def _tidy(values: Doubles, operand: Doubles | float = 0) -> Doubles:
     """Round off the noise of binary arithmetic, so that 0.1 + 0.2 equals 0.3."""
-    magnitudes = np.floor(np.log10(np.maximum(np.abs(values), 1e-280)))
+    least = np.clip(np.abs(operand) / SPARE_DIGITS, 1e-280, LEAST_WITHOUT_DECIMALS)
+    magnitudes = np.floor(np.log10(np.maximum(np.abs(values), least)))
     rounded = _round_to_decimals(values, SIGNIFICANT_DIGITS - 1 - magnitudes)
     return np.where(np.abs(rounded) <= LARGEST_NUMBER, rounded, UNKNOWN_NUMBER)
 

@@ -4,18 +4,26 @@ import re
 from collections.abc import Callable, Sequence
 from enum import Enum
 
-from c45py._kernels.parse.numerals import Notation, parse_numeral
+from c45py._kernels.parse.forms import Form
+from c45py._kernels.parse.numerals import Notation, form_of, parse_numeral
 from c45py.data.schema import Attribute, Instruction, Kind
 from c45py.errors import did_you_mean, quoted
 
 DEEPEST_NESTING = 50
 FUNCTIONS = ("sin", "cos", "tan", "log", "exp", "int")
 COMPARISONS = (">=", "<=", "<>", "!=", ">", "<", "=")
+CALL = re.compile(rf"({'|'.join(FUNCTIONS)}) ?\(")
+DATE, TIME = r"\d{4}([/-])\d\d\1\d\d", r"\d\d:\d\d(:\d\d)?"
 LITERALS = (
-    (re.compile(r"\d{4}([/-])\d\d\1\d\d", re.ASCII), Notation.DATE),
-    (re.compile(r"\d\d:\d\d:\d\d", re.ASCII), Notation.TIME),
-    (re.compile(r"\d+(\.\d+)?([eE][+-]?\d+)?", re.ASCII), Notation.NUMBER),
+    (re.compile(f"{DATE}[ T]{TIME}", re.ASCII), Kind.TIMESTAMP),
+    (re.compile(DATE, re.ASCII), Kind.DATE),
+    (re.compile(TIME, re.ASCII), Kind.TIME),
+    (re.compile(r"\d+(\.\d+)?([eE][+-]?\d+)?", re.ASCII), Kind.CONTINUOUS),
 )
+LOOSE_DATE = re.compile(r"(?<![*/%^])(?<![*/%^] )\d{1,4}([/-])\d\d?\1\d{1,4}", re.ASCII)
+UNITS = {Kind.DATE: "days", Kind.TIME: "seconds", Kind.TIMESTAMP: "minutes"}
+
+type Report = Callable[[str], None]
 
 
 class FormulaError(Exception):
@@ -35,6 +43,7 @@ class Scope:
         self.attributes = attributes  # which grows as they are declared
         self.numbers: dict[str, int] = {}
         self.name_lengths: list[int] = []  # longest first
+        self.kinds: dict[str, Kind] = {}  # of formulas' results, as a date plus 30 is a date
         self._n_indexed = 0
 
     def catch_up(self) -> None:
@@ -45,14 +54,18 @@ class Scope:
         self._n_indexed = len(self.attributes)
 
 
-def parse_formula(name: str, source: str, scope: Scope, warn: Callable[[str], None]) -> Attribute:
+def parse_formula(name: str, source: str, scope: Scope, warn: Report, doubt: Report) -> Attribute:
+    """`doubt` is told of what C5.0 computes, but the writer cannot have meant."""
     scope.catch_up()
-    parser = _FormulaParser(source, scope, warn)
+    parser = _FormulaParser(source, scope, warn, doubt)
     result = parser.disjunction()
     if parser.rest():
         raise parser.error("expected an operator, or a period at the end of the line")
     if result is _Type.TEXT:
         raise FormulaError('the result must be a number or a condition, such as `x = "value"`')
+    if parser.loose_date and parser.has_dates:
+        doubt(f"{quoted(parser.loose_date)} would be arithmetic; write a date as YYYY/MM/DD")
+    scope.kinds[name] = parser.kinds[-1]
     kind, values = (Kind.DISCRETE, ("t", "f")) if result is _Type.LOGICAL else (Kind.CONTINUOUS, ())
     return Attribute(name, kind, values, formula=tuple(parser.program), source=source)
 
@@ -60,13 +73,16 @@ def parse_formula(name: str, source: str, scope: Scope, warn: Callable[[str], No
 class _FormulaParser:
     """Recursive descent: one method for each level of precedence, loosest first."""
 
-    def __init__(self, source: str, scope: Scope, warn: Callable[[str], None]) -> None:
+    def __init__(self, source: str, scope: Scope, warn: Report, doubt: Report) -> None:
         self.source = source
         self.position = 0
         self.earlier = scope.attributes
         self.numbers = scope.numbers
         self.name_lengths = scope.name_lengths
-        self.warn = warn
+        self.defined_kinds = scope.kinds
+        self.warn, self.doubt = warn, doubt
+        self.kinds: list[Kind] = []  # of the values that the program leaves on its stack
+        self.has_dates, self.loose_date = False, ""
         self.program: list[Instruction] = []
         self.depth = 0
         self.last_type = _Type.NUMBER
@@ -88,8 +104,30 @@ class _FormulaParser:
     def apply(self, operation: str, needs: _Type, *operands: _Type) -> None:
         for operand in operands:
             if operand is not needs:
-                raise FormulaError(f"`{operation}` needs {needs.value}, not {operand.value}")
-        self.program.append(Instruction(operation))
+                is_untested = (needs, operand) == (_Type.LOGICAL, _Type.TEXT)
+                advice = '; test it, as in `x = "t"`' if is_untested else ""
+                raise FormulaError(
+                    f"`{operation}` needs {needs.value}, not {operand.value}{advice}"
+                )
+        kinds = {self.kinds.pop() for _ in operands}
+        self.push(Instruction(operation), self.kind_of(operation, kinds))
+
+    def push(self, instruction: Instruction, kind: Kind = Kind.CONTINUOUS) -> None:
+        self.program.append(instruction)
+        self.kinds.append(kind)
+        self.has_dates |= kind in (Kind.DATE, Kind.TIMESTAMP)
+
+    def kind_of(self, operation: str, operands: set[Kind]) -> Kind:
+        """Dates, times and timestamps have different units and origins, so they do not mix."""
+        moments = [kind for kind in UNITS if kind in operands]
+        if len(moments) == 2 and operation in ("+", "-", *COMPARISONS):
+            first, second = (f"a {kind.value}, in {UNITS[kind]}" for kind in moments)
+            advice = "divide the time into the other's unit"
+            if Kind.TIME not in moments:
+                advice = "declare the date as a timestamp, or write it as YYYY/MM/DD 00:00"
+            self.doubt(f"`{operation}` mixes {first}, with {second}; {advice}")
+        is_shift = operation in ("+", "-") and Kind.CONTINUOUS in operands
+        return moments[0] if moments and is_shift else Kind.CONTINUOUS
 
     def chain(
         self, first: _Type, operand: Callable[[], _Type], needs: _Type, *operators: str
@@ -150,29 +188,38 @@ class _FormulaParser:
         if end < 0:
             raise self.error("the closing quote is missing")
         text, self.position = self.source[self.position : end], end + 1
-        self.program.append(Instruction("N/A") if text == "N/A" else Instruction("text", text))
+        self.push(Instruction("N/A") if text == "N/A" else Instruction("text", text))
         return _Type.TEXT
 
     def attribute(self) -> _Type | None:
+        """The longest name wins, so one called `t` does not hide `tan(`."""
+        call = CALL.match(self.source, self.position)
         for length in self.name_lengths:
             name = self.source[self.position : self.position + length]
-            if name in self.numbers:
+            if name in self.numbers and not (call and len(name) < len(call[0])):
                 self.position += len(name)
-                self.program.append(Instruction("attribute", self.numbers[name]))
-                return _Type.NUMBER if self.earlier[self.numbers[name]].is_numeric else _Type.TEXT
+                attribute = self.earlier[self.numbers[name]]
+                kind = self.defined_kinds.get(name, attribute.kind)
+                self.push(Instruction("attribute", self.numbers[name]), kind)
+                return _Type.NUMBER if attribute.is_numeric else _Type.TEXT
         return None
 
     def literal(self) -> _Type | None:
-        for pattern, notation in LITERALS:
+        loose = LOOSE_DATE.match(self.source, self.position)
+        for pattern, kind in LITERALS:
             if match := pattern.match(self.source, self.position):
+                notation = Notation.NUMBER if kind is Kind.CONTINUOUS else Notation[kind.name]
                 value = parse_numeral(match[0], notation)
                 if value is None:
                     raise self.error(f"this is not a valid {notation.name.lower()}")
+                if loose and kind is Kind.CONTINUOUS and form_of(loose[0])[0] & Form.DATED:
+                    self.loose_date = self.loose_date or loose[0]
                 self.position = match.end()
-                self.program.append(Instruction("number", value))
+                operation = "timestamp" if kind is Kind.TIMESTAMP else "number"
+                self.push(Instruction(operation, value), kind)
                 return _Type.NUMBER
         if special := self.take("?", "N/A"):
-            self.program.append(Instruction(special))
+            self.push(Instruction(special))
             return self.last_type
         return None
 
@@ -182,6 +229,11 @@ class _FormulaParser:
         if not self.take("("):
             self.position = start
             word = re.split(r"[-+*/%^()<>=!]| and | or ", self.rest())[0].strip()
+            if any(each.name == word for each in self.earlier):
+                raise self.error(
+                    "an attribute that is `ignore` or `label` has no values; give it a type, and"
+                    " list it under `attributes excluded:`"
+                )
             raise self.error(
                 "expected an attribute declared above, a value or `(`"
                 + did_you_mean(word, self.numbers)

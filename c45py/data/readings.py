@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
+DURATIONS = "durations"  # which are read as seconds
 # What else a column was seen to have. The readers take them all, but an export may need to know.
 FEATURES = (
     "thousands",
@@ -15,6 +16,7 @@ FEATURES = (
     "fractions of a second",
     "weekdays or ordinals",
     "odd characters",
+    DURATIONS,
 )
 CHOICES = {"decimal": ("", ".", ","), "dates": ("", DAY_FIRST, MONTH_FIRST), "features": FEATURES}
 

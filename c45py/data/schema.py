@@ -19,6 +19,7 @@ MOST_CLASSES = 4096
 MOST_CASES = 1_000_000_000
 LARGEST_NUMBER = (2 - 2**-23) * 2.0**127  # that of single precision
 
+MINUTES_PER_DAY = 1440
 DAYS_BEFORE_ORDINALS = 306  # C5.0's day 1 is 1 March of year 0
 
 
@@ -91,12 +92,21 @@ class Schema(NamedTuple):
     met_not_applicable: frozenset[int] | None = None  # in training, if that is on record
 
     def instructions(self, attribute: Attribute) -> list[Instruction]:
-        """Those of its formula, with the kind of division spelt out."""
-        rounded = Instruction("rounded /")
-        return [
-            rounded if self.rounds_division and each.operation == "/" else each
-            for each in attribute.formula
-        ]
+        """Those of its formula, with what depends on the schema spelt out."""
+        return list(map(self._spelt_out, attribute.formula))
+
+    def _spelt_out(self, instruction: Instruction) -> Instruction:
+        operation, operand = instruction
+        if operation == "timestamp":
+            assert isinstance(operand, float)
+            return Instruction("number", operand - MINUTES_PER_DAY * self.epoch_day)
+        is_rounded = self.rounds_division and operation == "/"
+        return Instruction("rounded /") if is_rounded else instruction
+
+    @property
+    def cancelling_operations(self) -> tuple[str, ...]:
+        """Those whose small results are rounded by the size of their left operand."""
+        return () if self.rounds_division else ("+", "-", "%")
 
     def knows_not_applicable(self, number: int) -> bool:
         """An N/A that training never met has no cases to go by, so it is read as unknown."""

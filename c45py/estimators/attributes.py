@@ -6,13 +6,13 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import types
 
-from c45py.data.readings import Reading
 from c45py.data.schema import MOST_VALUES, Attribute, Kind
 from c45py.errors import quoted
 from c45py.estimators.frames import MARKERS, Cells
 from c45py.estimators.reading import typed
 from c45py.io.fields import tidied
 from c45py.io.importing.categories import LONGEST_VALUE, value_order
+from c45py.io.tables.arrow import reading_of
 
 SECONDS_PER_DAY = 86_400
 UNWRITABLE = frozenset("\0\n\r")
@@ -22,7 +22,7 @@ def attribute_of(name: str, cells: Cells) -> tuple[Attribute, Any]:
     """With the cells to read, which are now a dictionary's if they are categories."""
     array = cells.array
     if kind := _numeric_kind(array if cells.unmarked is None else cells.unmarked):
-        return Attribute(name, kind, reading=Reading(single=types.is_float32(array.type))), array
+        return Attribute(name, kind, reading=reading_of(array.type)), array
     if types.is_null(array.type):
         return Attribute(name, Kind.IGNORE), array
     if isinstance(array, pa.ExtensionArray):

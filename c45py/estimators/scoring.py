@@ -15,9 +15,10 @@ from c45py.data.schema import LARGEST_NUMBER, Kind
 from c45py.errors import MOST_SHOWN, quoted
 from c45py.estimators.frames import DOUBLE, Frame
 from c45py.estimators.messages import warn
-from c45py.estimators.reading import CellReader, typed
+from c45py.estimators.reading import CellReader
 from c45py.io.fields import Field
 from c45py.io.scoring import Request, Scoring
+from c45py.io.tables.arrow import undo_widening, widened
 from c45py.kinds.table import kind_of
 from c45py.models.classifier import Classifier
 from c45py.models.leaf_finder import LeafFinder, leaf_finder
@@ -156,7 +157,7 @@ class Scorer:
             meanings = self._meanings(source, np.arange(start, stop))
             return finder.leaves(meanings.T, np.arange(len(meanings))), meanings
         if source.numbers.dtype != DOUBLE:
-            finder.allow_singles(_widened)
+            finder.allow_singles(widened)
         return finder.leaves(source.numbers[start:stop], source.places), None
 
     def _meanings(self, source: _Source, rows: Array) -> Doubles:
@@ -166,22 +167,18 @@ class Scorer:
         if source.numbers is not None:
             chosen = source.numbers[rows].T[source.places]
             if not (np.abs(chosen) > LARGEST_NUMBER).any():
-                is_double = chosen.dtype == DOUBLE
-                return self._as_in_training(chosen + 0.0) if is_double else _widened(chosen)
+                if chosen.dtype != DOUBLE:
+                    return widened(chosen)
+                meanings = chosen + 0.0
+                for place in self._singles:
+                    undo_widening(meanings[place])
+                return meanings
             arrays = list(map(pa.array, chosen))  # for the reader to say what is wrong
         meanings, lines = np.empty((len(arrays), len(rows))), rows + 1
         for place, array in enumerate(arrays):
             meanings[place], has_unseen = self._reader.read(place, array, lines)
             if has_unseen:
                 source.unseen.add(source.frame.name(source.places[place]))
-        return self._as_in_training(meanings)
-
-    def _as_in_training(self, meanings: Doubles) -> Doubles:
-        """A cast makes float32's 0.1 into 0.10000000149, which is above a threshold of 0.1."""
-        for numbers in (meanings[place] for place in self._singles):
-            singles = numbers.astype(np.float32)
-            was_single = np.isfinite(numbers) & (singles == numbers)
-            numbers[was_single] = _widened(singles[was_single])
         return meanings
 
     def _view(self, meanings: Doubles) -> View:
@@ -200,12 +197,6 @@ def _spans(n_rows: int, n_columns: int, workers: Workers) -> list[tuple[int, int
     if n_rows < 2 * LEAST_ROWS_PER_PART and n_cells <= MOST_CELLS_PER_BLOCK:
         return [(0, n_rows)]
     return workers.split(n_rows, 1 + n_cells // (MOST_CELLS_PER_BLOCK * workers.count))
-
-
-def _widened(singles: Array) -> Doubles:
-    cells = typed(pa.array(singles.ravel()))
-    assert cells
-    return cells.values.reshape(singles.shape)
 
 
 def _break_ties(probabilities: Doubles, labels: Labels) -> None:

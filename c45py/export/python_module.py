@@ -104,7 +104,8 @@ def _tables(model: Model) -> Iterator[str]:
         yield "FORMULAS = {\n"
         for attribute in (schema.attributes[number] for number in formulas):
             steps = formula_record(attribute, schema)
-            yield f"    {attribute.name!r}: Formula({steps!r}, {not attribute.is_numeric}),\n"
+            arguments = steps, not attribute.is_numeric, schema.cancelling_operations
+            yield f"    {attribute.name!r}: Formula{arguments!r},\n"
         yield "}\n\n"
     yield "CALIBRATION = Calibration(\n"
     yield from (f"    {name}={value!r},\n" for name, value in calibration_settings(model).items())

@@ -134,7 +134,8 @@ def _strongest_path(tree: FuzzyTree, view: View) -> list[str]:
     """At each test, the branch to which the case belongs most."""
     schema = view.schema
     columns = {a: positions(view, a, tree.peaks.get(a)).tolist() for a in tree.tested_attributes}
-    nodes = tree.nodes[["attribute", "first_child", "n_children", "label"]].tolist()
+    tests = tree.nodes[["attribute", "first_child", "n_children"]].tolist()
+    nodes = [(*test, label) for test, label in zip(tests, tree.leaf_labels().tolist(), strict=True)]
 
     def path(case: int) -> str:
         steps, (attribute, first, count, label) = [], nodes[0]

@@ -21,16 +21,20 @@ def _words(tree: FuzzyTree, clause: Clause, schema: Schema) -> str:
     return f"{schema.attributes[clause.attribute].name} is {tree.set_name(clause, schema)}"
 
 
+def _outcomes(tree: FuzzyTree, schema: Schema) -> list[tuple[str, float]]:
+    """By node: the class that it gives, costs included, and that class's share there."""
+    by_node = zip(tree.leaf_labels().tolist(), tree.proportions, strict=True)
+    return [(schema.classes[label], shares[label]) for label, shares in by_node]
+
+
 def _tree(tree: FuzzyTree, schema: Schema) -> Iterator[str]:
     yield "\nFuzzy decision tree:\n\n"
-    nodes = tree.nodes[["parent", "first_child", "n_children", "label", "weight"]].tolist()
-    certainties = tree.proportions.max(axis=1).tolist()
+    nodes = tree.nodes[["parent", "first_child", "n_children", "weight"]].tolist()
+    outcomes = _outcomes(tree, schema)
     margins, first_child = [""], False
     for node, path in tree.paths():
-        parent, _, n_children, label, mass = nodes[node]
-        leaf = (
-            "" if n_children else f" {schema.classes[label]} ({mass:.1f}) [{certainties[node]:.3f}]"
-        )
+        (parent, _, n_children, mass), (name, share) = nodes[node], outcomes[node]
+        leaf = "" if n_children else f" {name} ({mass:.1f}) [{share:.3f}]"
         if not path:
             yield leaf and leaf + "\n"
         elif mass or path[-1].code != NOT_APPLICABLE:
@@ -44,11 +48,11 @@ def _tree(tree: FuzzyTree, schema: Schema) -> Iterator[str]:
 
 def _rules(tree: FuzzyTree, schema: Schema, trial: int | None) -> Iterator[str]:
     yield "\nFuzzy rules:\n"
-    nodes = tree.nodes[["n_children", "label", "weight"]].tolist()
-    certainties = tree.proportions.max(axis=1).tolist()
-    leaves = ((node, path) for node, path in tree.paths() if nodes[node][2] and not nodes[node][0])
+    nodes = tree.nodes[["n_children", "weight"]].tolist()
+    outcomes = _outcomes(tree, schema)
+    leaves = ((node, path) for node, path in tree.paths() if nodes[node][1] and not nodes[node][0])
     for number, (node, path) in enumerate(leaves, 1):
-        _, label, mass = nodes[node]
+        (_, mass), (name, share) = nodes[node], outcomes[node]
         yield f"\nRule {number if trial is None else f'{trial}/{number}'}: ({mass:.1f})\n"
         yield from (f"\t{_words(tree, clause, schema)}\n" for clause in path)
-        yield f"\t->  class {schema.classes[label]}  [{certainties[node]:.3f}]\n"
+        yield f"\t->  class {name}  [{share:.3f}]\n"

@@ -21,8 +21,10 @@ def divide(dividend: float, divisor: float) -> float:
     return round(scaled) / scale
 
 
-def to_twelve_digits(number: float) -> float | None:
-    decimals = 11 - math.floor(math.log10(max(abs(number), 1e-280)))
+def to_twelve_digits(number: float, operand: float = 0) -> float | None:
+    """With no decimals beyond the operand's fifteenth digit."""
+    size = max(abs(number), min(abs(operand) / 1e3, 1e11), 1e-280)
+    decimals = 11 - math.floor(math.log10(size))
     up, down = float(f"1e{max(decimals, 0)}"), float(f"1e{max(-decimals, 0)}")
     rounded = round(number * up / down) * down / up
     return rounded if abs(rounded) <= LARGEST_NUMBER else None
@@ -49,7 +51,7 @@ OF_TWO_NUMBERS: dict[str, Callable[..., float]] = {
 }
 
 
-def operate(operation: str, *operands: Value) -> Value:
+def operate(operation: str, operands: Sequence[Value], cancels: bool) -> Value:
     """Conditions are 1 or 0."""
     if operation in ("=", "<>"):
         return float((operands[0] == operands[1]) == (operation == "="))
@@ -62,14 +64,17 @@ def operate(operation: str, *operands: Value) -> Value:
         return numbers[0]
     functions = OF_ONE_NUMBER if len(numbers) == 1 else OF_TWO_NUMBERS
     try:
-        return to_twelve_digits(functions[operation](*numbers))
+        result = to_twelve_digits(functions[operation](*numbers), numbers[0] if cancels else 0)
     except (ArithmeticError, ValueError):
         return None
+    is_whole = cancels and operation == "%" and abs(result or 0) >= abs(numbers[1])
+    return 0.0 if is_whole else result
 
 
 class Formula(NamedTuple):
     instructions: Sequence[tuple[str, Value]]  # in postfix order
-    is_condition: bool = False
+    is_condition: bool
+    cancelling: Sequence[str]  # operations whose results are rounded by their left operands
 
     def compute(self, values: Mapping[str, Value]) -> Value:
         stack: list[Value] = []
@@ -80,7 +85,7 @@ class Formula(NamedTuple):
                 stack.append(NOT_APPLICABLE if operation == "N/A" else operand)
             else:
                 count = 1 if operation in OF_ONE_NUMBER else 2
-                stack[-count:] = [operate(operation, *stack[-count:])]
+                stack[-count:] = [operate(operation, stack[-count:], operation in self.cancelling)]
         if self.is_condition:
             return "t" if stack[0] == 1 else "f" if stack[0] == 0 else None
         return stack[0]

@@ -1,6 +1,7 @@
 """Gives the values of a case the meanings that `c45py predict` gives them."""
 
 import contextlib
+import datetime
 import re
 import warnings
 from collections.abc import Collection, Mapping
@@ -89,6 +90,8 @@ class Number:
         self.unknown_numbers = [float(w) for w in unknown if re.fullmatch(NUMERAL, w.lower())]
 
     def read(self, given: object) -> Value:
+        if isinstance(given, datetime.timedelta) and type(self) is Number:
+            return given / datetime.timedelta(seconds=1)
         word, is_text = folded(str(given)), isinstance(given, str)
         if word in (WORDS_FOR_UNKNOWN if is_text else BLANKS) or str(given).strip() in self.unknown:
             return None

@@ -2,24 +2,18 @@
 
 from typing import NamedTuple
 
-from c45py.data.arithmetic import ORDERINGS, SIGNIFICANT_DIGITS, UNARY
-from c45py.data.schema import LARGEST_NUMBER, Schema
+from c45py.data.arithmetic import (
+    LEAST_WITHOUT_DECIMALS,
+    ORDERINGS,
+    SPARE_DIGITS,
+    UNARY,
+)
+from c45py.data.schema import Schema
 from c45py.export.sql.dialects.dialect import Dialect
 from c45py.export.sql.pipeline import Pipeline
+from c45py.export.sql.rounding import rint, rounded
 from c45py.export.sql.syntax import NOT_APPLICABLE, double, real
 from c45py.export.sql.values import value_column
-
-NO_FRACTIONS = "4503599627370496e0"  # from 2^52 on, every double is whole
-
-
-def _rint(number: str) -> str:
-    """SQL's round takes halves away from zero, not to even."""
-    return (
-        f"CASE WHEN abs({number}) >= {NO_FRACTIONS} THEN {number}"
-        f" WHEN {number} < 0 THEN {number} - {NO_FRACTIONS} + {NO_FRACTIONS}"
-        f" ELSE {number} + {NO_FRACTIONS} - {NO_FRACTIONS} END"
-    )
-
 
 # Guarded, since most databases raise an error where the result should be unknown.
 OPERATIONS = {
@@ -30,13 +24,13 @@ OPERATIONS = {
     "tan": "tan({0})",
     "log": "CASE WHEN {0} > 0 THEN ln({0}) END",
     "exp": "CASE WHEN {0} < -700 THEN 0 WHEN {0} < 100 THEN exp({0}) END",
-    "int": _rint("{0}"),
+    "int": rint("{0}"),
     "+": "{0} + {1}",
     "-": "{0} - {1}",
     "*": "{0} * {1}",
     "/": "{0} / nullif({1}, 0)",
     "^": "CASE WHEN {0} = 0 THEN CASE WHEN {1} >= 0 THEN pow({0}, {1}) END"
-    f" WHEN {{0}} < 0 AND {{1}} <> {_rint('{1}')} THEN NULL"
+    f" WHEN {{0}} < 0 AND {{1}} <> {rint('{1}')} THEN NULL"
     " WHEN abs({1}) > 1e-20 AND {1} * log10(abs({0})) < -300 THEN 0"
     " WHEN abs({1}) <= 1e-20 OR {1} * log10(abs({0})) < 39 THEN pow({0}, {1}) END",
 }
@@ -76,7 +70,8 @@ def add_formula(query: Pipeline, schema: Schema, number: int) -> None:
             stack.append(_Operand("NULL" if operation == "?" else NOT_APPLICABLE))
         else:
             count = 1 if operation in UNARY else 2
-            stack[-count:] = [_Operand(_operate(query, operation, stack[-count:]))]
+            cancels = operation in schema.cancelling_operations
+            stack[-count:] = [_Operand(_operate(query, operation, stack[-count:], cancels))]
     result = stack[0].sql
     value = dialect.double(result)
     if not attribute.is_numeric:
@@ -84,7 +79,7 @@ def add_formula(query: Pipeline, schema: Schema, number: int) -> None:
     query.add(value, result, name=value_column(schema, number, dialect))
 
 
-def _operate(query: Pipeline, operation: str, operands: list[_Operand]) -> str:
+def _operate(query: Pipeline, operation: str, operands: list[_Operand], cancels: bool) -> str:
     dialect, inputs = query.dialect, [operand.sql for operand in operands]
     if operation in CONNECTIVES:
         return query.add(CONNECTIVES[operation].format(*inputs), *inputs)
@@ -96,8 +91,25 @@ def _operate(query: Pipeline, operation: str, operands: list[_Operand]) -> str:
     if operation in ORDERINGS:
         return query.add(dialect.integer(f"{numbers[0]} {operation} {numbers[1]}"), *inputs)
     if operation == "rounded /":
-        return _tidy(query, _divide(query, *operands))
-    return _tidy(query, query.add(_arithmetic(dialect, operation, numbers), *inputs))
+        return rounded(query, _divide(query, *operands))
+    result = query.add(_arithmetic(dialect, operation, numbers), *inputs)
+    if not cancels:
+        return rounded(query, result)
+    result = rounded(query, result, query.add(_size(result, numbers[0]), result, inputs[0]))
+    if operation != "%":
+        return result
+    is_whole = f"abs({result}) >= abs({numbers[1]})"
+    return query.add(f"CASE WHEN {is_whole} THEN 0 ELSE {result} END", result, inputs[1])
+
+
+def _size(result: str, operand: str) -> str:
+    """Of which twelve digits are kept."""
+    spare, most = double(SPARE_DIGITS), double(LEAST_WITHOUT_DECIMALS)
+    return (
+        f"CASE WHEN abs({result}) >= {most} OR abs({operand}) < 1e-280 THEN {result}"
+        f" WHEN abs({result}) >= abs({operand}) / {spare} THEN {result}"
+        f" WHEN abs({operand}) / {spare} > {most} THEN {most} ELSE {operand} / {spare} END"
+    )
 
 
 def _arithmetic(dialect: Dialect, operation: str, numbers: list[str]) -> str:
@@ -128,21 +140,4 @@ def _divide(query: Pipeline, left: _Operand, right: _Operand) -> str:
     scaled = query.add(
         f"CASE WHEN {is_half} THEN {rough} ELSE {exact} END", dividend, divisor, quotient, scale
     )
-    return query.add(f"{_rint(scaled)} / {scale}", scaled, scale)
-
-
-def _tidy(query: Pipeline, number: str) -> str:
-    magnitude = (
-        f"CASE WHEN abs({number}) < 1e-280 THEN -280"
-        f" WHEN abs({number}) <= {double(LARGEST_NUMBER)} THEN floor(log10(abs({number}))) END"
-    )
-    decimals = f"abs({SIGNIFICANT_DIGITS - 1} - {magnitude})"
-    # 10^23 is halfway between two doubles, and libraries' pow differs about it.
-    power = query.add(f"CASE {decimals} WHEN 23 THEN 1e23 ELSE pow(10, {decimals}) END", number)
-    return query.add(
-        f"CASE WHEN abs({number}) >= 1e{SIGNIFICANT_DIGITS - 1}"
-        f" THEN {_rint(f'{number} / {power}')} * {power}"
-        f"\n      ELSE {_rint(f'{number} * {power}')} / {power} END",
-        number,
-        power,
-    )
+    return query.add(f"{rint(scaled)} / {scale}", scaled, scale)

@@ -9,6 +9,7 @@ from c45py.data.schema import Kind
 from c45py.export.runtime.numerals import MONTHS
 from c45py.export.sql.dialects.dialect import Dialect
 from c45py.export.sql.pipeline import Pipeline
+from c45py.export.sql.rounding import as_typed
 from c45py.export.sql.syntax import DIGITS, whole_quotient
 
 UNREADABLE_FEATURES = ("weekdays or ordinals", "odd characters")
@@ -40,6 +41,8 @@ def read_number(query: Pipeline, given: str, text: str, reading: Reading) -> str
     else:
         plain = query.add(_replaced(sql, text, "\N{MINUS SIGN}", "-"), text)
     value = query.add(sql.number(given, plain), given, plain)
+    if reading.single:
+        value = as_typed(query, value)
     if "%" not in reading.units:
         return value
     is_percentage = f"{_has(sql, text, '%')} OR {value} = 0"

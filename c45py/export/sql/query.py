@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from c45py.data.readings import DURATIONS
 from c45py.data.schema import Kind, Schema
 from c45py.errors import InputError, quoted
 from c45py.export.exporter import Exporter, calibration_of, needed_attributes, title
@@ -102,6 +103,11 @@ def _warn_of_unreadable(schema: Schema, columns: list[int], warn: Callable[[str]
                 f"SQL cannot read the {feature} that column {quoted(attribute.name)} had when"
                 " it was imported, and gives NULL for such rows; write the column plainly, or use"
                 " --to python"
+            )
+        if DURATIONS in attribute.reading.features:
+            warn(
+                f"column {quoted(attribute.name)} held durations, which databases keep in other"
+                " units; give it to the query as a number of seconds"
             )
 
 

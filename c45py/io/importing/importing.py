@@ -9,6 +9,7 @@ import numpy as np
 
 from c45py.arrays import Array, Mask
 from c45py.data.dataset import groups_of
+from c45py.data.readings import DURATIONS
 from c45py.data.relevance import MANY_VALUES, is_noise
 from c45py.data.schema import FIRST_VALUE, UNKNOWN, Kind
 from c45py.data.splits import stratified_holdout
@@ -92,13 +93,19 @@ class Importer:
         labels.sort(key=lambda n: [*reasons, decisions[n].reason].index(decisions[n].reason))
         for number in labels[1:]:  # one names the cases
             decisions[number] = self.columns[number].discarded(Kind.IGNORE, *decisions[number][1:])
-        return [self._with_heading(decisions[number], number) for number in self.columns]
+        return [self._as_in_table(decisions[number], number) for number in self.columns]
 
-    def _with_heading(self, decision: Decision, number: int) -> Decision:
-        attribute, heading = decision.attribute, self.table.headings[number]
+    def _as_in_table(self, decision: Decision, number: int) -> Decision:
+        """With what the column's heading and declared type add to its reading."""
+        (attribute, reason, warning), heading = decision, self.table.headings[number]
+        reading, declared = attribute.reading, self.table.declared.get(number)
         if heading and heading != attribute.name and not attribute.is_discarded:
-            attribute = attribute._replace(reading=attribute.reading._replace(column=heading))
-        return decision._replace(attribute=attribute)
+            reading = reading._replace(column=heading)
+        if declared and attribute.kind is Kind.CONTINUOUS:
+            features = reading.features + declared.reading.features
+            reading = reading._replace(single=declared.reading.single, features=features)
+            reason = reason or "in seconds" * (DURATIONS in features)
+        return Decision(attribute._replace(reading=reading), reason, warning)
 
     def _codes(self, number: int, field: Field) -> Array:
         """Of a discrete column, for every row."""
@@ -170,7 +177,7 @@ class Importer:
                 self.decisions[number] = self.columns[number].discarded(
                     Kind.IGNORE, reason, warning
                 )
-            elif number not in self.table.declared:
+            elif not ((declared := self.table.declared.get(number)) and declared.values):
                 met = np.isin(FIRST_VALUE + np.arange(len(attribute.values)), codes, kind="table")
                 values = tuple(compress(attribute.values, met))
                 self.decisions[number] = Decision(

@@ -16,7 +16,7 @@ from c45py.errors import InputError, quoted
 from c45py.io.fields import Field
 from c45py.io.importing.column import Decision
 from c45py.io.names.grammar import TYPES, parse_names
-from c45py.io.names.readings import comment
+from c45py.io.names.readings import comment, origin_comment
 from c45py.io.tables.columns import ColumnReader
 from c45py.io.tables.table import RowBlock, Table
 from c45py.io.text import Text
@@ -33,7 +33,7 @@ def names_file(
     cuts: Sequence[float],
 ) -> bytes:
     thresholds = ": " + ", ".join(map(repr, cuts)) if cuts else ""
-    lines = [f"| Made by c45py import from {source!a}. Keep this order.", comment(settings)]
+    lines = [origin_comment(source), comment(settings)]
     lines += ["", f"{escaped(decisions[target].attribute.name)}{thresholds}.  | the target", ""]
     for attribute, reason, _ in decisions:
         declaration = ", ".join(map(escaped, attribute.values)) or attribute.kind.value

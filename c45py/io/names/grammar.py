@@ -37,8 +37,9 @@ TYPES = {kind.value: kind for kind in Kind if kind is not Kind.DISCRETE}
 TOO_MANY_CLASSES = f"there are more than {MOST_CLASSES} classes; merge some"
 
 
-def parse_names(text: Text, warn: Callable[[str], None]) -> Schema:
-    return _NamesParser(text, warn).parse()
+def parse_names(text: Text, warn: Callable[[str], None], is_built: bool = False) -> Schema:
+    """Once a model `is_built` from it, a formula that cannot be meant draws only a warning."""
+    return _NamesParser(text, warn, is_built).parse()
 
 
 class _EntryError(Exception):
@@ -46,8 +47,8 @@ class _EntryError(Exception):
 
 
 class _NamesParser:
-    def __init__(self, text: Text, warn: Callable[[str], None]) -> None:
-        self.text = text
+    def __init__(self, text: Text, warn: Callable[[str], None], is_built: bool) -> None:
+        self.text, self.is_built = text, is_built
         self.report_warning = warn
         self.scanner = Scanner(text.content, grammar=Grammar.DECLARATIONS)
         self.entry_start = 0
@@ -233,10 +234,14 @@ class _NamesParser:
         self.scanner.position = match.end()
         source = COMMENT_OR_ESCAPE.sub(lambda found: found[1] or "", match[0].decode())
         source = re.sub(r"[ \t\r\n]+", " ", source).strip().removesuffix(".")
+        where = f"in the formula for {quoted(name)}"
+        report = self.warn if self.is_built else self.complain
         try:
-            return parse_formula(name, source, self.scope, self.warn)
+            return parse_formula(
+                name, source, self.scope, self.warn, lambda doubt: report(f"{where}, {doubt}")
+            )
         except FormulaError as error:
-            raise _EntryError(f"in the formula for {quoted(name)}, {error}") from None
+            raise _EntryError(f"{where}, {error}") from None
 
     def read_listing(self, included: bool) -> None:
         listed, start = set(), self.entry_start
@@ -304,12 +309,23 @@ class _NamesParser:
         for number, attribute in enumerate(schema.attributes):
             if schema.target in attribute.inputs and schema.allows(number):
                 self.warn(f"the formula for {quoted(attribute.name)} gives away the target")
+            if _resembles_case_weight(attribute):
+                self.report_warning(
+                    f"{self.text.path}: attribute {quoted(attribute.name)} is learnt from; name it"
+                    " 'case weight' if it is to weight the cases"
+                )
             if "N/A" in attribute.values and number != schema.target:
                 self.report_warning(
                     f"{self.text.path}: attribute {quoted(attribute.name)} lists 'N/A',"
                     " which every attribute has already"
                 )
         return schema
+
+
+def _resembles_case_weight(attribute: Attribute) -> bool:
+    name = attribute.name
+    is_near = name != "case weight" and re.fullmatch(r"(?i)case[-_. ]?weights?", name)
+    return attribute.is_numeric and bool(is_near)
 
 
 def _interval_names(name: str, cuts: tuple[float, ...]) -> tuple[str, ...]:

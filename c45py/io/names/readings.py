@@ -1,8 +1,9 @@
-"""Readings, as comments in a .names file: `fee: continuous.  | read {decimal = ","}`."""
+"""What import records in a .names file's comments: `fee: continuous.  | read {decimal = ","}`."""
 
 __lazy_modules__ = ["json", "tomllib"]
 
 import json
+import os
 import re
 import tomllib
 from functools import lru_cache
@@ -19,6 +20,7 @@ from c45py.data.readings import (
 
 READING = re.compile(rb"[ \t]*\|[ \t]*read[ \t]*(\{[^\r\n]*)")
 TABLE = re.compile(rb"(?m)^\|[ \t]*read table[ \t]*(\{[^\r\n]*)")
+ORIGIN, LONGEST_ORIGIN = "| Made by c45py import from ", 4096
 # Release 0.2 recorded one of these for the whole table.
 CONVENTIONS = re.compile(rb"(?m)^\| Tables to be scored have (.*)")
 
@@ -54,6 +56,23 @@ def parse_comment[Settings: (Reading, TableSettings)](
 ) -> Settings:
     """Anything amiss raises ValueError."""
     return from_record(kind, _record(text))
+
+
+def origin_comment(table_name: str) -> str:
+    return f"{ORIGIN}{table_name!a}. Keep this order."
+
+
+def imported_table(names_path: str) -> str | None:
+    """The table from which a .names file was made, if it lies beside it."""
+    if not (os.path.isfile(names_path) and os.access(names_path, os.R_OK)):
+        return None
+    with open(names_path, "rb") as file:
+        line = file.readline(LONGEST_ORIGIN)
+    if not line.startswith(ORIGIN.encode()):
+        return None
+    name = line[len(ORIGIN) + 1 :].rpartition(b". Keep")[0][:-1].decode("unicode_escape", "replace")
+    path = os.path.join(os.path.dirname(names_path), name)
+    return path if os.path.isfile(path) else None
 
 
 def conventions(content: bytes) -> Reading:

@@ -8,7 +8,8 @@ import pyarrow as pa
 from pyarrow import parquet, types
 
 from c45py._kernels.parse.texts import Texts
-from c45py.arrays import Array
+from c45py.arrays import Array, Doubles
+from c45py.data.readings import DURATIONS, Reading
 from c45py.data.schema import Attribute, Kind
 from c45py.errors import InputError
 from c45py.io.source import Source
@@ -86,7 +87,7 @@ def has_text(kind: Any) -> bool:
 
 
 def declared_attributes(batch: Any) -> dict[int, Attribute]:
-    """Columns that hold no single values, and categories whose order is given."""
+    """Columns that hold no single values, ordered categories, and numbers with a reading."""
     declared = {}
     for number, field in enumerate(batch.schema):
         if not has_text(field.type):
@@ -94,7 +95,28 @@ def declared_attributes(batch: Any) -> dict[int, Attribute]:
         elif types.is_dictionary(field.type) and field.type.ordered:
             values = batch.column(number).dictionary.cast(pa.string()).to_pylist()
             declared[number] = Attribute(field.name, Kind.DISCRETE, tuple(values), ordered=True)
+        elif (reading := reading_of(field.type)) != Reading():
+            declared[number] = Attribute(field.name, Kind.CONTINUOUS, reading=reading)
     return declared
+
+
+def reading_of(kind: Any) -> Reading:
+    """What later readers must know of a type, since other programs will have changed it."""
+    return Reading(single=types.is_float32(kind), features=(DURATIONS,) * types.is_duration(kind))
+
+
+def widened(singles: Array) -> Doubles:
+    """So that 0.1 stays 0.1."""
+    cells = pa.array(singles.ravel()).cast(pa.string()).cast(pa.float64())
+    doubles: Doubles = cells.to_numpy().reshape(singles.shape) + 0.0
+    return doubles
+
+
+def undo_widening(numbers: Doubles) -> None:
+    """A cast makes float32's 0.1 into 0.10000000149, which is above a threshold of 0.1."""
+    singles = numbers.astype(np.float32)
+    was_single = np.isfinite(numbers) & (singles == numbers)
+    numbers[was_single] = widened(singles[was_single])
 
 
 def parquet_table(source: Source) -> Table:

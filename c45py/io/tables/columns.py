@@ -15,6 +15,7 @@ from c45py.io.batches import Forgives
 from c45py.io.fields import Field
 from c45py.io.last_line import ROWS_COMPARED, check_last_value
 from c45py.io.tables.table import RowBlock, Table, Typed
+lazy from c45py.io.tables.arrow import undo_widening
 
 BLANKS = ("", "NA", "NaN", "nan", "NULL")  # among numbers; so common that Python must not see them
 
@@ -66,6 +67,8 @@ class ColumnReader:
         for column, rows in sorted(misfits.items()):
             meanings[column][rows], n_forgiven[column] = self._interpret(block, column, rows)
         for column, field in fields.items():
+            if field.reading.single and field.attribute.kind is Kind.CONTINUOUS:
+                undo_widening(meanings[column])
             if field.reading.unknown and field.attribute.kind is Kind.CONTINUOUS:
                 meanings[column][np.isin(meanings[column], field.unknown_numbers)] = np.nan
         return meanings, +n_forgiven

@@ -74,7 +74,7 @@ def _model(
         costs = read_costs(file.saved["costs"], len(schema.classes))
     else:
         stem = stem or _stem_beside(path)
-        schema = parse_names(read_text(stem + ".names"), warn)
+        schema = parse_names(read_text(stem + ".names"), warn, is_built=True)
         costs = _checked_costs(file, schema, stem, path)
         attributes = tuple(
             a._replace(values=texts(file.values.get(a.name, []))) if a.most_values else a

@@ -74,7 +74,7 @@ def read_schema(record: Record, date: datetime.date) -> Schema:
 def _read_attribute(record: Record, scope: Scope) -> Attribute:
     if "formula" in record:
         try:
-            return parse_formula(record["name"], record["formula"], scope, lambda warning: None)
+            return parse_formula(record["name"], record["formula"], scope, _ignore, _ignore)
         except FormulaError as error:
             raise ValueError(f"a formula is wrong: {error}") from None
     kind, values = Kind(record["type"]), texts(record.get("values", []))
@@ -120,3 +120,7 @@ def read_costs(record: list[list[Any]], n_classes: int) -> Singles | None:
     )
     pairs = [(place_in(given, n_classes), place_in(true, n_classes)) for given, true, _ in record]
     return cost_matrix(dict(zip(pairs, costs.tolist(), strict=True)), n_classes)
+
+
+def _ignore(remark: str) -> None:
+    """A model is scored as it was built."""

@@ -131,7 +131,7 @@ def fuzzy_columns(tree: FuzzyTree, schema: Schema) -> Record:
         crisp = Tree(nodes, tree.masses.astype(np.float32), routes=np.empty(0))
         shape = shape_columns(crisp, words, occupied) | {"weights": packed_tenths(masses)}
         return shape | outcome_columns(fuzzy_outcomes(tree))
-    labels = nodes["label"][leaves]
+    labels = tree.leaf_labels()[leaves]
     return {
         "kind": "rules",
         "steps": words,
@@ -139,7 +139,7 @@ def fuzzy_columns(tree: FuzzyTree, schema: Schema) -> Record:
         "labels": packed(labels),
         "weights": packed_tenths(masses[leaves]),
         "errors": packed_tenths(masses[leaves] - tree.masses[leaves, labels]),
-        "confidences": _thousandths(tree.proportions.max(axis=1)[leaves]),
+        "confidences": _thousandths(tree.proportions[leaves, labels]),
     }
 
 
