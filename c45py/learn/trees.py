@@ -57,7 +57,7 @@ class TreeLearner:
         self.costs = costs or weighting_costs(view)
         self.banned = many_valued(view, parameters)
         self.usable = [number for number in view.attributes if number not in self.banned]
-        self.packed_rows = _packed_rows(view.dataset, self.usable, workers)
+        self._kept_rows: PackedRows | None = None  # for later trials
         self.policy = growth_policy(view, parameters, self.costs)
         self.remarks: list[str] = []
 
@@ -89,7 +89,9 @@ class TreeLearner:
         return tree
 
     def grow(self, weights: Singles, easy: Mask | None = None) -> TreeBuilder:
-        builder = TreeBuilder(self.packed_rows, self.policy, weights.sum(dtype=np.float64))
+        rows = _packed_rows(self.view.dataset, self.usable, self.workers)
+        self._kept_rows = rows if self.parameters.trials > 1 else None
+        builder = TreeBuilder(rows, self.policy, weights.sum(dtype=np.float64))
         growing = weights if easy is None else np.where(easy, 0, weights)
         builder.grow(*merged_rows(self.view, self.usable, growing), easy is None, self.workers)
         return builder
@@ -97,6 +99,7 @@ class TreeLearner:
     def prune(self, builder: TreeBuilder, weights: Singles) -> Tree:
         release_freed_memory(BYTES_PER_CASE * len(weights))
         builder.prune(*merged_rows(self.view, self.usable, weights), self.workers)
+        builder.drop_rows()  # with many classes, laying out the tree takes the most memory
         release_freed_memory(BYTES_PER_CASE * len(weights))
         tree = Tree(*builder.arrays(NODE), self.costs.matrix)
         if tree.nodes["weight"][0] >= LARGE:

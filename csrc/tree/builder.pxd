@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint32_t
 
+from ..core.dataset cimport NativeDataset
 from ..core.flat_tree cimport FlatNode
 from ..core.thread_pool cimport Task
 from .loading cimport Sample
@@ -12,6 +13,7 @@ from .problem cimport Case, Mass, Problem
 @cython.final
 cdef class TreeBuilder:
     cdef PackedRows packed_rows
+    cdef NativeDataset dataset
     cdef Problem problem
     cdef Node* root
     cdef Mass* masses

@@ -33,7 +33,7 @@ cdef class TreeBuilder:
     def __cinit__(self, PackedRows packed_rows, Policy policy, double total_weight):
         cdef int exponent
         frexp(total_weight, &exponent)
-        self.packed_rows = packed_rows
+        self.packed_rows, self.dataset = packed_rows, packed_rows.dataset
         cdef int attribute, label, n_classes = packed_rows.dataset.n_classes
         self.masses = <Mass*>allocate(n_classes * (sizeof(Mass) + sizeof(int)))
         cdef int* labels = <int*>(self.masses + n_classes)
@@ -89,6 +89,7 @@ cdef class TreeBuilder:
         return pruning_task(&self.problem, self.root, cases, count, as_grown)
 
     def grow(self, rows, weights, copies, bint prunes_alike, workers):
+        assert self.packed_rows is not None
         cdef Sample sample = sample_of(rows, weights, copies)
         cdef Task* task
         with nogil:
@@ -100,11 +101,16 @@ cdef class TreeBuilder:
         return self.root.test.n_branches > 0
 
     def prune(self, rows, weights, copies, workers):
+        assert self.packed_rows is not None
         cdef Sample sample = sample_of(rows, weights, copies)
         cdef Task* task
         with nogil:
             task = self.pruning(sample)
         run_tasks(task, workers)
+
+    def drop_rows(self):
+        """The tree can then be read, but no longer grown or pruned."""
+        self.packed_rows = None
 
     cdef Py_ssize_t list_nodes(self, Node* root, Py_ssize_t* n_routes) except -1 nogil:
         """List the nodes in breadth-first order, and count them and their routes."""
