@@ -32,7 +32,7 @@ def test_the_last_entry_wins():
         ("a, b: 3x", "the cost '3x' must be"),
         ("a, b: -1", "the cost '-1' must be"),
         ("a, b", "is not of the form"),
-        ("a, b: 2,5", "is not of the form"),
+        ("a, b: 2,5", "with no comma"),
     ],
 )
 def test_bad_entries_fail_with_their_line(c45py, entry, message):

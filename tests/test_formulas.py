@@ -86,8 +86,12 @@ def test_unknown_and_not_applicable(formula, value):
         ("d > 2020/6/1", "'2020/6/1' would be arithmetic"),
         ("01/06/2020 < d", "'01/06/2020' would be arithmetic"),
         ("d - 2020-6-1", "'2020-6-1' would be arithmetic"),
-        ("d + 30 > 2020/01/01 00:00", "mixes a date, in days, with a timestamp, in minutes"),
-        ("d + 12:00:00", "mixes a date, in days, with a time, in seconds"),
+        ("d + 30 > 2020/01/01 00:00", "mixes dates, in days, with timestamps, in minutes"),
+        ("d + 12:00:00", "mixes dates, in days, with times, in seconds"),
+        ("d - 2020/01/01 > 00:30:00", "`>` mixes dates"),
+        ("d % 7 < 10:00", "`<` mixes dates"),
+        ("d > 20240201", "a number that is no day"),
+        ("2024 <= d", "a number that is no day"),
         pytest.param("(" * 500 + "x" + ")" * 500, "nested more than", id="deep"),
     ],
 )
@@ -139,7 +143,7 @@ def test_a_timestamp_is_compared_with_one_written_out(c45py):
     names = "a, b.\ns: timestamp.\ndue := s + 60.\nf := due > {}.\nattributes included: f."
     data = "2015-03-01 10:00,a\n2019-12-31 23:00,a\n2019-12-31 23:01,b\n2022-01-01 09:00,b\n" * 3
     write(names=names.format("2020/01/01"), data=data)
-    assert "line 4: in the formula for 'f', `>` mixes a date" in c45py("-f t").err
+    assert "line 4: in the formula for 'f', `>` mixes dates" in c45py("-f t").err
     write(names=names.format("2020/01/01 00:00"))
     assert c45py("-f t --json").json["training"]["errors"] == 0
     cases = Table(["s"], ["TEXT"], [["2019-12-31 23:00:00"], ["2019-12-31 23:01:00"]])

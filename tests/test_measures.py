@@ -42,7 +42,7 @@ def answers_from(truth, scores):
 def test_the_measures_are_scikit_learns(population):
     (answers,) = drawn(population)
     for positive in (population.positive, Positive(0, False)):
-        expected = expected_measures(*answers[:3], *positive, answers.costs)
+        expected = expected_measures(*answers[:3], *positive[:2], answers.costs)
         assert measure(answers, positive).values == pytest.approx(expected, abs=1e-9)
 
 
@@ -55,7 +55,7 @@ def test_the_baseline_is_a_dummy_classifier(population):
     cheapest = np.full_like(truth, (answers.costs @ shares).argmin())
     for costs, guesses in ((None, commonest), (answers.costs, cheapest)):
         table = np.tile(shares, (len(truth), 1))
-        expected = expected_measures(truth, guesses, table, *positive, costs)
+        expected = expected_measures(truth, guesses, table, *positive[:2], costs)
         assert measure(answers._replace(costs=costs), positive).baseline == pytest.approx(expected)
 
 

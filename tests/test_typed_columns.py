@@ -3,13 +3,17 @@
 import csv
 import datetime
 import io
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pytest
+import xlsxwriter
+from conftest import write
 from pyarrow import csv as arrow_csv, parquet
 from support.databases import started
 from support.exported import Table, by_python, rows_by_sql
+from support.tables import write_workbook
 
 
 def trained(c45py, column):
@@ -21,12 +25,13 @@ def trained(c45py, column):
     return labels, summary
 
 
+@pytest.mark.parametrize("digits", [17, 15])
 @pytest.mark.parametrize("route", ["parquet", "csv", "python", "sqlite", "duckdb", "postgres"])
-def test_float32_is_scored_alike_once_widened(c45py, route):
+def test_float32_is_scored_alike_once_widened(c45py, route, digits):
     values = [-7.3e-9, -1e-9, 0.1, 0.2, 0.3, 0.7, 4.9, 5.1, 1234.567, 1234.5671, 1.1e20, 1.3e20]
     singles = np.array(values, np.float32)
     labels, _ = trained(c45py, singles)
-    doubles = singles.astype(np.float64)
+    doubles = np.array([float(f"{each:.{digits}g}") for each in singles.tolist()])
     cases = Table(["x"], ["DOUBLE"], doubles[:, None].tolist())
     if route in ("parquet", "csv"):
         save = parquet.write_table if route == "parquet" else arrow_csv.write_csv
@@ -56,3 +61,41 @@ def test_no_output_replaces_the_table_that_was_imported(c45py, name):
     c45py("-f t")
     for command in ("export -f t --to csv -o", "predict --model t.tree t.data -o"):
         assert "would overwrite the input file" in c45py(command, name).err
+
+
+@pytest.mark.parametrize(
+    ("declared", "given"),
+    [("100.0, 101.0", ["100", "101"]), ("true, false", ["1", "0.0"]), ("1, 0", ["TRUE", "false"])],
+)
+def test_a_category_is_matched_after_a_change_of_type(c45py, declared, given):
+    first, second = declared.split(", ")
+    write(names=f"a, b.\nx: {declared}.", data=f"{first},a\n{second},b\n" * 5)
+    c45py("-f t")
+    Path("new.csv").write_text("\n".join(["x", *given, ""]))
+    rows = csv.DictReader(io.StringIO(c45py("predict -f t new.csv --strict").out))
+    assert [row["predicted"] for row in rows] == ["a", "b"]
+    cases = Table(["x"], ["TEXT"], [[each] for each in given])
+    by_sql = rows_by_sql(started("sqlite"), c45py("export -f t --to sql").out, cases)
+    for found in (by_sql, by_python(c45py("export -f t --to python").out, cases)):
+        assert [row[0] for row in found] == ["a", "b"]
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows(c45py):
+    with xlsxwriter.Workbook("t.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range(1, 1, 1, 3, "A title")
+        sheet.write_row(2, 1, ["region", "x", "y"])
+        for top, region in ((3, "north"), (8, "south")):
+            sheet.merge_range(top, 1, top + 4, 1, region)
+            for row in range(top, top + 5):
+                sheet.write_row(row, 2, [row / 4, "ab"[row % 2]])
+    c45py("import t.xlsx --target y")
+    regions = [line.split(",")[0] for line in Path("t.data").read_text().splitlines()]
+    assert regions == ["north"] * 5 + ["south"] * 5
+
+
+def test_a_sheet_without_the_class_is_as_good_for_scoring(c45py):
+    trained(c45py, [1.5, 2.5])
+    write_workbook("new.xlsx", {"Past": [["x", "y"], [1.5, "a"]], "Today": [["x"], [2.5]]})
+    assert "choose one with --sheet" in c45py("predict -f t new.xlsx").err
+    assert "Evaluation on 1 case" in c45py("evaluate -f t new.xlsx").out

@@ -19,8 +19,16 @@ def check_requirements(
 ) -> tuple[list[Check], list[str]]:
     """With a message for each that is not met."""
     checks, failures = check(list(map(parse_requirement, texts)), measured.values), []
+    label, is_averaged, is_arbitrary = measured.positive
+    # Of two classes, each has the same AUC.
+    for requirement in (each.requirement for each in checks if is_arbitrary):
+        if MEASURES[requirement.measure].follows_positive and requirement.measure != "auc":
+            raise click.UsageError(
+                f"{requirement.text} could be about {' or '.join(map(quoted, classes))}, since"
+                " neither is rare; say which with --positive."
+            )
     for failed in (each for each in checks if not each.is_met):
-        name, (label, is_averaged) = failed.requirement.measure, measured.positive
+        name = failed.requirement.measure
         subject = MEASURES[name].title
         if MEASURES[name].follows_positive and not is_averaged:
             subject += f" for {quoted(classes[label])}"

@@ -22,6 +22,8 @@ LITERALS = (
 )
 LOOSE_DATE = re.compile(r"(?<![*/%^])(?<![*/%^] )\d{1,4}([/-])\d\d?\1\d{1,4}", re.ASCII)
 UNITS = {Kind.DATE: "days", Kind.TIME: "seconds", Kind.TIMESTAMP: "minutes"}
+KEEPING_UNITS = ("+", "-", "%", "unary +", "unary -")
+LIKELY_DAYS = range(365_000, 1_100_000)  # from about the year 1000 to 3000
 
 type Report = Callable[[str], None]
 
@@ -43,7 +45,7 @@ class Scope:
         self.attributes = attributes  # which grows as they are declared
         self.numbers: dict[str, int] = {}
         self.name_lengths: list[int] = []  # longest first
-        self.kinds: dict[str, Kind] = {}  # of formulas' results, as a date plus 30 is a date
+        self.kinds: dict[str, Kind] = {}  # of formulas' results, which keep their operands' units
         self._n_indexed = 0
 
     def catch_up(self) -> None:
@@ -120,14 +122,13 @@ class _FormulaParser:
     def kind_of(self, operation: str, operands: set[Kind]) -> Kind:
         """Dates, times and timestamps have different units and origins, so they do not mix."""
         moments = [kind for kind in UNITS if kind in operands]
-        if len(moments) == 2 and operation in ("+", "-", *COMPARISONS):
-            first, second = (f"a {kind.value}, in {UNITS[kind]}" for kind in moments)
-            advice = "divide the time into the other's unit"
+        if len(moments) == 2 and operation in (*KEEPING_UNITS, *COMPARISONS):
+            first, second = (f"{kind.value}s, in {UNITS[kind]}" for kind in moments)
+            advice = "write a span as a number, or divide it into the other's unit"
             if Kind.TIME not in moments:
-                advice = "declare the date as a timestamp, or write it as YYYY/MM/DD 00:00"
+                advice = "make both timestamps, as in 2024/01/31 00:00, or divide a span by 1440"
             self.doubt(f"`{operation}` mixes {first}, with {second}; {advice}")
-        is_shift = operation in ("+", "-") and Kind.CONTINUOUS in operands
-        return moments[0] if moments and is_shift else Kind.CONTINUOUS
+        return moments[0] if moments and operation in KEEPING_UNITS else Kind.CONTINUOUS
 
     def chain(
         self, first: _Type, operand: Callable[[], _Type], needs: _Type, *operators: str
@@ -150,6 +151,7 @@ class _FormulaParser:
         operator = operator.replace("!=", "<>")
         if left is right is _Type.TEXT:
             self.warn_of_stray_value(*self.program[-2:])
+        self.doubt_stray_day(*self.program[-2:])
         self.apply(operator, left if operator in ("=", "<>") else _Type.NUMBER, left, right)
         return _Type.LOGICAL
 
@@ -163,6 +165,14 @@ class _FormulaParser:
                     f"attribute {quoted(attribute.name)} never equals {quoted(text)}"
                     + did_you_mean(text, attribute.values)
                 )
+
+    def doubt_stray_day(self, *operands: Instruction) -> None:
+        named = {each.operation: each.operand for each in operands}
+        number, day = named.get("attribute"), named.get("number")
+        is_date = isinstance(number, int) and self.earlier[number].kind is Kind.DATE
+        is_plain = isinstance(day, float) and Kind.CONTINUOUS in self.kinds[-2:]
+        if is_date and is_plain and int(day or 0) not in LIKELY_DAYS:
+            self.doubt("a date is compared with a number that is no day; write it as YYYY/MM/DD")
 
     def sum(self) -> _Type:
         sign = self.take("+", "-")

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
+FIFTEEN_DIGITS = 1e-14  # how far a spreadsheet may move a number, as a share of it
 DURATIONS = "durations"  # which are read as seconds
 # What else a column was seen to have. The readers take them all, but an export may need to know.
 FEATURES = (

@@ -55,7 +55,7 @@ def assess_together(
 
 
 def _assessment(measuring: Measuring, sampling: Sampling) -> Assessment:
-    answers, (label, is_averaged) = measuring.answers, measuring.positive
+    answers, (label, is_averaged, _) = measuring.answers, measuring.positive
     is_positive = answers.truth == label
     ranked, cutoffs = Ranked(measuring.scores, is_positive), []
     if answers.table.n_classes == 2:

@@ -14,7 +14,7 @@ from c45py.evaluate.class_measures import ClassMeasures
 from c45py.evaluate.intervals import Statistic
 from c45py.evaluate.measure_names import LEAST_LIKELIHOOD, MEASURES
 from c45py.evaluate.ranking import Ranking
-from c45py.models.summary import rare_class
+from c45py.models.summary import are_near_even, rare_class
 from c45py.workers import Workers
 
 type Values = dict[str, float | None]  # by the names of MEASURES; None if undefined
@@ -23,6 +23,7 @@ type Values = dict[str, float | None]  # by the names of MEASURES; None if undef
 class Positive(NamedTuple):
     label: int  # the class that is looked for
     is_averaged: bool  # whether precision and the like are instead means over the classes present
+    is_arbitrary: bool = False  # nobody chose it, and neither of two classes is clearly rarer
 
 
 class Measured(NamedTuple):
@@ -49,7 +50,8 @@ def choose_positive(counts: Array, chosen: int | None = None, rare: int | None =
     if (label := rare if chosen is None else chosen) is not None:
         return Positive(label, False)
     labels = np.flatnonzero((counts > 0) | (len(counts) == 2))[::-1]
-    return Positive(int(labels[counts[labels].argmin()]), len(counts) > 2)
+    is_arbitrary = len(counts) == 2 and are_near_even(counts)
+    return Positive(int(labels[counts[labels].argmin()]), len(counts) > 2, is_arbitrary)
 
 
 def positive_for(training: View, held_out: View, chosen: int | None = None) -> Positive:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from importlib.resources import files
 
-from c45py.data.readings import as_record
+from c45py.data.readings import FIFTEEN_DIGITS, as_record
 from c45py.data.schema import Kind, Schema
 from c45py.export import runtime
 from c45py.export.exporter import Exporter, calibration_settings, needed_attributes, title
@@ -53,7 +53,15 @@ VOTE = """    decisions = [trial.classify(values, CLASSES) for trial in TRIALS]
     return CALIBRATION.apply(combine(decisions, default_label={default}))
 """
 IMPORT = re.compile(r"^(?:import|from) \S+(?: import \([^)]*\)|.*)\n", re.MULTILINE)
-BORROWED = (fields.unquoted, fields.tidied, fields.plain_characters, fields.folded, fields.bare)
+BORROWED = (
+    fields.unquoted,
+    fields.tidied,
+    fields.plain_characters,
+    fields.folded,
+    fields.bare,
+    fields.plainest,
+    fields.Lookalikes,
+)
 
 
 def python_module(model: Model, kind: Exporter, strict: bool) -> str:
@@ -89,6 +97,7 @@ def _code(parts: list[str]) -> Iterator[str]:
     constants = '\n__all__ = ["predict", "probabilities"]\n'
     constants += f"\nWORDS_FOR_UNKNOWN = {fields.WORDS_FOR_UNKNOWN!r}"
     constants += f"\nERROR_CELLS = {fields.ERROR_CELLS!r}"
+    constants += f"\nFIFTEEN_DIGITS = {FIFTEEN_DIGITS!r}"
     yield "".join([*sorted(modules), *froms, constants])
     yield from map(inspect.getsource, BORROWED)
     yield from (IMPORT.sub("", source) for source in sources)

@@ -100,10 +100,18 @@ def read_application(
     )
     costs = None
     if use_costs and _is_present(stem, ".costs", warn):
-        costs = parse_costs(read_text(stem + ".costs"), schema)
+        costs = parse_costs(read_text(stem + ".costs"), schema, warn)
+    labels = [quoted(each.name) for each in schema.attributes if each.kind is Kind.LABEL]
+    if group is None and len(labels) > 1:
+        warn(
+            f"{stem}.names has several labels, and only cases that share the last, {labels[-1]},"
+            " are kept together; --group names the one that should apply"
+        )
     has_test = test_file is not TestFile.IGNORED and _is_present(stem, ".test", warn)
     hasher = FileHasher(stem + ".data")
     first, usual = read(".data", schema)
+    if (weight := schema.case_weight) is not None and first.columns[weight].has_unknown:
+        warn(f"{stem}.data: cases whose 'case weight' is unknown get the mean weight of the others")
     if test_file is not TestFile.POOLED:
         met = frozenset(n for n, column in first.columns.items() if column.has_not_applicable)
         first = first._replace(schema=first.schema._replace(met_not_applicable=met))

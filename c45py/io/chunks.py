@@ -49,7 +49,7 @@ def chunks_of(
         if (position := piece.find(b"\0")) >= 0:
             raise InputError(
                 f"{Text(decoder.name, rest + piece, line).place(len(rest) + position)}: found a NUL"
-                " byte, so this is not plain text; save it as CSV or text, in UTF-8"
+                " byte, so this is not plain text; unpack it, or save it as CSV or text, in UTF-8"
             )
         cut = len(piece) if is_last else 1 + piece.rfind(b"\n")
         cut = max(cut, 1 + piece.rfind(b"\r", cut, -1))  # a last CR may be half of a line end

@@ -1,5 +1,8 @@
 """Reads a .costs file: entries of the form `predicted class, true class: cost`."""
 
+import re
+from collections.abc import Callable
+
 from c45py._kernels.parse.numerals import Notation, parse_numeral
 from c45py._kernels.parse.tokens import Grammar, Scanner
 from c45py.arrays import Singles
@@ -10,7 +13,7 @@ from c45py.io.fields import Field
 from c45py.io.text import Text
 
 
-def parse_costs(text: Text, schema: Schema) -> Singles | None:
+def parse_costs(text: Text, schema: Schema, warn: Callable[[str], None]) -> Singles | None:
     """costs[predicted, true], or None if every error costs 1."""
     entries: dict[tuple[int, int], float] = {}
     classes = Field(0, Attribute("class", Kind.DISCRETE, schema.classes), True, 0)
@@ -21,8 +24,12 @@ def parse_costs(text: Text, schema: Schema) -> Singles | None:
         try:
             predicted, truth, cost = _read_entry(scanner, classes)
         except ValueError as error:
-            problems.append(f"{text.place(start)}: {error}")
+            is_split = re.fullmatch(rb"\d,\d", text.content[max(start - 2, 0) : start + 1])
+            fault = "write a cost with no comma, as in 1000 or 2.5" if is_split else error
+            problems.append(f"{text.place(start)}: {fault}")
         else:
+            if predicted == truth and cost:
+                warn(f"{text.place(start)}: ignored, since a right answer always costs 0")
             entries[predicted, truth] = cost
     if problems:
         raise InputError(*problems)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import cached_property, lru_cache
 
 from c45py._kernels.parse.forms import Form
@@ -82,6 +83,25 @@ def bare(word: str) -> str:
     return re.sub(r"(?<=\d)\.0+$|\.$", "", word)
 
 
+def plainest(word: str) -> str:
+    """Of a folded word: what is left when programs have changed its type."""
+    word = bare(word)
+    return {"true": "1", "false": "0"}.get(word, word)
+
+
+class Lookalikes:
+    def __init__(self, values: Collection[str]) -> None:
+        self.near: dict[str, list[str]] = {}
+        self.far: dict[str, list[str]] = {}
+        for value in values:
+            self.near.setdefault(word := folded(value), []).append(value)
+            self.far.setdefault(plainest(word), []).append(value)
+
+    def of(self, word: str) -> list[str]:
+        """The values that a folded word resembles most."""
+        return self.near.get(word) or self.near.get(bare(word)) or self.far.get(plainest(word), [])
+
+
 class Field:
     """One column of cases. A meaning is a code if it is discrete, otherwise a number."""
 
@@ -139,11 +159,8 @@ class Field:
         return [number for form, unit, number in forms if form & NUMBER and not unit]
 
     @cached_property
-    def _lookalikes(self) -> dict[str, list[str]]:
-        groups: dict[str, list[str]] = {}
-        for value in self.meanings:
-            groups.setdefault(folded(value), []).append(value)
-        return groups
+    def _lookalikes(self) -> Lookalikes:
+        return Lookalikes(self.meanings)
 
     def meaning(self, token: str) -> float | None:
         for exact in (token, unquoted(token), tidied(token)):
@@ -160,7 +177,7 @@ class Field:
 
     def lookalike(self, word: str) -> float | None:
         """The meaning of a folded word that is not spelt as any value is."""
-        matches = self._lookalikes.get(word) or self._lookalikes.get(bare(word), [])
+        matches = self._lookalikes.of(word)
         if word in WORDS_FOR_UNKNOWN and word != "?":
             return None if matches else self.unknown
         if len(matches) == 1 and (not self.reading.exact or word in ("n/a", "?")):
@@ -179,7 +196,7 @@ class Field:
         if attribute.is_numeric:
             return (self._date_fault if attribute.kind in PATTERNS else self._number_fault)(token)
         values = attribute.values
-        if matches := self._lookalikes.get(word):
+        if matches := self._lookalikes.of(word):
             rivals = ["unknown"] * (word in WORDS_FOR_UNKNOWN) + [quoted(m) for m in matches]
             return f"could mean {' or '.join(rivals)}; write it exactly as declared, or ?"
         fault = f"is not a declared {'class' if self.is_class else 'value'}"

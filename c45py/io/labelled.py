@@ -30,6 +30,8 @@ class Request(NamedTuple):
 class LabelledCases(scoring.Scoring):
     """Its counts and groups are those of the cases read so far."""
 
+    seeks_class = True
+
     def __init__(
         self,
         path: str,

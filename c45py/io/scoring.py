@@ -56,6 +56,8 @@ class Batch(NamedTuple):
 class Scoring:
     """Turns the blocks of one file into batches. Only needed columns are checked."""
 
+    seeks_class = False
+
     def __init__(
         self, schema: Schema, used: Collection[int], request: Request, warn: Callable[[str], None]
     ) -> None:
@@ -94,7 +96,9 @@ class Scoring:
                 source.resume(chain([first], rest))
             table = None
             if settings.sheet or not (first and schema.table.header and is_plain(first, fields)):
-                table = table_to_score(source, first, fields, schema.table, settings.sheet)
+                table = table_to_score(
+                    source, first, fields, schema.table, settings.sheet, self.seeks_class
+                )
             how = fields, schema, self._forgives, self.warn, self.request.keep
             if table:
                 yield from table_parsers(table, *how)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.arrays import Array, Doubles, Mask, Singles
+from c45py.arrays import Array, Mask, Singles
 from c45py.data.costs import class_factors, costs_of_missing
 from c45py.data.dataset import View
 from c45py.errors import InputError
@@ -26,7 +26,7 @@ def weighting_costs(view: View) -> Costs:
     matrix = view.costs
     if matrix is None:
         return Costs()
-    factors = class_factors(matrix, _class_totals(view), view.dataset.is_balanced)
+    factors = class_factors(matrix, view.class_totals(), view.dataset.is_balanced)
     return Costs(matrix, factors)
 
 
@@ -39,21 +39,15 @@ def balanced(view: View) -> View:
             "--balance and the .costs file each say how much the classes count;"
             " drop --balance, or ignore the costs with -e"
         )
-    totals = _class_totals(view)
+    totals = view.class_totals()
     dataset = copy.copy(view.dataset)
     cost_of_missing = np.divide(totals.max(), totals, out=np.ones(len(totals)), where=totals > 0)
     dataset.costs, dataset.is_balanced = costs_of_missing(cost_of_missing), True
     return view._replace(dataset=dataset)
 
 
-def _class_totals(view: View) -> Array:
-    given = _given_weights(view)
-    weights = None if given is None else np.where(given > 0, given, 1)
-    return np.bincount(view.labels, weights, len(view.schema.classes))
-
-
 def initial_weights(view: View, costs: Costs) -> Singles:
-    given = _given_weights(view)
+    given = view.case_weights()
     weights: Array = np.ones(len(view.rows), np.float32 if given is None else np.float64)
     if given is not None and (usable := given > 0).any():
         weights[usable] = given[usable] / given[usable].mean()
@@ -64,7 +58,7 @@ def initial_weights(view: View, costs: Costs) -> Singles:
 
 def without_weightless(view: View) -> View:
     """A case of weight 0 takes no part in learning."""
-    given = _given_weights(view)
+    given = view.case_weights()
     if given is None or given.all():
         return view
     if not given.any():
@@ -74,10 +68,3 @@ def without_weightless(view: View) -> View:
 
 def total_weight(weights: Singles, cases: Mask) -> float:
     return float((weights * cases).sum(dtype=np.float64))
-
-
-def _given_weights(view: View) -> Doubles | None:
-    attribute = view.schema.case_weight
-    if attribute is None:
-        return None
-    return view.dataset.columns[attribute].numbers(view.rows).astype(np.float32).astype(np.float64)

@@ -64,9 +64,13 @@ def summarise_training(
 
 
 def rare_class(view: View) -> int | None:
-    """Of two, one that has at most half as many cases as the other."""
-    counts = count_codes(view.labels, len(view.schema.classes))
-    return int(counts.argmin()) if len(counts) == 2 and counts.min() <= counts.max() / 2 else None
+    """Of two, one that has at most half the weight of the other."""
+    totals = view.class_totals()
+    return int(totals.argmin()) if len(totals) == 2 and not are_near_even(totals) else None
+
+
+def are_near_even(totals: Array) -> bool:
+    return bool(totals.min() > totals.max() / 2)
 
 
 def code_counts(attribute: Attribute, column: Column) -> Array:

@@ -59,6 +59,8 @@ def _first_of(names: Sequence[str], conjunction: str) -> str:
 def judgement_text(judgement: Judgement, checks: Checks) -> Iterator[str]:
     first, *others = judgement.models
     yield f"Evaluation on {counted(first.assessment.n_cases, 'case')} from {judgement.path}\n"
+    if any(model.schema.case_weight is not None for model in judgement.models):
+        yield "Every case counts equally here, whatever its case weight.\n"
     paths = {model.path: model.path for model in judgement.models}
     yield from (f"{remark}\n" for remark in remarks(judgement, paths))
     for model in judgement.models:

@@ -23,7 +23,7 @@ def agreement_record(confusion: Array, classes: Sequence[str]) -> Record:
 
 
 def values_record(measured: Measured, classes: Sequence[str]) -> Record:
-    label, is_averaged = measured.positive
+    label, is_averaged, _ = measured.positive
     return {**measured.values, "positive": classes[label], "averaged": is_averaged}
 
 

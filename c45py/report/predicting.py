@@ -105,6 +105,9 @@ class Prediction:
                 yield part if is_numbered else part._replace(numbers=part.numbers + n_scored)
             n_scored += sum(part.n_cases for part in parts)
             workers.progress(f"Scored {n_scored} cases", 0, 1)
+        if self.request.reading.strict and not n_scored:
+            name = "standard input" if path == "-" else path
+            raise InputError(f"{name} has no cases to score; check the feed, or drop --strict")
         if unseen:
             counts = ", ".join(f"{n} of {quoted(name)}" for name, n in unseen.most_common(5))
             total = counted(unseen.total(), "unseen value")

@@ -5,6 +5,8 @@ from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from c45py.data.readings import FIFTEEN_DIGITS
+
 NOT_APPLICABLE = "N/A"
 Value = float | str | None  # None is unknown
 Costs = Sequence[Sequence[float]]  # by predicted class, then true class
@@ -36,7 +38,8 @@ def single(number: float) -> float:
 def as_typed(number: float) -> float:
     """0.1 for single precision's 0.10000000149, and any other number as it is."""
     shorter = (float(f"{number:.{digits}g}") for digits in range(1, 10))
-    return next((each for each in shorter if single(each) == number), number)
+    alike = (each for each in shorter if abs(single(each) - number) <= FIFTEEN_DIGITS * abs(number))
+    return next(alike, number)
 
 
 def first_highest(scores: Sequence[float], preferred: int = 0) -> int:

@@ -11,7 +11,7 @@ from c45py.export.runtime.numerals import read_moment, read_quantity, read_time
 from c45py.io.fields import (
     ERROR_CELLS,
     WORDS_FOR_UNKNOWN,
-    bare,
+    Lookalikes,
     folded,
     plain_characters,
     tidied,
@@ -40,11 +40,10 @@ class Discrete:
         self.spellings |= {s: v for s, v in (spellings or {}).items() if v in self.values}
         self.spellings |= {value: value for value in self.values}
         self.exact, self.any_text = exact, any_text
-        self.lookalikes: dict[str, list[str]] = {}
+        self.lookalikes = Lookalikes(sorted(self.values))
         numbered: dict[float, list[str]] = {}
         for value in sorted(self.values):
             word = folded(value)
-            self.lookalikes.setdefault(word, []).append(value)
             if word in TRUTHS or re.fullmatch(NUMERAL, word):
                 numbered.setdefault(float(TRUTHS.get(word, word)), []).append(value)
         # Programs that load tables turn "t" into True, and "01" into 1.
@@ -61,7 +60,7 @@ class Discrete:
         if word in ("", "?"):
             return None
         if not self.any_text:
-            matches = self.lookalikes.get(word) or self.lookalikes.get(bare(word), [])
+            matches = self.lookalikes.of(word)
             if word in WORDS_FOR_UNKNOWN and not matches:
                 return None
             is_alike = word not in WORDS_FOR_UNKNOWN and (not self.exact or word == "n/a")

@@ -1,6 +1,7 @@
 """Rounds doubles in SQL to the same bits as in Python."""
 
 from c45py.data.arithmetic import SIGNIFICANT_DIGITS
+from c45py.data.readings import FIFTEEN_DIGITS
 from c45py.data.schema import LARGEST_NUMBER
 from c45py.export.sql.pipeline import Pipeline
 from c45py.export.sql.syntax import double
@@ -40,5 +41,9 @@ def rounded(query: Pipeline, number: str, size: str = "", digits: int = SIGNIFIC
 def as_typed(query: Pipeline, number: str) -> str:
     """0.1 for single precision's 0.10000000149, and any other number as it is."""
     shorter = [rounded(query, number, digits=digits) for digits in SINGLE_DIGITS]
-    choices = "".join(f" WHEN {query.dialect.single(each)} THEN {each}" for each in shorter)
-    return query.add(f"CASE {number}{choices} ELSE {number} END", number, *shorter)
+    margin = f"abs({number}) / {double(1 / FIFTEEN_DIGITS)}"
+    choices = "".join(
+        f" WHEN abs({query.dialect.single(each)} - {number}) <= {margin} THEN {each}"
+        for each in shorter
+    )
+    return query.add(f"CASE{choices} ELSE {number} END", number, *shorter)

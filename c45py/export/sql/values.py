@@ -13,7 +13,7 @@ from c45py.export.sql.dialects.dialect import Dialect
 from c45py.export.sql.numerals import read_moment, read_number
 from c45py.export.sql.pipeline import Pipeline
 from c45py.export.sql.syntax import NOT_APPLICABLE, UNREADABLE, Step, double
-from c45py.io.fields import ERROR_CELLS, WORDS_FOR_UNKNOWN, Field, folded
+from c45py.io.fields import ERROR_CELLS, WORDS_FOR_UNKNOWN, Field, folded, plainest
 from c45py.models.model import Model
 
 LONGEST_NAME = 40
@@ -119,9 +119,9 @@ def _category(field: Field, given: str, text: str, strict: bool, dialect: Dialec
             f" OR {text} LIKE '%  %' OR {text} LIKE '%.0%0'"
         )
         unknowns = [each for each in WORDS_FOR_UNKNOWN if field.lookalike(each) == UNKNOWN]
-        for spelling in (
-            folded(value) + ending for value in declared for ending in ("", ".0", ".")
-        ):
+        stems = [each for value in map(folded, declared) for each in (value, plainest(value))]
+        stems = [*dict.fromkeys(stems), "true", "false"]
+        for spelling in (stem + ending for stem in stems for ending in ("", ".0", ".")):
             if code := field.lookalike(spelling):
                 lookalikes[spelling] = string(attribute.value(int(code)))
     stored = _stored(attribute, given, text, unseen, dialect)

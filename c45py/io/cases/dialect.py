@@ -96,15 +96,17 @@ def detect_dialect(
 
 def is_plain(text: Text, fields: list[Field]) -> bool:
     """Whether it starts as C5.0's files do. Good values rule out a header."""
-    if not (first := _sample(text, ",", len(fields), 1)):
-        return False
-    opening, tokens = text.content[:SAMPLE_BYTES], first[0].tokens
+    opening = text.content[:SAMPLE_BYTES]
     return (
         not any(mark.encode()[0] in opening for mark in ('"', *CURRENCY_SIGNS))
         and not any(field.attribute.kind in (Kind.DATE, Kind.TIMESTAMP) for field in fields)
-        and _ends_as_case(tokens, fields)
+        and starts_with_case(text, fields)
         and not _has_tabs_between_numbers(text)
     )
+
+
+def starts_with_case(text: Text, fields: list[Field]) -> bool:
+    return any(_ends_as_case(line.tokens, fields) for line in _sample(text, ",", len(fields), 1))
 
 
 def _has_tabs_between_numbers(text: Text) -> bool:

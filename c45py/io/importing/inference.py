@@ -98,7 +98,8 @@ class Inference:
                 return None
         _refuse_month_and_year(column)
         decision = numeric(column, kind, self.given, self.usual)
-        if counts.least == counts.greatest and not column.not_applicable:
+        is_partial_weight = column.name == "case weight" and column.unknown
+        if counts.least == counts.greatest and not (column.not_applicable or is_partial_weight):
             return column.discarded(Kind.IGNORE, "constant")
         return decision
 

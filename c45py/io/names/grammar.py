@@ -165,7 +165,7 @@ class _NamesParser:
                 f"expected `name: type.` or `name := formula.` but found {quoted(name)};"
                 " start a comment with |, and write a period before a space as \\."
             )
-        if listing := re.fullmatch("[Aa]ttributes (in|ex)cluded", name):
+        if listing := re.fullmatch("attributes? (in|ex)cluded", name.lower()):
             self.read_listing(included=listing[1] == "in")
             return
         # Even a faulty attribute is entered, so that later mentions of it are not errors too.

@@ -9,7 +9,7 @@ from pyarrow import parquet, types
 
 from c45py._kernels.parse.texts import Texts
 from c45py.arrays import Array, Doubles
-from c45py.data.readings import DURATIONS, Reading
+from c45py.data.readings import DURATIONS, FIFTEEN_DIGITS, Reading
 from c45py.data.schema import Attribute, Kind
 from c45py.errors import InputError
 from c45py.io.source import Source
@@ -115,7 +115,8 @@ def widened(singles: Array) -> Doubles:
 def undo_widening(numbers: Doubles) -> None:
     """A cast makes float32's 0.1 into 0.10000000149, which is above a threshold of 0.1."""
     singles = numbers.astype(np.float32)
-    was_single = np.isfinite(numbers) & (singles == numbers)
+    with np.errstate(invalid="ignore"):
+        was_single = np.abs(singles - numbers) <= FIFTEEN_DIGITS * np.abs(numbers)
     numbers[was_single] = widened(singles[was_single])
 
 

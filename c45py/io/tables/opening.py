@@ -11,6 +11,7 @@ from itertools import chain
 
 from c45py.data.readings import TableSettings
 from c45py.errors import InputError
+from c45py.io.cases.dialect import starts_with_case
 from c45py.io.fields import Field, folded
 from c45py.io.headers import name_key
 from c45py.io.source import Source
@@ -52,17 +53,27 @@ def open_table(
 
 
 def table_to_score(
-    source: Source, first: Text | None, fields: list[Field], usual: TableSettings, sheet: str
+    source: Source,
+    first: Text | None,
+    fields: list[Field],
+    usual: TableSettings,
+    sheet: str,
+    seeks_class: bool,
 ) -> Table | None:
     """None if it is laid out as a .data file is. `first` is its opening, if it is text."""
+    layouts = fields, [field for field in fields if not field.is_class]
+    has_escapes = bool(first and b"\\" in first.content)  # which a table would split wrongly
+    if first and has_escapes and not sheet and any(starts_with_case(first, f) for f in layouts):
+        return None
     keys = frozenset(name_key(field.attribute.name) for field in fields)
+    needed = frozenset(name_key(field.attribute.name) for field in fields if not field.is_optional)
     values = frozenset(folded(value) for field in fields for value in field.attribute.values)
-    wanted = Wanted(keys, True, values)
+    sought = {name_key(field.attribute.name) for field in fields if field.is_class and seeks_class}
+    wanted = Wanted(keys, True, values, needed | sought)
     table, layout = open_table(source, wanted, sheet, usual.sheet, for_learning=False)
     if layout is None:
         return table
     named = keys.intersection(map(name_key, table.headings))
-    needed = {name_key(field.attribute.name) for field in fields if not field.is_optional}
     is_comment = table.headings[0].startswith("|") or (
         table.settings.separator == "|" and not table.headings[0] and len(table.headings) == 2
     )
@@ -72,10 +83,10 @@ def table_to_score(
         and not (is_comment or layout.starts_with_case)
     ):
         return table
-    if usual.header or (first and b"\\" in first.content):
+    if usual.header or has_escapes:
         return None if first else table
     table, _ = open_table(source, wanted._replace(has_header=False), sheet, usual.sheet)
-    for columns in (fields, [field for field in fields if not field.is_class]):
+    for columns in layouts:
         if len(columns) == len(table.headings):
             return table._replace(headings=[field.attribute.name for field in columns])
     return None if first else table

@@ -86,3 +86,4 @@ class Wanted(NamedTuple):
     keys: frozenset[str]  # of the names of some columns
     has_header: bool = True
     values: frozenset[str] = frozenset()  # categories, which are no rows of totals
+    needed: frozenset[str] = frozenset()  # the keys that are enough

@@ -1,16 +1,25 @@
 """Excel's and OpenDocument's workbooks."""
 
+import contextlib
 import datetime
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from c45py.data.readings import TableSettings
 from c45py.data.schema import Kind
 from c45py.errors import InputError, did_you_mean, quoted
+from c45py.io.headers import name_key
 from c45py.io.source import Source
 from c45py.io.tables.body import Body
 from c45py.io.tables.grid import Grid, grid_of_rows
@@ -73,19 +82,35 @@ def _candidates(book: CalamineWorkbook, path: str, sheet: str, usual_sheet: str)
 
 def _with_wanted_columns(book: CalamineWorkbook, names: list[str], wanted: Wanted) -> list[str]:
     layouts = {name: find_layout(_grid(book, name, SAMPLE_ROWS), wanted) for name in names}
-    counts = {name: layout.n_wanted for name, layout in layouts.items() if layout}
+    headed = {name: layout for name, layout in layouts.items() if layout}
+    enough = [n for n, each in headed.items() if wanted.needed <= set(map(name_key, each.headings))]
+    if wanted.needed and enough:
+        return enough
+    counts = {name: layout.n_wanted for name, layout in headed.items()}
     return [name for name, count in counts.items() if count == max(counts.values())]
 
 
 def _grid(book: CalamineWorkbook, name: str, most_rows: int | None = None) -> Grid:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
     if sheet.height * sheet.width > MOST_CELLS:
         raise InputError(f"sheet {quoted(name)} spans over {MOST_CELLS} cells; save it as CSV")
     rows = sheet.to_python(nrows=most_rows, preserve_errors=True)
+    _fill_merged(sheet, rows)
     lines = (sheet.start or (0, 0))[0] + 1 + np.arange(len(rows))
     grid = grid_of_rows([list(map(_printed, row)) for row in rows], lines)
     typed = {n: _typed(column) for n, column in enumerate(zip(*rows, strict=True))}
     return grid._replace(typed_columns={n: column for n, column in typed.items() if column})
+
+
+def _fill_merged(sheet: CalamineSheet, rows: list[list[Any]]) -> None:
+    """A cell merged with those below it is seen in each of their rows, but stored only once."""
+    first_row, first_column = sheet.start or (0, 0)
+    with contextlib.suppress(MergedCellsNotSupported):
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+            start, column = top - first_row, left - first_column
+            if start >= 0 and 0 <= column < sheet.width:
+                for row in rows[start + 1 : bottom - first_row + 1]:
+                    row[column] = rows[start][column]
 
 
 def _printed(cell: Any) -> str:

@@ -118,7 +118,9 @@ def _checked_costs(
 ) -> Singles | None:
     def read() -> Singles | None:
         is_present = os.path.lexists(stem + ".costs")
-        return parse_costs(read_text(stem + ".costs"), schema) if is_present else None
+        return (
+            parse_costs(read_text(stem + ".costs"), schema, lambda _: None) if is_present else None
+        )
 
     if file.saved is None:
         costs = read() if file.needs_costs else None

@@ -1,0 +1,77 @@
+"""Input that can be read, but may not mean what its writer thinks."""
+
+from pathlib import Path
+
+import pytest
+from conftest import write
+
+NAMES = "no, yes.\nx: continuous.\ncase weight: continuous.\n"
+
+
+def weighted(weight_of_no):
+    rows = f"1,{weight_of_no},no\n" * 10 + "1,1,yes\n" * 4 + "2,1,yes\n" * 8
+    write(names=NAMES, data=rows, test=rows)
+
+
+def test_the_rare_class_is_rare_by_weight(c45py):
+    weighted(9)
+    assert "the recall for 'yes' is 0\n" in c45py("-f t --require recall>0.9").err
+    c45py("-f t")
+    assert "counts equally here, whatever its case weight" in c45py("evaluate -f t").out
+
+
+@pytest.mark.parametrize("command", ["-f t", "evaluate -f t"])
+def test_a_requirement_needs_a_class_where_neither_is_rare(c45py, command):
+    weighted(1)
+    write(test="1,1,no\n2,1,yes\n")
+    c45py("-f t")
+    assert "could be about 'no' or 'yes'" in c45py(command, "--require recall>0.5").err
+    for options in ("recall>0.5 --positive no", "auc>0.5"):
+        assert c45py(command, "--require", options).status == 0
+
+
+def test_blank_weights_are_imported_and_named(c45py):
+    Path("t.csv").write_text("x,case weight,y\n" + "1.5,6.67,no\n2.5,,yes\n" * 9)
+    c45py("import t.csv --target y")
+    assert "get the mean weight of the others" in c45py("-f t").err
+
+
+@pytest.mark.parametrize(
+    ("costs", "message"),
+    [("yes, yes: 3", "line 1: ignored"), ("no, yes: 1,000", "write a cost with no comma")],
+)
+def test_odd_costs_are_named(c45py, costs, message):
+    weighted(1)
+    write(costs=costs)
+    assert message in c45py("-f t").err
+
+
+def test_a_feed_with_no_cases_leaves_the_earlier_list_under_strict(c45py):
+    weighted(1)
+    c45py("-f t")
+    Path("feed.csv").write_text("x,note\n")
+    Path("list.csv").write_text("earlier")
+    assert c45py("predict -f t feed.csv --strict -o list.csv").status == 1
+    assert Path("list.csv").read_text() == "earlier"
+    assert c45py("predict -f t feed.csv").status == 0
+
+
+def test_of_several_labels_the_one_that_groups_is_named(c45py):
+    rows = "".join(f"{n // 2},{n},{n},{'ab'[n % 2]}\n" for n in range(20))
+    write(names="a, b.\nid: label.\nrow: label.\nx: continuous.", data=rows)
+    assert "only cases that share the last, 'row'" in c45py("-f t -X 3").err
+    assert "labels" not in c45py("-f t -X 3 --group id").err + c45py("-f t").err
+
+
+@pytest.mark.parametrize("entry", ["Attributes Excluded", "attribute excluded"])
+def test_a_listing_may_be_spelt_loosely(c45py, entry):
+    write(names=f"a, b.\nx: continuous.\nz: continuous.\n{entry}: x.", data="1,1,a\n2,2,b\n" * 5)
+    assert "z <= 1" in c45py("-f t").out
+
+
+def test_escaped_commas_do_not_make_a_header_of_a_case(c45py):
+    names = "y.\nb: continuous.\nd: date.\nc: a\\, b, e.\ny: p, q.\nattributes included: b."
+    rows = "1,2024-01-06,e,p\n2,2024-01-07,a\\, b,q\n" + "2,2024-01-07,a\\, b,q\n1,2024-01-06,e,p\n"
+    write(names=names, data=rows * 3)
+    c45py("-f t")
+    assert len(c45py("predict -f t t.data").out.splitlines()) == 13
