@@ -63,9 +63,11 @@ def test_of_several_labels_the_one_that_groups_is_named(c45py):
     assert "labels" not in c45py("-f t -X 3 --group id").err + c45py("-f t").err
 
 
-@pytest.mark.parametrize("entry", ["Attributes Excluded", "attribute excluded"])
-def test_a_listing_may_be_spelt_loosely(c45py, entry):
-    write(names=f"a, b.\nx: continuous.\nz: continuous.\n{entry}: x.", data="1,1,a\n2,2,b\n" * 5)
+def test_a_listing_may_be_in_any_letter_case(c45py):
+    write(
+        names="a, b.\nx: continuous.\nz: continuous.\nAttributes Excluded: x.",
+        data="1,1,a\n2,2,b\n" * 5,
+    )
     assert "z <= 1" in c45py("-f t").out
 
 
@@ -75,3 +77,61 @@ def test_escaped_commas_do_not_make_a_header_of_a_case(c45py):
     write(names=names, data=rows * 3)
     c45py("-f t")
     assert len(c45py("predict -f t t.data").out.splitlines()) == 13
+
+
+def test_a_backslash_does_not_make_a_case_of_a_header(c45py):
+    write(names="p, q.\na: discrete 5.\nb: discrete 5.", data="u,u,p\nv,u,q\n" * 5)
+    c45py("-f t")
+    Path("new.csv").write_text("a,note\nu,C:\\tmp\nv,ok\n")
+    assert len(c45py("predict -f t new.csv").out.splitlines()) == 3
+
+
+def test_weights_that_stress_a_rare_class_leave_it_the_rare_one(c45py):
+    rows = "1,1,no\n" * 18 + "1,40,yes\n" * 2
+    write(names=NAMES, data=rows, test=rows)
+    assert "the precision for 'yes'" in c45py("-f t --require precision>0.9").err
+
+
+def write_table():
+    rows = (f"{-999 * (n == 3) or n / 4},s{n // 4},2024-01-{n + 1:02} 09:00,{n}" for n in range(20))
+    Path("t.csv").write_text("\n".join(["Income,site,seen,y", *rows, "1.5,s9,,7", ""]))
+
+
+@pytest.mark.parametrize("column", ["Income", "income", "1"])
+def test_a_marker_finds_its_column_as_other_options_do(c45py, column):
+    write_table()
+    c45py(f"import t.csv --target y --cuts 5 --unknown {column}=-999")
+    assert "-999" not in Path("t.data").read_text()
+    assert "did you mean 'Income'" in c45py("import t.csv --target y -f u --unknown incme=0").err
+
+
+def test_the_group_of_an_import_applies_to_later_folds(c45py):
+    write_table()
+    c45py("import t.csv --target y --cuts 5 --test 25 --group site --type site=ignore")
+    assert "site" in c45py("-f t -X 3 -I 1").out
+    assert "site" not in c45py("-f t -X 3 -I 1 --group none").out
+
+
+def test_cuts_show_their_classes(c45py):
+    write_table()
+    result = c45py("import t.csv --target y --cuts 4.5,100")
+    assert "Cases in each class: 5 up to 4.5, 16 up to 100, 0 above." in result.out
+    assert "a class with no cases" in result.err
+
+
+@pytest.mark.parametrize("value", ["2024-01-12", "12/01/2024 --day-first"])
+def test_a_date_to_test_after_means_all_of_that_day(c45py, value):
+    write_table()
+    result = c45py(f"import t.csv --target y --cuts 5 --test-after seen={value}")
+    assert "t.data (13 cases) and t.test (8 cases)" in result.out
+    assert "1 row with no 'seen' went to training" in result.err
+    assert (
+        "has no day" in c45py("import t.csv --target y --cuts 5 -f u --test-after seen=2024-01").err
+    )
+
+
+def test_reordered_declarations_are_named(c45py):
+    write(names="a, b.\nx: continuous.\nz: continuous.", data="1,2,a\n2,2,b\n" * 5, cases="1,2\n")
+    c45py("-f t")
+    write(names="a, b.\nz: continuous.\nx: continuous.")
+    assert "in another order" in c45py("predict -f t").err

@@ -26,16 +26,19 @@ def trained(c45py, column):
 
 
 @pytest.mark.parametrize("digits", [17, 15])
-@pytest.mark.parametrize("route", ["parquet", "csv", "python", "sqlite", "duckdb", "postgres"])
+@pytest.mark.parametrize(
+    "route", ["parquet", "csv", "cases", "python", "sqlite", "duckdb", "postgres"]
+)
 def test_float32_is_scored_alike_once_widened(c45py, route, digits):
     values = [-7.3e-9, -1e-9, 0.1, 0.2, 0.3, 0.7, 4.9, 5.1, 1234.567, 1234.5671, 1.1e20, 1.3e20]
     singles = np.array(values, np.float32)
     labels, _ = trained(c45py, singles)
     doubles = np.array([float(f"{each:.{digits}g}") for each in singles.tolist()])
     cases = Table(["x"], ["DOUBLE"], doubles[:, None].tolist())
-    if route in ("parquet", "csv"):
+    if route in ("parquet", "csv", "cases"):
         save = parquet.write_table if route == "parquet" else arrow_csv.write_csv
         save(pa.table({"x": doubles}), f"new.{route}")
+        write("new", cases="".join(f"{each},?\n" for each in doubles.tolist()))
         rows = csv.DictReader(io.StringIO(c45py(f"predict -f t new.{route}").out))
         assert [row["predicted"] for row in rows] == labels
     elif route == "python":
@@ -83,8 +86,10 @@ def test_a_category_is_matched_after_a_change_of_type(c45py, declared, given):
 def test_a_merged_cell_belongs_to_each_of_its_rows(c45py):
     with xlsxwriter.Workbook("t.xlsx") as book:
         sheet = book.add_worksheet()
-        sheet.merge_range(1, 1, 1, 3, "A title")
-        sheet.write_row(2, 1, ["region", "x", "y"])
+        sheet.merge_range(0, 1, 0, 3, "A title")
+        sheet.merge_range(1, 1, 2, 1, "region")
+        sheet.merge_range(1, 3, 2, 3, "y")
+        sheet.write_column(1, 2, ["x", "(cm)"])
         for top, region in ((3, "north"), (8, "south")):
             sheet.merge_range(top, 1, top + 4, 1, region)
             for row in range(top, top + 5):

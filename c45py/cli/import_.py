@@ -98,11 +98,14 @@ def import_(table: str, stem: str | None, **given: Any) -> None:
         raise click.UsageError(
             f"--type takes COLUMN=TYPE, where TYPE is one of {', '.join(TYPES)}."
         )
-    cuts = (
-        [option_tools.Number(-1e38, 1e38)(cut) for cut in given["cuts"].split(",")]
-        if given["cuts"]
-        else []
-    )
+    try:
+        cuts = (
+            [option_tools.Number(-1e38, 1e38)(cut) for cut in given["cuts"].split(",")]
+            if given["cuts"]
+            else []
+        )
+    except click.BadParameter:
+        raise click.UsageError("--cuts takes plain numbers, as in 10,20.5.") from None
     if any(low >= high for low, high in pairwise(cuts)):
         raise click.UsageError("--cuts must be in increasing order.")
 
@@ -151,5 +154,9 @@ def _report(importer: Importer, stem: str) -> Iterator[str]:
     sizes = [f"{stem}{suffix} ({counted(n, 'case')})" for suffix, n in importer.n_cases.items()]
     table = decisions_text(importer.decisions, importer.n_unknown)
     yield f"{table}\nWrote {stem}.names, {' and '.join(sizes)}.\n"
+    if len(importer.class_sizes):
+        limits = [*(f"up to {cut:.15g}" for cut in importer.request.cuts), "above"]
+        classes = (f"{n} {limit}" for n, limit in zip(importer.class_sizes, limits, strict=True))
+        yield f"Cases in each class: {', '.join(classes)}.\n"
     if importer.group_name:
         yield f"Rows that share {quoted(importer.group_name)} are in the same file.\n"

@@ -22,8 +22,10 @@ from c45py.data.schema import (
 )
 
 SIGNIFICANT_DIGITS = 12
-# A double holds three digits more. A small difference or remainder has none beyond its operand's.
-SPARE_DIGITS, LEAST_WITHOUT_DECIMALS = 1e3, 1e11
+# A small difference or remainder is rounded as if it were this much smaller than its operand,
+# which keeps the 15 digits that the operand can hold. It never loses a whole number's digits.
+SPARE_DIGITS = 1e3
+LEAST_WITHOUT_DECIMALS = 1e11
 
 
 def with_formulas(

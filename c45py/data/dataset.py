@@ -1,6 +1,6 @@
 """Cases as coded columns, and views of them."""
 
-__lazy_modules__ = ["c45py._kernels.core.counting", "numpy"]
+__lazy_modules__ = ["numpy"]
 
 import copy
 from collections.abc import Collection
@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py._kernels.core.counting import count_codes
 from c45py._kernels.core.dataset import NativeDataset
 from c45py.arrays import Array, Doubles, Labels, Mask, Rows, Singles
 from c45py.data.columns import Column
@@ -123,13 +122,6 @@ class View(NamedTuple):
             return None
         numbers = self.dataset.columns[attribute].numbers(self.rows)
         return numbers.astype(np.float32).astype(np.float64)
-
-    def class_totals(self) -> Array:
-        """Their weights. A case without one counts as 1."""
-        given, n_classes = self.case_weights(), len(self.schema.classes)
-        if given is None:
-            return count_codes(self.labels, n_classes)
-        return np.bincount(self.labels, np.where(given >= 0, given, 1), n_classes)
 
     def _of_rows(self, by_row: Array) -> Array:
         return by_row.copy() if self.is_whole else by_row.take(self.rows)

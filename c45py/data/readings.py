@@ -43,6 +43,7 @@ class TableSettings(NamedTuple):
     header: bool = True
     sheet: str = ""
     encoding: str = ""
+    group: str = ""  # the attribute by which cases are kept together, if it is not the label
 
 
 def as_record(settings: Reading | TableSettings) -> dict[str, Any]:

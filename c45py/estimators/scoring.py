@@ -77,7 +77,7 @@ class Scorer:
     @cached_property
     def _singles(self) -> list[int]:
         """The places of the fields that were in single precision in training."""
-        return [place for place, field in enumerate(self.fields) if field.reading.single]
+        return [place for place, field in enumerate(self.fields) if field.was_single]
 
     @cached_property
     def _finder(self) -> LeafFinder | None:

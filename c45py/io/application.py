@@ -102,7 +102,7 @@ def read_application(
     if use_costs and _is_present(stem, ".costs", warn):
         costs = parse_costs(read_text(stem + ".costs"), schema, warn)
     labels = [quoted(each.name) for each in schema.attributes if each.kind is Kind.LABEL]
-    if group is None and len(labels) > 1:
+    if not (group or schema.table.group) and len(labels) > 1:
         warn(
             f"{stem}.names has several labels, and only cases that share the last, {labels[-1]},"
             " are kept together; --group names the one that should apply"
@@ -140,6 +140,7 @@ def _pooled(first: Cases, second: Cases, workers: Workers) -> Cases:
 
 
 def group_attribute(schema: Schema, name: str | None, source: str) -> int | None:
+    name = name or schema.table.group or None
     if name is None:
         labels = [n for n, a in enumerate(schema.attributes) if a.kind is Kind.LABEL]
         return labels[-1] if labels else None

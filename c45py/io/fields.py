@@ -138,6 +138,10 @@ class Field:
         return not (self.attribute.is_discarded or self.attribute.most_values)
 
     @property
+    def was_single(self) -> bool:
+        return self.reading.single and self.attribute.kind is Kind.CONTINUOUS
+
+    @property
     def format(self) -> NumeralFormat | None:
         if (notation := NOTATIONS.get(self.attribute.kind)) is None:
             return None

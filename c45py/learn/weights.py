@@ -26,7 +26,7 @@ def weighting_costs(view: View) -> Costs:
     matrix = view.costs
     if matrix is None:
         return Costs()
-    factors = class_factors(matrix, view.class_totals(), view.dataset.is_balanced)
+    factors = class_factors(matrix, _class_totals(view), view.dataset.is_balanced)
     return Costs(matrix, factors)
 
 
@@ -39,11 +39,17 @@ def balanced(view: View) -> View:
             "--balance and the .costs file each say how much the classes count;"
             " drop --balance, or ignore the costs with -e"
         )
-    totals = view.class_totals()
+    totals = _class_totals(view)
     dataset = copy.copy(view.dataset)
     cost_of_missing = np.divide(totals.max(), totals, out=np.ones(len(totals)), where=totals > 0)
     dataset.costs, dataset.is_balanced = costs_of_missing(cost_of_missing), True
     return view._replace(dataset=dataset)
+
+
+def _class_totals(view: View) -> Array:
+    given = view.case_weights()
+    weights = None if given is None else np.where(given > 0, given, 1)
+    return np.bincount(view.labels, weights, len(view.schema.classes))
 
 
 def initial_weights(view: View, costs: Costs) -> Singles:

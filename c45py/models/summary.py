@@ -64,9 +64,16 @@ def summarise_training(
 
 
 def rare_class(view: View) -> int | None:
-    """Of two, one that has at most half the weight of the other."""
-    totals = view.class_totals()
-    return int(totals.argmin()) if len(totals) == 2 and not are_near_even(totals) else None
+    """Of two, one with at most half the other's cases or, failing that, half its weight.
+
+    Weights may stress a rare class, or make up for a sample in which it is common.
+    """
+    if len(view.schema.classes) != 2:
+        return None
+    totals, weights = count_codes(view.labels, 2), view.case_weights()
+    if are_near_even(totals) and weights is not None and (known := weights >= 0).any():
+        totals = np.bincount(view.labels, np.where(known, weights, weights[known].mean()), 2)
+    return None if are_near_even(totals) else int(totals.argmin())
 
 
 def are_near_even(totals: Array) -> bool:

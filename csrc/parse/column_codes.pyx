@@ -4,11 +4,20 @@ cimport cython
 
 import numpy as np
 
-from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t, uint16_t, uint32_t, uint8_t
+from libc.stdint cimport (
+    INT32_MAX,
+    INT32_MIN,
+    SIZE_MAX,
+    int32_t,
+    int64_t,
+    uint16_t,
+    uint32_t,
+    uint8_t,
+)
 from libc.stdlib cimport free
 
 from ..core.dataset cimport FIRST_VALUE, NOT_APPLICABLE, UNKNOWN, Code
-from ..core.memory cimport Arena, allocate, borrow, empty_arena, rewind, to_fill
+from ..core.memory cimport Arena, allocate, borrow, empty_arena, to_fill
 from .quantities cimport powers_of_ten
 from .parsed_block cimport MOST_DECIMALS, ODD, Cells, ParsedBlock, cell_of
 from .value_ranks cimport rank_numbers, rank_places
@@ -46,6 +55,10 @@ cdef struct Line:
 cdef inline Encoded blank_column(Py_ssize_t n_values) noexcept nogil:
     cdef Py_ssize_t n_codes = FIRST_VALUE + n_values
     return Encoded(0, 0, 1 if n_codes < 256 else 2 if n_codes < 65536 else 4, False, False)
+
+
+cdef inline Py_ssize_t words_for(Py_ssize_t count, Encoded column) noexcept nogil:
+    return (count * column.width + 3) // 4
 
 
 cdef inline void copy_codes(
@@ -94,9 +107,13 @@ cdef class Encoder:
     def encode(self, const int64_t[:, ::1] columns):
         """The fields of a Column for each pair of a block's column and its number of categories,
         which is negative for numbers. Several at once spare threads from queueing for the GIL."""
-        cdef Py_ssize_t i, n_columns = columns.shape[0]
-        words = np.empty(n_columns * self.count + 1, np.uint32)
-        values = np.empty(sum([columns[i, 1] < 0 for i in range(n_columns)]) * self.count + 1)
+        cdef Py_ssize_t i, n_columns = columns.shape[0], n_numeric = 0, n_words = 0
+        for i in range(n_columns):  # mapping more than is needed would hold up other threads
+            n_numeric += columns[i, 1] < 0
+            n_words += words_for(
+                self.count, blank_column(self.count if columns[i, 1] < 0 else columns[i, 1])
+            )
+        words, values = np.empty(n_words + 1, np.uint32), np.empty(n_numeric * self.count + 1)
         cdef uint32_t[::1] word_room = words
         cdef double[::1] value_room = values
         cdef Encoded[::1] encoded = np.zeros(n_columns, ENCODED)
@@ -122,14 +139,13 @@ cdef class Encoder:
         self, const int64_t[:, ::1] columns, Encoded* encoded, uint32_t* words, double* values
     ) except -1 nogil:
         cdef Py_ssize_t i, n_values, words_end = 0, values_end = 0
-        cdef Arena mark, scratch = Arena(NULL, 0, 0)
+        cdef Arena scratch = Arena(NULL, 0, 0)
         cdef uint32_t* codes
         try:
-            codes = <uint32_t*>borrow(&scratch, self.count * sizeof(uint32_t))
-            mark = scratch
             for i in range(columns.shape[0]):
                 n_values = columns[i, 1]
                 if n_values < 0:
+                    codes = <uint32_t*>borrow(&scratch, self.count * sizeof(uint32_t))
                     n_values = self.rank(columns[i, 0], codes, values + values_end, &scratch)
                     values_end += n_values
                     encoded[i] = blank_column(n_values)
@@ -139,9 +155,9 @@ cdef class Encoder:
                     encoded[i] = blank_column(n_values)
                     to_fill(words + words_end, self.count * encoded[i].width)
                     self.join_categories(columns[i, 0], &encoded[i], words + words_end)
-                words_end += (self.count * encoded[i].width + 3) // 4
+                words_end += words_for(self.count, encoded[i])
                 encoded[i].words_end, encoded[i].values_end = words_end, values_end
-                rewind(&scratch, mark)
+                empty_arena(&scratch, SIZE_MAX)
         finally:
             empty_arena(&scratch, 0)
         return 0

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
+from c45py.data.columns import column_of_meanings
 from c45py.data.schema import Attribute, Kind, Schema
 from c45py.io.batches import Forgives, Parsed, Parser, is_wanted
 from c45py.io.cases.blocks import blocks
@@ -15,6 +16,7 @@ from c45py.io.fields import Field
 from c45py.io.headers import column_places
 from c45py.io.text import Place, Text
 from c45py.workers import Workers
+lazy from c45py.io.tables.arrow import undo_widening
 
 
 def case_parsers(
@@ -42,6 +44,9 @@ def case_parsers(
         text = block.text
         reader = CaseReader(text.path, [block], dialect, schema, workers, warn, forgives, False)
         columns, unseen = reader.columns(), Counter[str]()
+        for field in (f for f in dialect.fields if f.was_single and f.number in columns):
+            undo_widening(meanings := columns[field.number].meanings())
+            columns[field.number] = column_of_meanings(field.attribute, meanings)
         for (position, _), count in reader.unknowns.items():
             unseen[dialect.fields[position].attribute.name] += count
         names, kept = reader.parsed.case_names(text) if has_names else None, []

@@ -1,11 +1,14 @@
 """What the choice of test cases needs to know of a table's rows."""
 
+import copy
 from collections.abc import Iterable
 
 import numpy as np
 
-from c45py.arrays import Doubles, Mask
-from c45py.data.schema import FIRST_VALUE
+from c45py._kernels.parse.forms import Form
+from c45py._kernels.parse.numerals import form_of
+from c45py.arrays import Doubles
+from c45py.data.schema import FIRST_VALUE, MINUTES_PER_DAY, Kind
 from c45py.errors import InputError, quoted
 from c45py.io.fields import WORDS_FOR_UNKNOWN
 from c45py.io.importing.writing import CaseWriter
@@ -23,17 +26,25 @@ def keys_of(blocks: Iterable[RowBlock], writer: CaseWriter, column: int) -> Doub
     return np.fromiter((numbers.setdefault(text, len(numbers)) for text in texts), float)
 
 
-def later_rows(blocks: Iterable[RowBlock], writer: CaseWriter, column: int, value: str) -> Mask:
-    """A row with no value there is not later."""
-    field = writer.fields.get(column)
+def last_for_training(writer: CaseWriter, column: int, value: str, order: str) -> float:
+    """What --test-after's value means in a column. `order` is the user's, for dates."""
+    field = copy.copy(writer.fields.get(column))
     if not (field and field.attribute.is_numeric):
         name = quoted(writer.table.headings[column])
         raise InputError(
-            f"--test-after needs numbers, dates or times, but {name} has none; see --type"
+            f"--test-after needs numbers, dates or times, but {name} is not read as any; see"
+            " --type, and to keep it out of the classifier, exclude it in the .names file"
         )
+    field.reading, form = (
+        field.reading._replace(dates=order or field.reading.dates),
+        form_of(value)[0],
+    )
     if (limit := field.meaning(value)) is None or not np.isfinite(limit):
         raise InputError(f"--test-after: {quoted(value)} {field.complaint(value)}")
-    return _meanings(blocks, writer, column) > limit
+    if form & Form.NO_DAY and "no day" not in field.reading.features:
+        raise InputError(f"--test-after: {quoted(value)} has no day; give the last one to train on")
+    is_whole_day = field.attribute.kind is Kind.TIMESTAMP and not form & Form.CLOCKED
+    return limit + (MINUTES_PER_DAY - 1) * is_whole_day
 
 
 def _meanings(blocks: Iterable[RowBlock], writer: CaseWriter, column: int) -> Doubles:

@@ -18,7 +18,7 @@ from c45py.io.application import NO_GROUP
 from c45py.io.fields import ERROR_CELLS, Field, folded
 from c45py.io.importing.column import Decision, NeedsTexts
 from c45py.io.importing.column_names import is_row_index
-from c45py.io.importing.holdout import keys_of, later_rows
+from c45py.io.importing.holdout import keys_of, last_for_training
 from c45py.io.importing.inference import Inference
 from c45py.io.importing.passes import Passes
 from c45py.io.importing.request import Request
@@ -37,6 +37,7 @@ class Importer:
         self.passes = passes = Passes(source, request, workers, warn)
         self.request, self.names, self.types = request, passes.names, passes.types
         self.table, self.target, self.group_name = passes.table, passes.target, ""
+        self.warn, self.class_sizes = warn, np.zeros(0, int)  # only of a target that is cut
         table, omissions = self.table, Omissions()
         self.columns = passes.profile(
             range(len(self.names)), () if request.cuts else [self.target], omissions
@@ -55,9 +56,15 @@ class Importer:
             table, [d.attribute for d in self.decisions], self.target, self.passes.blocks, workers
         )
         labels = self._labels(writer)
+        if request.cuts:
+            self.class_sizes = np.bincount(labels[labels >= 0], minlength=len(request.cuts) + 1)
+            if not self.class_sizes.all():
+                warn("--cuts leaves a class with no cases; check the values")
         if n_classless := np.count_nonzero(labels < 0):
             omissions.add(f"with no {quoted(self.names[self.target])}", int(n_classless), 0)
         parts = self._parts(labels, writer)
+        if request.group and self.group_name:
+            settings = settings._replace(group=self.group_name)
         self._judge_categories(labels, parts[".data"], writer)
         for message in [*omissions.warnings(table), *self._warnings()]:
             warn(message)
@@ -130,9 +137,12 @@ class Importer:
         held_out = np.zeros(len(labels), bool)
         if request.test_after:
             name, value = request.test_after
-            held_out = (
-                later_rows(self.passes.blocks(), writer, self.passes.find(name), value) & is_case
-            )
+            column, order = self.passes.find(name), request.conventions.dates
+            limit = last_for_training(writer, column, value, order)
+            keys = keys_of(self.passes.blocks(), writer, column)
+            held_out = (keys > limit) & is_case
+            if n_blank := np.count_nonzero(np.isnan(keys) & is_case):
+                self.warn(f"{counted(int(n_blank), 'row')} with no {quoted(name)} went to training")
         elif request.test_percent:
             groups = self._groups(is_case, writer)
             held_out[is_case] = stratified_holdout(

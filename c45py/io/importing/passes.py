@@ -33,6 +33,7 @@ class Passes:
         self.names = _names(self.table)
         self.target = self.find(request.target)
         self.types = {self.find(name): kind for name, kind in request.types.items()}
+        self._markers, self._kept = map(self._by_column, (request.markers, request.kept))
 
     def find(self, name: str) -> int:
         names = self.names
@@ -49,19 +50,20 @@ class Passes:
             f" was read as {quoted(', '.join(names))}"
         )
 
-    def _words_for(self, column: int, words: Sequence[str]) -> list[str]:
-        """Those for every column, and those given for this one as COLUMN=TEXT."""
-        parted = [(word, *word.partition("=")) for word in words]
+    def _by_column(self, words: Sequence[str]) -> list[tuple[int | None, str]]:
+        """Each is for every column, as `<=0` is, or is given for one as COLUMN=TEXT."""
+        parted = ((word, *word.partition("=")) for word in words)
         return [
-            (text if name == self.names[column] else word).strip()
+            (self.find(name), text.strip())
+            if sign and (name in self.names or any(map(str.isalnum, name)))
+            else (None, word.strip())
             for word, name, sign, text in parted
-            if (name == self.names[column] and sign) or not (sign and name in self.names)
         ]
 
     def blocks(self, omissions: Omissions | None = None) -> Iterator[RowBlock]:
         """Without the rows whose target is blank, which teach nothing, and are often notes."""
         blanks = Vocabulary()
-        for word in ("", "?", *self._words_for(self.target, self.request.markers)):
+        for word in ("", "?", *_words_for(self.target, self._markers)):
             blanks.add(0, word, UNKNOWN)
         for block in self.table.blocks(omissions or Omissions()):
             if omissions:
@@ -97,15 +99,17 @@ class Passes:
             block = self.workers.map(operator.call, jobs)[0]
         columns = {}
         for number, profile in profiles:
-            markers, kept = (
-                self._words_for(number, w) for w in (self.request.markers, self.request.kept)
-            )
+            markers, kept = (_words_for(number, words) for words in (self._markers, self._kept))
             columns[number] = ImportedColumn(self.names[number], profile, self.table, markers, kept)
         return columns
 
     def _is_discrete(self, number: int) -> bool:
         declared = self.table.declared.get(number)
         return self.types.get(number) == "discrete" or bool(declared and declared.values)
+
+
+def _words_for(column: int, words: Sequence[tuple[int | None, str]]) -> list[str]:
+    return [word for owner, word in words if owner in (None, column)]
 
 
 def _opened(source: Source, request: Request, warn: Callable[[str], None]) -> Table:

@@ -165,7 +165,7 @@ class _NamesParser:
                 f"expected `name: type.` or `name := formula.` but found {quoted(name)};"
                 " start a comment with |, and write a period before a space as \\."
             )
-        if listing := re.fullmatch("attributes? (in|ex)cluded", name.lower()):
+        if listing := re.fullmatch("attributes (in|ex)cluded", name.lower()):
             self.read_listing(included=listing[1] == "in")
             return
         # Even a faulty attribute is entered, so that later mentions of it are not errors too.
@@ -309,7 +309,7 @@ class _NamesParser:
         for number, attribute in enumerate(schema.attributes):
             if schema.target in attribute.inputs and schema.allows(number):
                 self.warn(f"the formula for {quoted(attribute.name)} gives away the target")
-            if _resembles_case_weight(attribute):
+            if _resembles_case_weight(attribute) and schema.allows(number):
                 self.report_warning(
                     f"{self.text.path}: attribute {quoted(attribute.name)} is learnt from; name it"
                     " 'case weight' if it is to weight the cases"

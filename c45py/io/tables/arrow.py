@@ -46,8 +46,10 @@ class ArrowBlock(NamedTuple):
     def typed(self, column: int) -> Typed | None:
         cells = self._column(column)
         kind = cells.type
-        if types.is_decimal(kind) or types.is_float32(kind):
-            cells = cells.cast(pa.string())  # so that 0.1 stays 0.1, as in any other format
+        if types.is_float32(kind):
+            return Typed(widened(cells.to_numpy(zero_copy_only=False)), Kind.CONTINUOUS, False)
+        if types.is_decimal(kind):
+            cells = cells.cast(pa.string())  # which rounds it as any other format would
         elif types.is_temporal(kind) and not types.is_interval(kind):
             return _moments(cells)
         elif not (types.is_integer(kind) or types.is_floating(kind)):
@@ -113,7 +115,7 @@ def widened(singles: Array) -> Doubles:
 
 
 def undo_widening(numbers: Doubles) -> None:
-    """A cast makes float32's 0.1 into 0.10000000149, which is above a threshold of 0.1."""
+    """A cast makes float32's 0.1 into 0.10000000149011612, which is above a threshold of 0.1."""
     singles = numbers.astype(np.float32)
     with np.errstate(invalid="ignore"):
         was_single = np.abs(singles - numbers) <= FIFTEEN_DIGITS * np.abs(numbers)

@@ -67,7 +67,7 @@ class ColumnReader:
         for column, rows in sorted(misfits.items()):
             meanings[column][rows], n_forgiven[column] = self._interpret(block, column, rows)
         for column, field in fields.items():
-            if field.reading.single and field.attribute.kind is Kind.CONTINUOUS:
+            if field.was_single:
                 undo_widening(meanings[column])
             if field.reading.unknown and field.attribute.kind is Kind.CONTINUOUS:
                 meanings[column][np.isin(meanings[column], field.unknown_numbers)] = np.nan

@@ -62,9 +62,10 @@ def table_to_score(
 ) -> Table | None:
     """None if it is laid out as a .data file is. `first` is its opening, if it is text."""
     layouts = fields, [field for field in fields if not field.is_class]
-    has_escapes = bool(first and b"\\" in first.content)  # which a table would split wrongly
-    if first and has_escapes and not sheet and any(starts_with_case(first, f) for f in layouts):
-        return None
+    if first and b"\\," in first.content and not sheet:  # which a table would split wrongly
+        checked = (each for each in layouts if any(field.is_checked for field in each))
+        if any(starts_with_case(first, each) for each in checked):
+            return None
     keys = frozenset(name_key(field.attribute.name) for field in fields)
     needed = frozenset(name_key(field.attribute.name) for field in fields if not field.is_optional)
     values = frozenset(folded(value) for field in fields for value in field.attribute.values)
@@ -83,7 +84,7 @@ def table_to_score(
         and not (is_comment or layout.starts_with_case)
     ):
         return table
-    if usual.header or has_escapes:
+    if usual.header or (first and b"\\" in first.content):
         return None if first else table
     table, _ = open_table(source, wanted._replace(has_header=False), sheet, usual.sheet)
     for columns in layouts:

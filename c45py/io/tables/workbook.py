@@ -51,11 +51,12 @@ def workbook_table(
                 f"{source.name} has the sheets {', '.join(map(quoted, names[:10]))};"
                 " choose one with --sheet"
             )
-        grid = _grid(book, names[0]) if names else None
+        found = _read(book, names[0], wanted) if names else None
     except CalamineError as error:
         raise InputError(f"cannot read {source.name} as a workbook: {error}") from None
-    if grid is None or (layout := find_layout(grid, wanted)) is None:
+    if found is None:
         return None
+    grid, layout = found
 
     def blocks(omissions: Omissions) -> Iterator[Grid]:
         return Body(layout, wanted, table.place, omissions).blocks([(grid, True)])
@@ -81,7 +82,8 @@ def _candidates(book: CalamineWorkbook, path: str, sheet: str, usual_sheet: str)
 
 
 def _with_wanted_columns(book: CalamineWorkbook, names: list[str], wanted: Wanted) -> list[str]:
-    layouts = {name: find_layout(_grid(book, name, SAMPLE_ROWS), wanted) for name in names}
+    sheets = ((name, book.get_sheet_by_name(name, load_merged_cells=False)) for name in names)
+    layouts = {n: find_layout(_grid(s, _rows(s, SAMPLE_ROWS)), wanted) for n, s in sheets}
     headed = {name: layout for name, layout in layouts.items() if layout}
     enough = [n for n, each in headed.items() if wanted.needed <= set(map(name_key, each.headings))]
     if wanted.needed and enough:
@@ -90,27 +92,39 @@ def _with_wanted_columns(book: CalamineWorkbook, names: list[str], wanted: Wante
     return [name for name, count in counts.items() if count == max(counts.values())]
 
 
-def _grid(book: CalamineWorkbook, name: str, most_rows: int | None = None) -> Grid:
+def _read(book: CalamineWorkbook, name: str, wanted: Wanted) -> tuple[Grid, Layout] | None:
     sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    grid = _grid(sheet, rows := _rows(sheet))
+    if (layout := find_layout(grid, wanted)) is None:
+        return None
+    return _grid(sheet, rows) if _fill_merged(sheet, rows, layout.first_row) else grid, layout
+
+
+def _rows(sheet: CalamineSheet, most: int | None = None) -> list[list[Any]]:
     if sheet.height * sheet.width > MOST_CELLS:
-        raise InputError(f"sheet {quoted(name)} spans over {MOST_CELLS} cells; save it as CSV")
-    rows = sheet.to_python(nrows=most_rows, preserve_errors=True)
-    _fill_merged(sheet, rows)
+        raise InputError(
+            f"sheet {quoted(sheet.name)} spans over {MOST_CELLS} cells; save it as CSV"
+        )
+    return sheet.to_python(nrows=most, preserve_errors=True)
+
+
+def _grid(sheet: CalamineSheet, rows: list[list[Any]]) -> Grid:
     lines = (sheet.start or (0, 0))[0] + 1 + np.arange(len(rows))
     grid = grid_of_rows([list(map(_printed, row)) for row in rows], lines)
     typed = {n: _typed(column) for n, column in enumerate(zip(*rows, strict=True))}
     return grid._replace(typed_columns={n: column for n, column in typed.items() if column})
 
 
-def _fill_merged(sheet: CalamineSheet, rows: list[list[Any]]) -> None:
-    """A cell merged with those below it is seen in each of their rows, but stored only once."""
-    first_row, first_column = sheet.start or (0, 0)
+def _fill_merged(sheet: CalamineSheet, rows: list[list[Any]], first_case: int) -> bool:
+    """A merged cell is seen in each of its rows, but stored once. Say whether cases have any."""
+    (first_row, first_column), has_any = sheet.start or (0, 0), False
     with contextlib.suppress(MergedCellsNotSupported):
         for (top, left), (bottom, _) in sheet.merged_cell_ranges:
             start, column = top - first_row, left - first_column
-            if start >= 0 and 0 <= column < sheet.width:
+            if start >= first_case and 0 <= column < sheet.width:
                 for row in rows[start + 1 : bottom - first_row + 1]:
-                    row[column] = rows[start][column]
+                    row[column], has_any = rows[start][column], True
+    return has_any
 
 
 def _printed(cell: Any) -> str:

@@ -59,6 +59,13 @@ def check_names(saved: dict[str, Any], schema: Schema, stem: str, path: str) -> 
             raise changed(f"attribute {quoted(name)} has another type, formula or list of values")
 
 
+def is_reordered(record: dict[str, Any] | None, schema: Schema) -> bool:
+    """`record` is the model's own schema, if it has one."""
+    numbers, saved = schema.numbers, record["attributes"] if record else []
+    places = [numbers[a["name"]] for a in saved if a["name"] in numbers and "formula" not in a]
+    return places != sorted(places)
+
+
 def check_costs(saved: dict[str, Any], costs: Singles | None, stem: str, path: str) -> None:
     if saved["costs"] != _costs(costs):
         what = (

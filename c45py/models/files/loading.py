@@ -19,7 +19,7 @@ from c45py.models.files.c50_reader import MOST_FIGURES, TooLarge
 from c45py.models.files.calibration_record import deciding_costs, derive_calibrated, read_calibrated
 from c45py.models.files.checks import texts
 from c45py.models.files.description import NewerFormat, read_provenance
-from c45py.models.files.fingerprint import IGNORED, check_costs, check_names, damaged
+from c45py.models.files.fingerprint import IGNORED, check_costs, check_names, damaged, is_reordered
 from c45py.models.files.json_file import JsonFile, RecordReader
 from c45py.models.files.schema_record import read_costs, read_schema, with_readings
 from c45py.models.files.summary_record import read_summary
@@ -76,6 +76,11 @@ def _model(
         stem = stem or _stem_beside(path)
         schema = parse_names(read_text(stem + ".names"), warn, is_built=True)
         costs = _checked_costs(file, schema, stem, path)
+        if file.saved and is_reordered(file.saved.get("schema"), schema):
+            warn(
+                f"{stem}.names has its attributes in another order than when {path} was built;"
+                " cases without a header are read in the new order"
+            )
         attributes = tuple(
             a._replace(values=texts(file.values.get(a.name, []))) if a.most_values else a
             for a in schema.attributes
