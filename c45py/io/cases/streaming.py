@@ -1,5 +1,7 @@
 """Parses the blocks of a case file that is to be scored."""
 
+__lazy_modules__ = ["c45py.io.tables.arrow"]
+
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -14,9 +16,9 @@ from c45py.io.cases.parsing import ParsedFile
 from c45py.io.cases.reader import CaseReader, checking_the_end
 from c45py.io.fields import Field
 from c45py.io.headers import column_places
+from c45py.io.tables.arrow import undo_widening
 from c45py.io.text import Place, Text
 from c45py.workers import Workers
-lazy from c45py.io.tables.arrow import undo_widening
 
 
 def case_parsers(

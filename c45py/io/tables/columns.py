@@ -1,5 +1,7 @@
 """Gives a table's cells their meanings, by their columns' readings."""
 
+__lazy_modules__ = ["c45py.io.tables.arrow"]
+
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 
@@ -14,8 +16,8 @@ from c45py.errors import InputError, quoted
 from c45py.io.batches import Forgives
 from c45py.io.fields import Field
 from c45py.io.last_line import ROWS_COMPARED, check_last_value
+from c45py.io.tables.arrow import undo_widening
 from c45py.io.tables.table import RowBlock, Table, Typed
-lazy from c45py.io.tables.arrow import undo_widening
 
 BLANKS = ("", "NA", "NaN", "nan", "NULL")  # among numbers; so common that Python must not see them
 
