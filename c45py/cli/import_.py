@@ -98,17 +98,7 @@ def import_(table: str, stem: str | None, **given: Any) -> None:
         raise click.UsageError(
             f"--type takes COLUMN=TYPE, where TYPE is one of {', '.join(TYPES)}."
         )
-    try:
-        cuts = (
-            [option_tools.Number(-1e38, 1e38)(cut) for cut in given["cuts"].split(",")]
-            if given["cuts"]
-            else []
-        )
-    except click.BadParameter:
-        raise click.UsageError("--cuts takes plain numbers, as in 10,20.5.") from None
-    if any(low >= high for low, high in pairwise(cuts)):
-        raise click.UsageError("--cuts must be in increasing order.")
-
+    cuts = _cuts(given["cuts"]) if given["cuts"] else []
     if both := set(given["markers"]) & set(given["kept"]):
         raise click.UsageError(f"--unknown and --keep-value both have {min(both)!r}.")
     name, _, value = (given["test_after"] or "").rpartition("=")
@@ -147,6 +137,16 @@ def import_(table: str, stem: str | None, **given: Any) -> None:
         write_outputs(files, _report(importer, stem), None, application=True)
     if older := saved_models(stem):
         warn(f"{' and '.join(older)} came from earlier data; build again with c45py -f {stem}")
+
+
+def _cuts(text: str) -> list[float]:
+    try:
+        cuts = list(map(option_tools.Number(-1e38, 1e38), text.split(",")))
+    except click.BadParameter:
+        raise click.UsageError("--cuts takes plain numbers, as in 10,20.5.") from None
+    if any(low >= high for low, high in pairwise(cuts)):
+        raise click.UsageError("--cuts must be in increasing order.")
+    return cuts
 
 
 def _report(importer: Importer, stem: str) -> Iterator[str]:

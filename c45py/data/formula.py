@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from enum import Enum
 
-from c45py._kernels.parse.forms import Form
-from c45py._kernels.parse.numerals import Notation, form_of, parse_numeral
+from c45py._kernels.parse.numerals import Notation, parse_numeral
+from c45py.data.formula_units import Report, UnitCheck
 from c45py.data.schema import Attribute, Instruction, Kind
 from c45py.errors import did_you_mean, quoted
 
@@ -20,12 +20,6 @@ LITERALS = (
     (re.compile(TIME, re.ASCII), Kind.TIME),
     (re.compile(r"\d+(\.\d+)?([eE][+-]?\d+)?", re.ASCII), Kind.CONTINUOUS),
 )
-LOOSE_DATE = re.compile(r"(?<![*/%^])(?<![*/%^] )\d{1,4}([/-])\d\d?\1\d{1,4}", re.ASCII)
-UNITS = {Kind.DATE: "days", Kind.TIME: "seconds", Kind.TIMESTAMP: "minutes"}
-KEEPING_UNITS = ("+", "-", "%", "unary +", "unary -")
-LIKELY_DAYS = range(365_000, 1_100_000)  # from about the year 1000 to 3000
-
-type Report = Callable[[str], None]
 
 
 class FormulaError(Exception):
@@ -65,9 +59,7 @@ def parse_formula(name: str, source: str, scope: Scope, warn: Report, doubt: Rep
         raise parser.error("expected an operator, or a period at the end of the line")
     if result is _Type.TEXT:
         raise FormulaError('the result must be a number or a condition, such as `x = "value"`')
-    if parser.loose_date and parser.has_dates:
-        doubt(f"{quoted(parser.loose_date)} would be arithmetic; write a date as YYYY/MM/DD")
-    scope.kinds[name] = parser.kinds[-1]
+    scope.kinds[name] = parser.units.finish()
     kind, values = (Kind.DISCRETE, ("t", "f")) if result is _Type.LOGICAL else (Kind.CONTINUOUS, ())
     return Attribute(name, kind, values, formula=tuple(parser.program), source=source)
 
@@ -82,9 +74,8 @@ class _FormulaParser:
         self.numbers = scope.numbers
         self.name_lengths = scope.name_lengths
         self.defined_kinds = scope.kinds
-        self.warn, self.doubt = warn, doubt
-        self.kinds: list[Kind] = []  # of the values that the program leaves on its stack
-        self.has_dates, self.loose_date = False, ""
+        self.warn = warn
+        self.units = UnitCheck(scope.attributes, doubt)
         self.program: list[Instruction] = []
         self.depth = 0
         self.last_type = _Type.NUMBER
@@ -111,24 +102,12 @@ class _FormulaParser:
                 raise FormulaError(
                     f"`{operation}` needs {needs.value}, not {operand.value}{advice}"
                 )
-        kinds = {self.kinds.pop() for _ in operands}
-        self.push(Instruction(operation), self.kind_of(operation, kinds))
+        self.program.append(Instruction(operation))
+        self.units.apply(operation, len(operands))
 
-    def push(self, instruction: Instruction, kind: Kind = Kind.CONTINUOUS) -> None:
-        self.program.append(instruction)
-        self.kinds.append(kind)
-        self.has_dates |= kind in (Kind.DATE, Kind.TIMESTAMP)
-
-    def kind_of(self, operation: str, operands: set[Kind]) -> Kind:
-        """Dates, times and timestamps have different units and origins, so they do not mix."""
-        moments = [kind for kind in UNITS if kind in operands]
-        if len(moments) == 2 and operation in (*KEEPING_UNITS, *COMPARISONS):
-            first, second = (f"{kind.value}s, in {UNITS[kind]}" for kind in moments)
-            advice = "write a span as a number, or divide it into the other's unit"
-            if Kind.TIME not in moments:
-                advice = "make both timestamps, as in 2024/01/31 00:00, or divide a span by 1440"
-            self.doubt(f"`{operation}` mixes {first}, with {second}; {advice}")
-        return moments[0] if moments and operation in KEEPING_UNITS else Kind.CONTINUOUS
+    def push(self, operand: Instruction, kind: Kind = Kind.CONTINUOUS) -> None:
+        self.program.append(operand)
+        self.units.push(kind, operand)
 
     def chain(
         self, first: _Type, operand: Callable[[], _Type], needs: _Type, *operators: str
@@ -151,7 +130,6 @@ class _FormulaParser:
         operator = operator.replace("!=", "<>")
         if left is right is _Type.TEXT:
             self.warn_of_stray_value(*self.program[-2:])
-        self.doubt_stray_day(*self.program[-2:])
         self.apply(operator, left if operator in ("=", "<>") else _Type.NUMBER, left, right)
         return _Type.LOGICAL
 
@@ -165,14 +143,6 @@ class _FormulaParser:
                     f"attribute {quoted(attribute.name)} never equals {quoted(text)}"
                     + did_you_mean(text, attribute.values)
                 )
-
-    def doubt_stray_day(self, *operands: Instruction) -> None:
-        named = {each.operation: each.operand for each in operands}
-        number, day = named.get("attribute"), named.get("number")
-        is_date = isinstance(number, int) and self.earlier[number].kind is Kind.DATE
-        is_plain = isinstance(day, float) and Kind.CONTINUOUS in self.kinds[-2:]
-        if is_date and is_plain and int(day or 0) not in LIKELY_DAYS:
-            self.doubt("a date is compared with a number that is no day; write it as YYYY/MM/DD")
 
     def sum(self) -> _Type:
         sign = self.take("+", "-")
@@ -215,15 +185,14 @@ class _FormulaParser:
         return None
 
     def literal(self) -> _Type | None:
-        loose = LOOSE_DATE.match(self.source, self.position)
         for pattern, kind in LITERALS:
             if match := pattern.match(self.source, self.position):
                 notation = Notation.NUMBER if kind is Kind.CONTINUOUS else Notation[kind.name]
                 value = parse_numeral(match[0], notation)
                 if value is None:
                     raise self.error(f"this is not a valid {notation.name.lower()}")
-                if loose and kind is Kind.CONTINUOUS and form_of(loose[0])[0] & Form.DATED:
-                    self.loose_date = self.loose_date or loose[0]
+                if kind is Kind.CONTINUOUS:
+                    self.units.note_number(self.source, self.position)
                 self.position = match.end()
                 operation = "timestamp" if kind is Kind.TIMESTAMP else "number"
                 self.push(Instruction(operation, value), kind)

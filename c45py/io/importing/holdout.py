@@ -35,10 +35,8 @@ def last_for_training(writer: CaseWriter, column: int, value: str, order: str) -
             f"--test-after needs numbers, dates or times, but {name} is not read as any; see"
             " --type, and to keep it out of the classifier, exclude it in the .names file"
         )
-    field.reading, form = (
-        field.reading._replace(dates=order or field.reading.dates),
-        form_of(value)[0],
-    )
+    field.reading = field.reading._replace(dates=order or field.reading.dates)
+    form = form_of(value)[0]
     if (limit := field.meaning(value)) is None or not np.isfinite(limit):
         raise InputError(f"--test-after: {quoted(value)} {field.complaint(value)}")
     if form & Form.NO_DAY and "no day" not in field.reading.features:
