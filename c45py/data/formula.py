@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 
 from c45py._kernels.parse.numerals import Notation, parse_numeral
-from c45py.data.formula_units import Report, UnitCheck
+from c45py.data.formula_units import COMPARISONS, Report, UnitCheck
 from c45py.data.schema import Attribute, Instruction, Kind
 from c45py.errors import did_you_mean, quoted
 
 DEEPEST_NESTING = 50
 FUNCTIONS = ("sin", "cos", "tan", "log", "exp", "int")
-COMPARISONS = (">=", "<=", "<>", "!=", ">", "<", "=")
 CALL = re.compile(rf"({'|'.join(FUNCTIONS)}) ?\(")
 DATE, TIME = r"\d{4}([/-])\d\d\1\d\d", r"\d\d:\d\d(:\d\d)?"
 LITERALS = (
@@ -124,7 +123,7 @@ class _FormulaParser:
 
     def comparison(self) -> _Type:
         left = self.sum()
-        if not (operator := self.take(*COMPARISONS)):
+        if not (operator := self.take("!=", *COMPARISONS)):
             return left
         right = self.sum()
         operator = operator.replace("!=", "<>")

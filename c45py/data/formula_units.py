@@ -11,7 +11,7 @@ from c45py.errors import quoted
 # Each has its own origin too.
 UNITS = {Kind.DATE: "days", Kind.TIME: "seconds", Kind.TIMESTAMP: "minutes"}
 KEEPING_UNITS = ("+", "-", "%", "unary +", "unary -")
-COMPARING = (">=", "<=", "<>", ">", "<", "=")
+COMPARISONS = (">=", "<=", "<>", ">", "<", "=")  # each before any that starts it
 LIKELY_DAYS = range(365_000, 1_100_000)  # from about the year 1000 to 3000
 LOOSE_DATE = re.compile(r"(?<![*/%^])(?<![*/%^] )\d{1,4}([/-])\d\d?\1\d{1,4}", re.ASCII)
 
@@ -38,13 +38,13 @@ class UnitCheck:
     def apply(self, operation: str, n_operands: int) -> None:
         operands = [self._stack.pop() for _ in range(n_operands)]
         moments = [kind for kind in UNITS if any(kind is each for each, _ in operands)]
-        if len(moments) == 2 and operation in (*KEEPING_UNITS, *COMPARING):
+        if len(moments) == 2 and operation in (*KEEPING_UNITS, *COMPARISONS):
             first, second = (f"{kind.value}s, in {UNITS[kind]}" for kind in moments)
             advice = "write a span as a number, or divide it into the other's unit"
             if Kind.TIME not in moments:
                 advice = "make both timestamps, as in 2024/01/31 00:00, or divide a span by 1440"
             self._doubt(f"`{operation}` mixes {first}, with {second}; {advice}")
-        elif operation in COMPARING and self._has_stray_day(operands):
+        elif operation in COMPARISONS and self._has_stray_day(operands):
             self._doubt("a date is compared with a number that is no day; write it as YYYY/MM/DD")
         keeps_unit = moments and operation in KEEPING_UNITS
         self.push(moments[0] if keeps_unit else Kind.CONTINUOUS, Instruction(operation))

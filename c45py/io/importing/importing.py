@@ -37,7 +37,7 @@ class Importer:
         self.passes = passes = Passes(source, request, workers, warn)
         self.request, self.names, self.types = request, passes.names, passes.types
         self.table, self.target, self.group_name = passes.table, passes.target, ""
-        self.warn, self.class_sizes = warn, np.zeros(0, int)  # only of a target that is cut
+        self.class_sizes = np.zeros(0, int)  # only of a target that is cut
         table, omissions = self.table, Omissions()
         self.columns = passes.profile(
             range(len(self.names)), () if request.cuts else [self.target], omissions
@@ -142,7 +142,9 @@ class Importer:
             keys = keys_of(self.passes.blocks(), writer, column)
             held_out = (keys > limit) & is_case
             if n_blank := np.count_nonzero(np.isnan(keys) & is_case):
-                self.warn(f"{counted(int(n_blank), 'row')} with no {quoted(name)} went to training")
+                self.passes.warn(
+                    f"{counted(int(n_blank), 'row')} with no {quoted(name)} went to training"
+                )
         elif request.test_percent:
             groups = self._groups(is_case, writer)
             held_out[is_case] = stratified_holdout(
