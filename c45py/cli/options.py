@@ -209,6 +209,7 @@ def require_option(where: str) -> Decorator:
 positive_option = option(
     "--positive",
     metavar="CLASS",
-    help="The class that precision, recall, AUC and gains look for; by default the rarer of two."
-    " With more classes, the default is to average the measures over them.",
+    help="The class that precision, recall, AUC and gains look for; by default the rarer of two,"
+    " in cases or else in weight. With more classes, the default is to average the measures over"
+    " them.",
 )

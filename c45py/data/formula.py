@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from enum import Enum
 
-from c45py._kernels.parse.numerals import Notation, parse_numeral
+from c45py._kernels.parse.numerals import parse_numeral
 from c45py.data.formula_units import COMPARISONS, Report, UnitCheck
+from c45py.data.notations import NOTATIONS
 from c45py.data.schema import Attribute, Instruction, Kind
 from c45py.errors import did_you_mean, quoted
 
@@ -186,7 +187,7 @@ class _FormulaParser:
     def literal(self) -> _Type | None:
         for pattern, kind in LITERALS:
             if match := pattern.match(self.source, self.position):
-                notation = Notation.NUMBER if kind is Kind.CONTINUOUS else Notation[kind.name]
+                notation = NOTATIONS[kind]
                 value = parse_numeral(match[0], notation)
                 if value is None:
                     raise self.error(f"this is not a valid {notation.name.lower()}")

@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 
 from c45py._kernels.parse.forms import Form
 from c45py._kernels.parse.moments import DateOrder
-from c45py._kernels.parse.numerals import Notation, NumeralFormat, form_of
+from c45py._kernels.parse.numerals import NumeralFormat, form_of
+from c45py.data.notations import NOTATIONS
 from c45py.data.readings import DAY_FIRST, MONTH_FIRST
 from c45py.data.schema import (
     FIRST_VALUE,
@@ -21,12 +22,6 @@ from c45py.data.schema import (
 )
 from c45py.errors import did_you_mean, first_few, nearest, quoted
 
-NOTATIONS = {
-    Kind.CONTINUOUS: Notation.NUMBER,
-    Kind.DATE: Notation.DATE,
-    Kind.TIME: Notation.TIME,
-    Kind.TIMESTAMP: Notation.TIMESTAMP,
-}
 ORDERS = {
     "": DateOrder.NO_ORDER,
     DAY_FIRST: DateOrder.DAY_FIRST,

@@ -7,14 +7,18 @@ import numpy as np
 
 from c45py.arrays import Doubles, Mask
 from c45py.data.dataset import View
-from c45py.data.schema import NOT_APPLICABLE, UNKNOWN, Kind
+from c45py.data.schema import MINUTES_PER_DAY, NOT_APPLICABLE, UNKNOWN, Kind
 from c45py.data.values import shortest_between
 from c45py.models.binning import Bins
 from c45py.models.value_sets import ValueSet
 
 TOLERANCE = 1.0  # of log-likelihood: thresholds that differ by less cannot be told apart
 # The steps in which people give days, seconds and minutes, the largest first.
-UNITS = {Kind.DATE: (1,), Kind.TIME: (3600, 600, 60, 1), Kind.TIMESTAMP: (1440, 60, 10, 1)}
+UNITS = {
+    Kind.DATE: (1,),
+    Kind.TIME: (3600, 600, 60, 1),
+    Kind.TIMESTAMP: (MINUTES_PER_DAY, 60, 10, 1),
+}
 
 
 def values_of(column: Bins, chosen: Mask, view: View) -> ValueSet:

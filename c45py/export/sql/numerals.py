@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from c45py.data.readings import DAY_FIRST, Reading
-from c45py.data.schema import Kind
+from c45py.data.schema import MINUTES_PER_DAY, Kind
 from c45py.export.runtime.numerals import MONTHS
 from c45py.export.sql.dialects.dialect import Dialect
 from c45py.export.sql.pipeline import Pipeline
@@ -114,7 +114,7 @@ def read_moment(query: Pipeline, text: str, kind: Kind, reading: Reading, epoch_
         whole = f"CASE WHEN {seconds} % 86400 = 0 THEN {day} + {seconds} / 86400 END"
         return query.add(whole, day, seconds)
     minutes = whole_quotient(f"{seconds} + 86430", 60)
-    return query.add(f"({day} - {epoch_day + 1}) * 1440e0 + {minutes}", day, seconds)
+    return query.add(f"({day} - {epoch_day + 1}) * {MINUTES_PER_DAY}e0 + {minutes}", day, seconds)
 
 
 def _seconds(query: Pipeline, text: str) -> str:

@@ -15,10 +15,11 @@ from c45py._kernels.parse.parsed_block import CATEGORY, HASHED, LOCATED, SKIPPED
 from c45py._kernels.parse.tokens import Scanner
 from c45py._kernels.parse.vocabulary import Vocabulary
 from c45py.data.columns import NUMERIC, Column, encode
+from c45py.data.notations import NOTATIONS
 from c45py.data.schema import MOST_CASES, Attribute
 from c45py.errors import InputError
 from c45py.io.cases.dialect import Dialect
-from c45py.io.fields import NOTATIONS, Field, unquoted
+from c45py.io.fields import Field, unquoted
 from c45py.io.text import Place, Text
 from c45py.workers import Workers
 
