@@ -185,7 +185,8 @@ def test_models_may_list_their_classes_in_other_orders(c45py):
         c45py(f"-f {stem} --learner naive-bayes --model {stem}.model")
     result = c45py("evaluate --json --model t.model --model u.model t.test")
     (first, second), (difference,) = result.json["models"], result.json["differences"]
-    assert measures_in(first) == pytest.approx(measures_in(second))
+    # The inner folds that calibrate them differ.
+    assert measures_in(first) == pytest.approx(measures_in(second), rel=0.005)
     assert (first["confusion"], difference["verdict"], result.err) == (second["confusion"], 0, "")
     assert second["drift"] == judged(c45py, "--model u.model t.test")["drift"]
 

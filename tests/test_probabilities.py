@@ -181,3 +181,42 @@ def test_estimates_of_any_size_are_raised_to_the_power(power, n_classes):
     expected = estimates**power
     Calibrator(Calibration(power), n_classes).apply(estimates, np.zeros(301, np.uint16))
     assert estimates == pytest.approx(expected / expected.sum(1, keepdims=True), 1e-10, 1e-290)
+
+
+@pytest.mark.parametrize(
+    "options", ["-b", "-b -r", "--calibrate", "-b --calibrate", "--learner naive-bayes"]
+)
+def test_the_mean_probability_of_a_rare_class_is_its_share(c45py, options):
+    cases, chances = logistic(20_000, 1, slope=1.5, offset=-4)
+    write(names=NAMES, data=logistic(15_000, 0, slope=1.5, offset=-4)[0], cases=cases)
+    assert scored(c45py, options)[3][:, 1].mean() == pytest.approx(chances.mean(), rel=0.1)
+
+
+@pytest.mark.parametrize("options", ["-b", "-b --calibrate"])
+def test_boosted_probabilities_go_by_the_case_weights(c45py, options):
+    def weighted(rows):
+        return rows.replace(",no", ",5,no").replace(",yes", ",1,yes")
+
+    write(names=NAMES + "case weight: continuous.\n", data=weighted(logistic(4000, 0)[0]))
+    write(cases=weighted(logistic(10_000, 1)[0]))
+    given, _, _, table = scored(c45py, options)
+    mean = np.average(table[:, 1], weights=np.where(given == "no", 5, 1))
+    assert mean == pytest.approx(1 / 6, rel=0.12)
+
+
+def test_boosted_probabilities_of_many_cases_do_not_depend_on_their_order(c45py):
+    rows = logistic(15_000, 0, offset=-1)[0].splitlines(keepends=True)
+    write(names=NAMES, data="".join(rows), cases=logistic(100, 1)[0])
+    expected = scored(c45py, "-b 3")[3]
+    write(data="".join(sorted(rows)))
+    assert (scored(c45py, "-b 3")[3] == expected).all()
+
+
+@pytest.mark.parametrize("options", ["--max-leaves 6", "--learner forest", "--calibrate"])
+def test_equal_case_weights_change_nothing(c45py, options):
+    rows = logistic(600, 0)[0]
+    write(names=NAMES, data=rows)
+    expected = scored(c45py, options, "t.data")[3]
+    rows = rows.replace(",no", ",1,no").replace(",yes", ",1,yes")
+    write(names=NAMES + "case weight: continuous.\n", data=rows)
+    assert (scored(c45py, options, "t.data")[3] == expected).all()

@@ -1,9 +1,13 @@
 """Notices held-out cases that are copies of training cases, which flatter a classifier."""
 
+__lazy_modules__ = ["c45py._kernels.core.hashing"]
+
 import numpy as np
 
+from c45py._kernels.core.hashing import mix_codes
 from c45py.arrays import Array
 from c45py.data.dataset import View
+from c45py.workers import Workers
 
 MANY_DUPLICATES = 0.2
 SAMPLE_CASES = 1000
@@ -50,12 +54,26 @@ def runs_of_copies(view: View) -> Array | None:
 
 def in_content_order(view: View) -> View:
     """The same cases, shuffled into an order that does not depend on the order of the rows."""
+    return view.take(content_order(view, Workers().alone()))
+
+
+def content_order(view: View, workers: Workers) -> Array:
+    """The places of the cases, in that order."""
     weight = view.schema.case_weight
-    hashes = view.labels.astype(np.uint64)
-    for number in [*view.attributes[:MOST_ATTRIBUTES], *([] if weight is None else [weight])]:
-        hashes *= MIXER
-        hashes += view.codes(number)
-    return view.take((hashes * MIXER).argsort())
+    # Equal weights are as good as none.
+    weights = [weight] if weight is not None and np.ptp(view.codes(weight)) else []
+    hashes = view.labels * MIXER
+
+    def mix(start: int, stop: int) -> None:
+        for number in [*view.attributes[:MOST_ATTRIBUTES], *weights]:
+            codes = view.dataset.columns[number].codes
+            mix_codes(codes, view.rows[start:stop], hashes[start:stop])
+
+    workers.map_ranges(mix, len(hashes))
+    # Sorting hashes that end in their places is several times as quick as argsort.
+    ending = np.uint64((1 << len(hashes).bit_length()) - 1)
+    order: Array = np.sort(hashes & ~ending | np.arange(len(hashes), dtype=np.uint64)) & ending
+    return order.astype(np.intp)
 
 
 def _chance_of_a_match(sample: View) -> float:

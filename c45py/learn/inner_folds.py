@@ -1,4 +1,4 @@
-"""Fits a classifier's power and spread to what others, built in the same way, say of new cases."""
+"""Fits a classifier's calibration to what others, built in the same way, say of new cases."""
 
 import math
 from collections.abc import Callable
@@ -12,6 +12,7 @@ from c45py.arrays import Doubles, Labels, Singles
 from c45py.data.dataset import View
 from c45py.data.duplicates import in_content_order
 from c45py.data.splits import stratified_folds
+from c45py.learn.calibrating import matching_factors, scaled
 from c45py.learn.weights import Costs, initial_weights
 from c45py.models.calibration import Calibration, significant
 from c45py.models.classifier import Classifier, recalibrated
@@ -22,12 +23,13 @@ type Builder = Callable[[View, Workers], Classifier]
 
 # Few cases get more folds, and repeats: up to so many cases, the folds and the repeats.
 THOROUGH_FOLDS = ((1000, 10, 6), (5000, 5, 2))
-ENOUGH_CASES, MOST_CELLS = 10_000, 250_000  # held out, for fitting two figures
+ENOUGH_CASES, MOST_CELLS = 10_000, 250_000  # held out, for fitting so few figures
 SPREAD_MULTIPLES, MOST_SPREAD = np.array([1, 2, 4, 8, 16]), 0.5
 LOG_POWERS = (0, -1, 1, -2, -3)  # the search starts from the best of these
 
 
 class _HeldOut(NamedTuple):
+    form: type
     calibration: Calibration
     estimates: Doubles
     predicted: Labels
@@ -44,21 +46,37 @@ def fitted_calibration(
         view = view._replace(rows=view.rows[:: -(-len(view.rows) // ENOUGH_CASES)].copy())
     if view.n_groups < 2:
         return classifier
-    folds = _held_out(view, build, thorough, workers)
+    # Where boosting is abandoned, the lone tree that is left needs another power.
+    folds = [f for f in _held_out(view, build, thorough, workers) if f.form is type(classifier)]
+    if not folds:
+        return classifier
     usual = classifier.calibration
     spreads = np.minimum(usual.spread * SPREAD_MULTIPLES, max(usual.spread, MOST_SPREAD))
 
+    truth = np.concat([fold.truth for fold in folds])
+    weights = np.concat([fold.weights for fold in folds])
+
+    @cache
+    def factors(log_power: float) -> Doubles:
+        """A power alone would move each class's mean probability off its share."""
+        odds = np.concat([_odds(fold, math.exp(log_power)) for fold in folds])
+        return matching_factors(odds, truth, weights)
+
     @cache
     def losses(log_power: float) -> Doubles:
-        return sum((_losses(fold, math.exp(log_power), spreads) for fold in folds), 0 * spreads)
+        power = math.exp(log_power)
+        return sum(
+            (_losses(fold, power, factors(log_power), spreads) for fold in folds), 0 * spreads
+        )
 
     def least_loss(log_power: float) -> float:
-        return round(float(losses(log_power).min()), 6)  # so that rounding errors tie
+        """With a prior, since folds whose trees have no tests say nothing of the power."""
+        return round(float(losses(log_power).min()) + log_power**2, 6)  # rounding errors tie
 
     best: float = min(LOG_POWERS, key=least_loss)
     for step in (1 / 2, 1 / 4, 1 / 8):
         best = min((best, best - step, best + step), key=least_loss)
-    sharpened = _sharpened(usual, math.exp(best))
+    sharpened = _sharpened(usual, math.exp(best), factors(best))
     return recalibrated(
         classifier,
         power=sharpened.power,
@@ -85,25 +103,36 @@ def _held_out(view: View, build: Builder, thorough: bool, workers: Workers) -> l
         classifier, cases = build(view.take(~masks[number]), threads), view.take(places)
         predictions, estimates = estimates_of(classifier, cases, threads)
         return _HeldOut(
-            classifier.calibration, estimates, predictions.labels, cases.labels, weights[places]
+            type(classifier),
+            classifier.calibration,
+            estimates,
+            predictions.labels,
+            cases.labels,
+            weights[places],
         )
 
     threads = workers if thorough else workers.for_cells(count * len(view.attributes))
     return threads.share(run, range(len(masks)), "Calibrating")
 
 
-def _sharpened(calibration: Calibration, power: float) -> Calibration:
-    factors = calibration.class_factors
+def _sharpened(calibration: Calibration, power: float, factors: Doubles) -> Calibration:
     return calibration._replace(
         power=significant(calibration.power * power),
-        class_factors=factors and tuple(significant(factor**power) for factor in factors),
+        class_factors=scaled(factors * np.power(calibration.class_factors or 1.0, power)),
     )
 
 
-def _losses(fold: _HeldOut, power: float, spreads: Doubles) -> Doubles:
+def _odds(fold: _HeldOut, power: float) -> Doubles:
+    calibration = _sharpened(fold.calibration, power, np.ones(fold.estimates.shape[1]))
+    shares = fold.estimates / fold.estimates.max(axis=1, keepdims=True).clip(1e-300)
+    odds: Doubles = shares**calibration.power * np.array(calibration.class_factors) + 1e-300
+    return odds
+
+
+def _losses(fold: _HeldOut, power: float, factors: Doubles, spreads: Doubles) -> Doubles:
     """For each spread: the log loss of the probabilities, plus that of the confidences."""
     table, cases = fold.estimates.copy(), np.arange(len(fold.truth))
-    calibration = _sharpened(fold.calibration, power)._replace(spread=0.0)
+    calibration = _sharpened(fold.calibration, power, factors)._replace(spread=0.0)
     Calibrator(calibration, table.shape[1]).apply(table, fold.predicted)
     of_truth, confidences = (
         np.outer(1 - spreads, table[cases, labels]) + spreads[:, None] / table.shape[1]

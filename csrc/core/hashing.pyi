@@ -1,0 +1,3 @@
+from c45py.arrays import Array, Rows
+
+def mix_codes(codes: Array, rows: Rows, hashes: Array) -> None: ...
