@@ -1,9 +1,11 @@
 """Input that can be read, but may not mean what its writer thinks."""
 
+import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import write
+from conftest import rows, write
+from processes import finish, launch
 
 NAMES = "no, yes.\nx: continuous.\ncase weight: continuous.\n"
 
@@ -135,3 +137,69 @@ def test_reordered_declarations_are_named(c45py):
     c45py("-f t")
     write(names="a, b.\nz: continuous.\nx: continuous.")
     assert "in another order" in c45py("predict -f t").err
+
+
+@pytest.mark.parametrize("values", ["1 2 3", "p q r"])
+@pytest.mark.parametrize("marker", ["N/A", "n/a", "x=N/A"])
+def test_not_applicable_can_be_made_unknown(c45py, values, marker):
+    rows = [f"{value},b\nN/A,a\nn/a,a\n" for value in values.split() * 4]
+    Path("t.csv").write_text("x,y\n" + "".join(rows))
+    assert c45py("import t.csv --target y --unknown", marker).status == 0
+    assert Path("t.data").read_text().count("?,a") == 24
+    c45py("-f t")
+    assert c45py("predict -f t t.csv").out == c45py("predict -f t t.data").out
+
+
+def test_what_is_said_of_one_column_overrules_what_is_said_of_all(c45py):
+    Path("t.csv").write_text("land,x,y\n" + "NA,NA,a\nDE,p,b\nFR,q,b\n" * 3)
+    c45py("import t.csv --target y --unknown NA --keep-value land=NA")
+    assert Path("t.data").read_text().startswith("NA,?,a\n")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--type y=ignore", "the target 'y' cannot be ignore"),
+        ("--type y=discrete --cuts 1", "the target 'y' cannot be discrete"),
+        ("--type x=discrete --type X=ignore", "two types"),
+        ("--keep-value ?", "always means unknown"),
+        ("--unknown x=1 --keep-value X=1", "both have '1' for 'x'"),
+        ("-I 3", "-I applies only with --test"),
+    ],
+)
+def test_import_refuses_options_that_it_could_not_obey(c45py, options, message):
+    Path("t.csv").write_text("x,y\n" + "1,1\n2,2\n" * 3)
+    result = c45py("import t.csv --target y", options)
+    assert result.status != 0
+    assert message in result.err
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("-f golf -X 3 -u 3", "reports no bands"),
+        ("-f golf --model -", "takes the name of a file"),
+        ("-f golf -X 5 --group outlook", "folds reduced to number of groups"),
+        ("predict -f gulf --model golf.rules golf.data", "there is no gulf.names"),
+        ("predict -f golf -r golf.data", "golf.rules does not hold rules"),
+    ],
+)
+def test_options_that_would_mislead_are_named(c45py, samples, command, message):
+    c45py("-f golf --model golf.rules")
+    result = c45py(command)
+    assert message in result.err + result.out
+
+
+def test_trials_do_not_boost_c45_beside_another_learner(c45py, samples):
+    def size(options):
+        return rows(c45py("compare -f vote --learner c4.5 --runs 2 --csv", options))[0]["size"]
+
+    assert size("--learner c5.0 -t 5") == size("") != size("-b 5")
+
+
+def test_the_training_cases_are_known_on_standard_input(c45py, samples):
+    c45py("-f golf")
+    with subprocess.Popen(["cat", "golf.data"], stdout=subprocess.PIPE) as cat:
+        result = finish(launch("evaluate -f golf - --require auc>0", stdin=cat.stdout))
+    assert (result.status, result.out) == (1, "")
+    assert "--require judges held-out cases" in result.err

@@ -126,6 +126,10 @@ def compare(context: click.Context, /, stems: tuple[str, ...], runs: int, **give
             warn_of_copies(application.data.view(), None, f"{application.stem}: ")
             if name := application.data.group_name:
                 tell("note", f"{application.stem}: cases that share {quoted(name)} stay together")
+            if application.schema.case_weight is not None:
+                tell(
+                    "note", f"{application.stem}: held-out cases count equally, whatever they weigh"
+                )
         jobs = [
             (a, _count(s, a.stem, len(a.data))) for a, s in zip(applications, sizes, strict=True)
         ]

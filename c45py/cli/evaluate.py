@@ -14,7 +14,7 @@ from c45py.cli.outputs import check_outputs, write_outputs
 from c45py.cli.saved_model import load_chosen
 from c45py.data.readings import TableSettings
 from c45py.errors import InputError
-lazy from c45py.evaluate.saved_models import is_trained_on, judge
+lazy from c45py.evaluate.saved_models import Judgement, judge
 lazy from c45py.io import labelled, scoring
 lazy from c45py.models.model import Model
 lazy from c45py.report.html.judgement_page import judgement_page
@@ -66,7 +66,8 @@ def evaluate(stem: str | None, cases: str | None, **given: Any) -> None:
     if given["model"] and not (stem or cases):
         raise click.UsageError("name the file of labelled cases, or - for standard input.")
     models, path = _load(stem, given), cases or f"{stem}.test"
-    _check_cases(path, models, not cases, bool(given["require"]))
+    if not (cases or os.path.lexists(path)):
+        raise InputError(f"there is no {path}; name a file of labelled cases")
     check_outputs([given["output"], given["html"]], [*input_paths(stem, models), path])
     settings = TableSettings(sheet=given["sheet"], encoding=given["encoding"])
     reading = scoring.Request(dates=given["dates"], settings=settings)
@@ -74,6 +75,7 @@ def evaluate(stem: str | None, cases: str | None, **given: Any) -> None:
     with working(given["threads"], scores=True) as workers:
         warn_once = functools.cache(warn)  # the file may be read once for each model
         judgement = judge(models, path, request, given["positive"], workers, warn_once)
+    _check_held_out(judgement, bool(given["require"]))
 
     checks, failures = {}, []
     for model in judgement.models:
@@ -96,10 +98,9 @@ def _load(stem: str | None, given: dict[str, Any]) -> dict[str, Model]:
     return {path: model for model, path in loaded}
 
 
-def _check_cases(path: str, models: dict[str, Model], is_default: bool, is_gated: bool) -> None:
-    if is_default and not os.path.lexists(path):
-        raise InputError(f"there is no {path}; name a file of labelled cases")
-    for name in (name for name, model in models.items() if is_trained_on(model, path)):
+def _check_held_out(judgement: Judgement, is_gated: bool) -> None:
+    for model in (model for model in judgement.models if model.is_trained_on_cases):
+        fact = f"{model.path} was built from {judgement.path}"
         if is_gated:
-            raise InputError(f"--require judges held-out cases, but {name} was built from {path}")
-        warn(f"{name} was built from {path}, so expect it to do worse on new cases")
+            raise InputError(f"--require judges held-out cases, but {fact}")
+        warn(f"{fact}, so expect it to do worse on new cases")

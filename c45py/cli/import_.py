@@ -93,19 +93,17 @@ def import_(table: str, stem: str | None, **given: Any) -> None:
 
     It may be CSV or TSV, perhaps gzipped, a workbook, Parquet or ARFF; - is standard input.
     """
-    types = {name: kind for name, _, kind in (pair.rpartition("=") for pair in given["types"])}
-    if not all(name and kind in TYPES for name, kind in types.items()):
+    types = [pair.rpartition("=")[::2] for pair in given["types"]]
+    if not all(name and kind in TYPES for name, kind in types):
         raise click.UsageError(
             f"--type takes COLUMN=TYPE, where TYPE is one of {', '.join(TYPES)}."
         )
     cuts = _cuts(given["cuts"]) if given["cuts"] else []
-    if both := set(given["markers"]) & set(given["kept"]):
-        raise click.UsageError(f"--unknown and --keep-value both have {min(both)!r}.")
     name, _, value = (given["test_after"] or "").rpartition("=")
     if given["test_after"] is not None and (given["test"] or not (name and value)):
         raise click.UsageError("--test-after takes COLUMN=VALUE, in place of --test.")
-    if given["group"] and not given["test"]:
-        raise click.UsageError("--group applies only with --test.")
+    if not given["test"] and (given["group"] or given["seed"] is not None):
+        raise click.UsageError(f"{'--group' if given['group'] else '-I'} applies only with --test.")
     if table == "-" and not stem:
         raise click.UsageError("standard input has no name; give a stem with -f.")
     stem = stem or os.path.splitext(table.removesuffix(".gz"))[0]

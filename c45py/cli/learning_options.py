@@ -55,8 +55,8 @@ sets_option = option(
     type=type_of(FuzzyParameters, "sets"),
     metavar="N",
     echo="{} fuzzy sets",
-    help=f"Fuzzy sets for each numeric attribute; by default {FuzzyParameters.sets} for trees and"
-    f" {RankParameters.sets} for ranking.",
+    help=f"Fuzzy sets for each numeric attribute; by default {FuzzyParameters.sets} for a fuzzy"
+    f" tree, and {RankParameters.sets} for the rank command.",
 )
 
 growth_options = together(
@@ -78,7 +78,7 @@ growth_options = together(
         "-s",
         "--subsets",
         echo="Tests on discrete attribute groups",
-        help="Group the values of discrete attributes, instead of giving each a branch.",
+        help="Search for the best groups of values for each test on a discrete attribute.",
     ),
     parameter_option(
         C50Parameters,

@@ -66,7 +66,8 @@ sample_option = option(
     type=Number(0.1, 99.9),
     metavar="PERCENT",
     echo="Use {:g}% of data for training",
-    help="Learn from a random sample of STEM.data. Any testing is on others of its cases.",
+    help="Learn from a random sample of STEM.data, and test on others of its cases. With -X,"
+    " cross-validate on the sample alone.",
 )
 
 evaluation_options = together(

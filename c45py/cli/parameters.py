@@ -84,6 +84,8 @@ def check_options(
     # C5.0 accepts these, so scripts may have them.
     if given.get("utility") and (trials or boost or 1) > 1:
         warn("-u orders each boosted ruleset, but there are no bands to report")
+    elif given.get("utility") and (given.get("folds") or given.get("repeats")):
+        warn("-u orders each fold's ruleset, but cross-validation reports no bands")
     if given.get("soft_thresholds") and (given.get("rules") or given.get("utility")):
         warn("-p has no effect on rules, whose thresholds are always hard")
 
@@ -98,9 +100,10 @@ def make_record[Record: Parameters](record: type[Record], given: Mapping[str, An
 
 
 def make_pipeline(given: Mapping[str, Any], learner: str, selector: str | None) -> Pipeline:
+    trials = given.get("trials") if learner in _takers("trials", LEARNERS) else None
     settled = {
         **given,
-        "trials": given.get("trials") or given.get("boost"),
+        "trials": trials or given.get("boost"),
         "rules": bool(given.get("rules") or given.get("utility")),
         "utility": given.get("utility") or None,
         "seed": (given["seed"] or 0) % SEEDS,

@@ -1,5 +1,6 @@
 """How the commands that use a saved classifier choose it."""
 
+import os
 from typing import Any
 
 import click
@@ -7,6 +8,7 @@ import click
 from c45py.cli import option_tools
 from c45py.cli.console import tell, warn
 from c45py.cli.preloading import import_numpy
+from c45py.errors import InputError
 lazy from c45py.kinds.table import find_model, load_model
 lazy from c45py.models.model import Model
 
@@ -36,4 +38,9 @@ def load_chosen(stem: str | None, given: dict[str, Any]) -> tuple[Model, str]:
         path = find_model(stem, given["rules"], lambda note: tell("note", note))
     else:
         raise click.UsageError("name a classifier, with -f STEM or --model FILE.")
-    return load_model(path, stem, warn), path
+    model = load_model(path, stem, warn)
+    if stem and not os.path.lexists(stem + ".names") and given["model"]:
+        warn(f"there is no {stem}.names, so the model is not checked against it")
+    if given["rules"] and not model.classifier.kind.endswith("rules"):
+        raise InputError(f"{path} does not hold rules; build them with: c45py -f {stem} -r")
+    return model, path

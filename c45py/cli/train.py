@@ -180,6 +180,8 @@ def _noise_warnings(experiment: Experiment) -> list[str]:
 
 
 def _check_evaluation_options(stem: str, given: dict[str, Any]) -> None:
+    if given["model"] == "-":
+        raise click.UsageError("--model takes the name of a file; standard output has the report.")
     if given["model"] and (given["folds"] or given["repeats"]):
         raise click.UsageError("--model does not apply to cross-validation, which saves nothing.")
     if given["scheduler"] and not (given["folds"] or given["repeats"]):

@@ -12,6 +12,7 @@ from c45py.arrays import Array, Singles
 from c45py.data.costs import GREATEST_COST, LEAST_COST, cost_matrix
 from c45py.data.schema import MOST_CLASSES
 from c45py.estimators.attributes import check_texts
+from c45py.estimators.messages import warn
 from c45py.io.fields import tidied
 
 type Costs = Mapping[tuple[Any, Any], float]
@@ -106,5 +107,7 @@ def costs_of(costs: Costs | None, classes: Array) -> Singles | None:
             raise ValueError(
                 f"the cost of {pair} must be 0 or a number from {LEAST_COST:g} to {GREATEST_COST:g}"
             )
+        if pair[0] == pair[1] and cost:
+            warn(f"the cost of {pair} is ignored, since a right answer always costs 0")
         entries[labels[pair[0]], labels[pair[1]]] = float(cost)
     return cost_matrix(entries, len(classes))

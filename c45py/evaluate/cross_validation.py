@@ -65,7 +65,7 @@ class Fold(NamedTuple):
 
 class CrossValidation(NamedTuple):
     folds: tuple[Fold, ...]
-    reduced: bool  # whether more folds were asked for than there are cases
+    reduced_to: str  # "cases" or "groups", if more folds were asked for than there are of those
     summary: Summary
     confusion: Array
     assessment: Assessment | None  # of the folds' held-out cases together
@@ -140,7 +140,8 @@ def cross_validate(
     confusion = reduce(operator.iadd, (fold.evaluation.confusion for fold in folds))
     assessment = assess(joined(answers), positive, workers) if positive else None
     summary = summarise([fold.figures for fold in folds])
-    return CrossValidation(folds, len(folds) < n_folds, summary, confusion, assessment)
+    limit = "cases" if view.groups is None else "groups"
+    return CrossValidation(folds, limit * (len(folds) < n_folds), summary, confusion, assessment)
 
 
 def _run_repeats(

@@ -40,9 +40,9 @@ class Judgement(NamedTuple):
     models: list[Judged]
 
 
-def is_trained_on(model: Model, path: str) -> bool:
+def _is_trained_on(model: Model, cases: LabelledCases) -> bool:
     digest = model.provenance and model.provenance.data
-    return bool(digest and os.path.isfile(path) and not digest.has_changed(path))
+    return bool(digest and cases.digest and digest.xxh3 == cases.digest.xxh3)
 
 
 def judge(
@@ -78,7 +78,7 @@ def judge(
     results = assess_together(several, sought, workers)
     departures = {name: drift.departures() for name, drift in drifts.items()}
     judged = [
-        Judged(name, model.schema, is_trained_on(model, path), departures.get(name), *result)
+        Judged(name, model.schema, _is_trained_on(model, first), departures.get(name), *result)
         for (name, model), result in zip(models.items(), results, strict=True)
     ]
     grouped_by = None if groups is None else first.group_name

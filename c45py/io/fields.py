@@ -120,6 +120,7 @@ class Field:
         for code, value in enumerate(attribute.values, FIRST_VALUE):
             self.meanings.setdefault(value, code)
         self.meanings["?"] = self.unknown
+        knows_not_applicable &= "N/A" not in reading.unknown
         if knows_not_applicable and attribute.is_numeric:
             self.meanings["N/A"] = NOT_APPLICABLE_NUMBER
         elif knows_not_applicable and not is_class:

@@ -24,6 +24,7 @@ from c45py.io.batches import Parser
 from c45py.io.cases.blocks import opening
 from c45py.io.cases.dialect import is_plain
 from c45py.io.cases.streaming import case_parsers
+from c45py.io.digests import FileDigest
 from c45py.io.fields import Field, fields_of
 from c45py.io.source import Source
 from c45py.io.tables.opening import table_to_score
@@ -63,6 +64,7 @@ class Scoring:
     ) -> None:
         self.schema, self.request, self.warn = schema, request, warn
         self.needed = schema.with_inputs(used)
+        self.digest: FileDigest | None = None  # once the file has been read
         self.fields = fields_of(schema)
         labels = [field for field in self.fields if field.attribute.kind is Kind.LABEL]
         for field in self.fields:
@@ -105,6 +107,7 @@ class Scoring:
             else:
                 enlargement = min(1 + len(self.needed) // COLUMNS_PER_BLOCK, MOST_ENLARGEMENT)
                 yield from case_parsers(source.chunks(enlargement * BLOCK_BYTES), *how)
+            self.digest = source.hasher.digest()
 
     def batch(self, parser: Parser, workers: Workers) -> Batch:
         columns, count, names, numbers, unseen, kept = parser(workers)

@@ -11,6 +11,7 @@ from typing import BinaryIO, cast
 
 from c45py.io.chunks import chunks_of, reading
 from c45py.io.decoding import Decoder
+from c45py.io.digests import FileHasher
 from c45py.io.text import Text
 
 GZIP, PARQUET, WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -23,7 +24,8 @@ class Source:
         """`-` is standard input. A pipe is held in memory if its format, or `rereads`, needs it."""
         self.name = "standard input" if path == "-" else path
         self._encodings = encoding, usual_encoding
-        self._size = 0
+        self._path, self._size = path, 0
+        self.hasher = FileHasher(path)  # of the text last read
         self._resumed: Iterator[Text] | None = None
         self.decoder = Decoder(self.name, *self._encodings)
         with reading(self.name):
@@ -52,7 +54,8 @@ class Source:
         if resumed:
             return resumed
         self.decoder = Decoder(self.name, *self._encodings)
-        return chunks_of(self.stream(), lambda: self._size, self.decoder)
+        self.hasher = FileHasher(self._path)
+        return chunks_of(self.stream(), lambda: self._size, self.decoder, self.hasher.update)
 
     def resume(self, texts: Iterator[Text]) -> None:
         """The next call of `chunks` gives these, so that a look at a pipe loses nothing."""

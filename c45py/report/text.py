@@ -102,8 +102,8 @@ def evaluation_text(cases: str, evaluation: Evaluation, schema: Schema) -> Itera
 
 
 def _cross_validation(result: CrossValidation, schema: Schema, kind: Presenter) -> Iterator[str]:
-    if result.reduced:
-        yield "\n*** folds reduced to number of cases\n"
+    if result.reduced_to:
+        yield f"\n*** folds reduced to number of {result.reduced_to}\n"
     for number, (fit, evaluation) in enumerate(result.folds, 1):
         yield f"\n\n[ Fold {number} ]\n"
         yield from fit_text(fit, schema, kind)

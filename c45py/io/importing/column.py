@@ -32,6 +32,9 @@ class ImportedColumn:
     ) -> None:
         """The user said that `markers` mean unknown here, and that the `kept` ones do not."""
         self.name, self.profile, self.table = name, profile, table
+        if "n/a" in map(folded, markers):  # which means the same in any letter case
+            texts = (entry.text for entry in profile.entries if len(entry.text) == len("N/A"))
+            markers = [*markers, "N/A", *(text for text in texts if folded(text) == "n/a")]
         self.markers, self.kept = tuple(markers), kept
         odd = dict(profile.odd_styles())
         self.has_odd_characters = bool(odd)

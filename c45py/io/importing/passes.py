@@ -21,6 +21,8 @@ from c45py.io.tables.opening import open_table
 from c45py.io.tables.table import Omissions, RowBlock, Table, Wanted
 from c45py.workers import Workers
 
+type Words = list[tuple[int | None, str]]  # each with its column, unless it is for all
+
 PARTS_PER_THREAD = 4
 
 
@@ -32,8 +34,26 @@ class Passes:
         self.table = _opened(source, request, warn)
         self.names = _names(self.table)
         self.target = self.find(request.target)
-        self.types = {self.find(name): kind for name, kind in request.types.items()}
+        self.types = self._types()
         self._markers, self._kept = map(self._by_column, (request.markers, request.kept))
+        if any(word == "?" for _, word in self._kept):
+            raise InputError("? always means unknown, so it cannot be kept; change it in the table")
+        for column, word in set(self._markers) & set(self._kept):
+            where = "" if column is None else f" for {quoted(self.names[column])}"
+            raise InputError(f"--unknown and --keep-value both have {quoted(word)}{where}")
+
+    def _types(self) -> dict[int, str]:
+        types: dict[int, str] = {}
+        for name, kind in self.request.types:
+            if types.setdefault(self.find(name), kind) != kind:
+                raise InputError(f"--type gives {quoted(name)} two types; choose one")
+        fitting = "continuous" if self.request.cuts else "discrete"
+        if (kind := types.get(self.target, fitting)) != fitting:
+            raise InputError(
+                f"the target {quoted(self.names[self.target])} cannot be {kind}: it is discrete,"
+                " or continuous with --cuts; leave out its --type"
+            )
+        return types
 
     def find(self, name: str) -> int:
         names = self.names
@@ -50,7 +70,7 @@ class Passes:
             f" was read as {quoted(', '.join(names))}"
         )
 
-    def _by_column(self, words: Sequence[str]) -> list[tuple[int | None, str]]:
+    def _by_column(self, words: Sequence[str]) -> Words:
         """Each is for every column, as `<=0` is, or is given for one as COLUMN=TEXT."""
         parted = ((word, *word.partition("=")) for word in words)
         return [
@@ -63,7 +83,7 @@ class Passes:
     def blocks(self, omissions: Omissions | None = None) -> Iterator[RowBlock]:
         """Without the rows whose target is blank, which teach nothing, and are often notes."""
         blanks = Vocabulary()
-        for word in ("", "?", *_words_for(self.target, self._markers)):
+        for word in ("", "?", *_words_for(self.target, self._markers, self._kept)):
             blanks.add(0, word, UNKNOWN)
         for block in self.table.blocks(omissions or Omissions()):
             if omissions:
@@ -99,7 +119,8 @@ class Passes:
             block = self.workers.map(operator.call, jobs)[0]
         columns = {}
         for number, profile in profiles:
-            markers, kept = (_words_for(number, words) for words in (self._markers, self._kept))
+            markers = _words_for(number, self._markers, self._kept)
+            kept = _words_for(number, self._kept, self._markers)
             columns[number] = ImportedColumn(self.names[number], profile, self.table, markers, kept)
         return columns
 
@@ -108,12 +129,15 @@ class Passes:
         return self.types.get(number) == "discrete" or bool(declared and declared.values)
 
 
-def _words_for(column: int, words: Sequence[tuple[int | None, str]]) -> list[str]:
-    return [word for owner, word in words if owner in (None, column)]
+def _words_for(column: int, words: Words, contrary: Words) -> list[str]:
+    """What is said of one column overrules what is said of all."""
+    return [
+        word for owner, word in words if owner in (None, column) and (column, word) not in contrary
+    ]
 
 
 def _opened(source: Source, request: Request, warn: Callable[[str], None]) -> Table:
-    names = [request.target, *request.types]
+    names = [request.target, *(name for name, _ in request.types)]
     wanted = Wanted(
         frozenset(name_key(n) for n in names if not n.isdecimal()), request.settings.header
     )

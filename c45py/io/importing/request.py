@@ -1,6 +1,6 @@
 """What the user asks of an import."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from c45py.data.readings import TableSettings
@@ -9,7 +9,7 @@ from c45py.io.importing.numbers import Conventions
 
 class Request(NamedTuple):
     target: str
-    types: Mapping[str, str] = {}
+    types: Sequence[tuple[str, str]] = ()  # by the name of a column
     cuts: Sequence[float] = ()
     conventions: Conventions = Conventions()
     settings: TableSettings = TableSettings()
