@@ -203,3 +203,11 @@ def test_the_training_cases_are_known_on_standard_input(c45py, samples):
         result = finish(launch("evaluate -f golf - --require auc>0", stdin=cat.stdout))
     assert (result.status, result.out) == (1, "")
     assert "--require judges held-out cases" in result.err
+
+
+@pytest.mark.parametrize("last", ["4,3,monthly,All", "4,3,weekly,Total"])
+def test_a_last_case_may_hold_a_word_for_totals(c45py, last):
+    write(names="no, yes.\nplan: annual, monthly.\n", data="annual,no\nmonthly,yes\n" * 5)
+    write(csv=f"id,tenure,plan,channel\n1,50,annual,Email\n2,30,annual,SMS\n{last}\n")
+    c45py("-f t")
+    assert len(rows(c45py("predict -f t t.csv"))) == 3

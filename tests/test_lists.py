@@ -114,16 +114,16 @@ def test_a_top_number_does_not_hold_the_parts_that_it_has_passed():
         for start in range(0, 5000, 100):
             numbers = np.arange(start, start + 100)  # each part beats all before it
             alive.append(weakref.ref(numbers))
-            yield Scored(*[numbers] * 5, *[numbers[:, None]] * 4)
+            yield Scored(*[numbers] * 5, *[numbers[:, None]] * 5)
             assert sum(each() is not None for each in alive) <= 2
 
-    assert ranked(parts(), 0, 10).numbers.tolist() == [*range(4999, 4989, -1)]
+    assert ranked(parts(), 10).numbers.tolist() == [*range(4999, 4989, -1)]
 
 
 def test_a_share_is_rounded_up_exactly():
     numbers = np.arange(100)
-    part = Scored(*[numbers] * 5, *[numbers[:, None]] * 4)
-    assert [ranked([part], 0, Fraction(n, 1000)).n_cases for n in (1, 70, 71)] == [1, 7, 8]
+    part = Scored(*[numbers] * 5, *[numbers[:, None]] * 5)
+    assert [ranked([part], Fraction(n, 1000)).n_cases for n in (1, 70, 71)] == [1, 7, 8]
 
 
 @pytest.mark.parametrize("least", [0, 0.1, 0.8, 1])

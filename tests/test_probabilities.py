@@ -17,6 +17,7 @@ from c45py.learn.parameters import C50Parameters
 from c45py.models.calibration import Calibration
 from c45py.models.probabilities import estimates_of, probabilities_of
 from c45py.models.tree import PSEUDO_CASES
+from c45py.workers import Workers
 
 LEARNERS = ["", "-r", "-b", "-b -r", "-p", "--learner c4.5", "--learner naive-bayes"]
 NAMES = "no, yes.\n" + "".join(f"x{n}: continuous.\n" for n in range(6))
@@ -220,3 +221,17 @@ def test_equal_case_weights_change_nothing(c45py, options):
     rows = rows.replace(",no", ",1,no").replace(",yes", ",1,yes")
     write(names=NAMES + "case weight: continuous.\n", data=rows)
     assert (scored(c45py, options, "t.data")[3] == expected).all()
+
+
+def test_cases_whose_classes_were_made_equal_are_still_ranked(c45py):
+    cases = logistic(3000, 1, offset=-2)[0]
+    write(names=NAMES, data=logistic(600, 0, offset=-2)[0], cases=cases)
+    c45py("-f t -b -r")
+    model = load_model("t.rules", None, print)
+    write("u", names=NAMES, data=cases)
+    estimates = estimates_of(model.classifier, load("u").data.view(), Workers())[1]
+    listed = csv.DictReader(io.StringIO(c45py("predict -f t --rank-by yes").out))
+    tied = [int(row["case"]) - 1 for row in listed if row["p(yes)"] == "0.500000"]
+    shares = estimates[tied, 1] / estimates[tied].sum(axis=1)
+    assert len(set(shares)) > 10
+    assert np.diff(shares).max() < 1e-5

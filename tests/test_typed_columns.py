@@ -104,3 +104,11 @@ def test_a_sheet_without_the_class_is_as_good_for_scoring(c45py):
     write_workbook("new.xlsx", {"Past": [["x", "y"], [1.5, "a"]], "Today": [["x"], [2.5]]})
     assert "choose one with --sheet" in c45py("predict -f t new.xlsx").err
     assert "Evaluation on 1 case" in c45py("evaluate -f t new.xlsx").out
+
+
+def test_a_kept_duration_is_in_seconds(c45py):
+    trained(c45py, [1, 2])
+    spans = [datetime.timedelta(hours=2), None]
+    parquet.write_table(pa.table({"x": [1, 2], "span": spans}), "u.parquet")
+    scored = csv.DictReader(io.StringIO(c45py("predict -f t u.parquet --keep-columns span").out))
+    assert [row["span"] for row in scored] == ["7200", ""]

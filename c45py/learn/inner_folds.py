@@ -59,7 +59,8 @@ def fitted_calibration(
     @cache
     def factors(log_power: float) -> Doubles:
         """A power alone would move each class's mean probability off its share."""
-        odds = np.concat([_odds(fold, math.exp(log_power)) for fold in folds])
+        power, even = math.exp(log_power), np.ones(len(view.schema.classes))
+        odds = np.concat([_unspread(fold, power, even, None) for fold in folds])
         return matching_factors(odds, truth, weights)
 
     @cache
@@ -122,18 +123,16 @@ def _sharpened(calibration: Calibration, power: float, factors: Doubles) -> Cali
     )
 
 
-def _odds(fold: _HeldOut, power: float) -> Doubles:
-    calibration = _sharpened(fold.calibration, power, np.ones(fold.estimates.shape[1]))
-    shares = fold.estimates / fold.estimates.max(axis=1, keepdims=True).clip(1e-300)
-    odds: Doubles = shares**calibration.power * np.array(calibration.class_factors) + 1e-300
-    return odds
+def _unspread(fold: _HeldOut, power: float, factors: Doubles, predicted: Labels | None) -> Doubles:
+    table = fold.estimates.copy()
+    calibration = _sharpened(fold.calibration, power, factors)._replace(spread=0.0)
+    Calibrator(calibration, table.shape[1]).apply(table, predicted)
+    return table
 
 
 def _losses(fold: _HeldOut, power: float, factors: Doubles, spreads: Doubles) -> Doubles:
     """For each spread: the log loss of the probabilities, plus that of the confidences."""
-    table, cases = fold.estimates.copy(), np.arange(len(fold.truth))
-    calibration = _sharpened(fold.calibration, power, factors)._replace(spread=0.0)
-    Calibrator(calibration, table.shape[1]).apply(table, fold.predicted)
+    table, cases = _unspread(fold, power, factors, fold.predicted), np.arange(len(fold.truth))
     of_truth, confidences = (
         np.outer(1 - spreads, table[cases, labels]) + spreads[:, None] / table.shape[1]
         for labels in (fold.truth, fold.predicted)

@@ -34,8 +34,17 @@ def probabilities_of(
     classifier: Classifier, view: View, workers: Workers
 ) -> tuple[Predictions, Doubles]:
     predictions, table = estimates_of(classifier, view, workers)
-    calibrator = Calibrator(classifier.calibration, table.shape[1])
-    workers.map_ranges(
-        lambda a, b: calibrator.apply(table[a:b], predictions.labels[a:b]), len(table)
-    )
+    calibrate(table, classifier, predictions.labels, workers)
     return predictions, table
+
+
+def calibrate(
+    table: Doubles, classifier: Classifier, predicted: Labels | None, workers: Workers
+) -> None:
+    """In place. Only a `predicted` class is made as likely as the likeliest."""
+    calibrator = Calibrator(classifier.calibration, table.shape[1])
+
+    def apply(start: int, stop: int) -> None:
+        calibrator.apply(table[start:stop], None if predicted is None else predicted[start:stop])
+
+    workers.map_ranges(apply, len(table))

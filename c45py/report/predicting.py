@@ -25,7 +25,7 @@ from c45py.io import scoring
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
 from c45py.models.node_tables import with_node_tables
-from c45py.models.probabilities import CELLS_AT_ONCE, probabilities_of
+from c45py.models.probabilities import CELLS_AT_ONCE, calibrate, estimates_of
 from c45py.report.drift import drift_warnings
 from c45py.report.explanations import explainer
 from c45py.report.predictions import FORMATS, Contents, Words
@@ -79,7 +79,7 @@ class Prediction:
         )
         parts = self._in_order(path, workers)
         if request.rank_by is not None:
-            parts = iter([ranked(parts, self.shown.index(request.rank_by), request.top)])
+            parts = iter([ranked(parts, request.top)])
         step = self._rows_at_once()
         for number, part in enumerate(parts):
             if not number:
@@ -142,7 +142,12 @@ class Prediction:
         return parts, batch.unseen, batch.numbers is not None
 
     def _figures(self, view: View, workers: Workers) -> tuple[Array, ...]:
-        (labels, votes), table = probabilities_of(self.classifier, view, workers)
+        (labels, votes), table = estimates_of(self.classifier, view, workers)
+        ranking = [] if self.request.rank_by is None else [self.request.rank_by]
+        untied = table[:, :0]
+        if ranking:  # many cases tie where the predicted class is made a likeliest
+            calibrate(untied := table.copy(), self.classifier, None, workers)
+        calibrate(table, self.classifier, labels, workers)
         if self.drift:
             self.drift.add(view, labels)
         if len(self.shown) > 1:
@@ -153,7 +158,9 @@ class Prediction:
             label, least = self.request.threshold
             is_given = millionths[:, self.shown.index(label)] / MILLION >= least
             labels = self._decided(labels, table, label, is_given)
-        return labels, votes, table[np.arange(len(table)), labels], millionths
+        priorities = millionths[:, [self.shown.index(label) for label in ranking]] * (MILLION + 1)
+        priorities += np.rint(untied[:, ranking] * MILLION).astype(np.int64)
+        return labels, votes, table[np.arange(len(table)), labels], millionths, priorities
 
     def _decided(self, labels: Labels, table: Doubles, label: int, is_given: Mask) -> Labels:
         """A case that loses the class gets the likeliest or, with costs, the cheapest other."""

@@ -1,4 +1,4 @@
-"""Puts scored cases in order of one probability. Cases that tie keep their order."""
+"""Puts scored cases in order of priority. Cases that tie keep their order."""
 
 import math
 from collections.abc import Iterable
@@ -9,8 +9,8 @@ import numpy as np
 from c45py.report.scored import Scored, joined
 
 
-def ranked(parts: Iterable[Scored], column: int, top: int | Fraction | None) -> Scored:
-    """By this column of the probabilities. `top` is a number of cases, or a share of them.
+def ranked(parts: Iterable[Scored], top: int | Fraction | None) -> Scored:
+    """`top` is a number of cases, or a share of them.
 
     For a number, little more than twice as many are held, beside the part in hand.
     """
@@ -21,12 +21,12 @@ def ranked(parts: Iterable[Scored], column: int, top: int | Fraction | None) -> 
     def best(count: int | None) -> Scored:
         whole = joined(held)
         held.clear()
-        return whole.take(np.argsort(-whole.millionths[:, column], kind="stable")[:count])
+        return whole.take(np.argsort(-whole.priorities[:, 0], kind="stable")[:count])
 
     for part in parts:
-        held.append(part if to_beat < 0 else part.take(part.millionths[:, column] > to_beat))
+        held.append(part if to_beat < 0 else part.take(part.priorities[:, 0] > to_beat))
         n_held += held[-1].n_cases
         if most and n_held > 2 * most:
             held.append(best(most))
-            n_held, to_beat = most, held[0].millionths[-1, column]
+            n_held, to_beat = most, held[0].priorities[-1, 0]
     return best(math.ceil(top * n_held) if isinstance(top, Fraction) else most)

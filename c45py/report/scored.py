@@ -22,6 +22,7 @@ class Scored(NamedTuple):
     votes: Singles  # C5.0's confidences
     confidences: Doubles
     millionths: Array  # by case and class shown: the probabilities, as they are written
+    priorities: Array  # a column of whole numbers, if the cases are to be ranked
     names: Array  # a column of text, if the cases have names
     kept: Array  # columns of the input's text
     values: Array  # a record of the tested attributes, if cases are to be explained

@@ -78,8 +78,8 @@ cdef class Calibrator:
             shares[label] = shares[label] * share + self.spread / n_classes
 
     def apply(self, double[:, ::1] estimates, const uint16_t[::1] labels):
-        """In place. The labels are the classes predicted."""
-        cdef bint ties = self.costs is None
+        """In place. The labels are the classes predicted; without them, none is favoured."""
+        cdef bint ties = self.costs is None and labels is not None
         cdef Py_ssize_t case, stop = 0, step = max(1, SHARES_AT_ONCE // estimates.shape[1])
         with nogil:
             for case in range(estimates.shape[0]):

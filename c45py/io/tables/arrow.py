@@ -37,6 +37,8 @@ class ArrowBlock(NamedTuple):
         cells = self._column(column)
         if not has_text(cells.type):
             cells = pa.nulls(len(cells), pa.string())
+        elif types.is_duration(cells.type):
+            cells = pa.array(_moments(cells).values, from_pandas=True)
         cells = cells.cast(pa.string()).fill_null("")
         _, offsets, content = cells.buffers()
         edges = np.frombuffer(offsets, np.int32)[cells.offset : cells.offset + len(cells) + 1]

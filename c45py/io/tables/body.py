@@ -177,8 +177,14 @@ class Body:
         if cells[place] in above.texts(columns.places[place]):
             return False
         is_bare = re.fullmatch(SUMMARY, folded(cells[place])) and len(above.lines) > 1
-        texts = (n for n, is_numeric in enumerate(columns.is_numeric) if not is_numeric)
-        if is_bare and not any(columns.counts[n][cells[n]] > 2 for n in texts):
+        texts = [n for n, is_numeric in enumerate(columns.is_numeric) if not is_numeric]
+        is_like_a_case = any(
+            columns.counts[n][cells[n]] > 2
+            or folded(cells[n]) in self.wanted.values
+            or (n < place and cells[n])  # a total's word comes before any other
+            for n in texts
+        )
+        if is_bare and not is_like_a_case:
             return True
         return self._has_gaps(grid, row) or self._is_sum(grid, row, self._numbers(above))
 
