@@ -6,14 +6,18 @@ import io
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 import xlsxwriter
-from conftest import write
+from conftest import rows, write
+from processes import finish, launch
 from pyarrow import csv as arrow_csv, parquet
 from support.databases import started
 from support.exported import Table, by_python, rows_by_sql
 from support.tables import write_workbook
+
+from c45py import C50Classifier, load
 
 
 def trained(c45py, column):
@@ -112,3 +116,54 @@ def test_a_kept_duration_is_in_seconds(c45py):
     parquet.write_table(pa.table({"x": [1, 2], "span": spans}), "u.parquet")
     scored = csv.DictReader(io.StringIO(c45py("predict -f t u.parquet --keep-columns span").out))
     assert [row["span"] for row in scored] == ["7200", ""]
+
+
+@pytest.mark.parametrize("has_index", [False, True])
+@pytest.mark.parametrize("names", [None, ["1", "2", "3"]])
+@pytest.mark.parametrize("width", [2, 3])
+def test_a_header_of_numbers_is_not_scored(c45py, names, width, has_index):
+    rng = np.random.default_rng(0)
+    cells = rng.integers(1, 6, (100, width)) if names else rng.normal(size=(100, width)).round(2)
+    frame = pd.DataFrame(cells, columns=names and names[:width])
+    model = C50Classifier().fit(frame, np.where(cells[:, 0] > cells[:, 0].mean(), "a", "b"))
+    model.save("m")
+    (frame.iloc[:, ::-1] if names else frame).to_csv("t.csv", index=has_index)
+    scored = rows(c45py("predict --model m t.csv"))
+    assert [row["predicted"] for row in scored] == model.predict(frame).tolist()
+
+
+@pytest.mark.parametrize("unit", ["Y", "Q", "M", "W", "D"])
+def test_periods_are_their_first_days(c45py, unit):
+    periods = pd.Series([*pd.period_range("2018-01-01", periods=6, freq=unit), None] * 20)
+    frame = pd.DataFrame({"x": periods, "y": list("aaabbbb") * 20})
+    frame.to_parquet("t.parquet")
+    frame.assign(x=periods.dt.start_time).to_csv("u.csv", index=False)
+    c45py("import u.csv --target y")
+    assert finish(launch("import t.parquet --target y")).status == 0  # before pandas is loaded
+    assert c45py("import t.parquet --target y -f v").status == 0
+    assert Path("t.data").read_text() == Path("v.data").read_text() == Path("u.data").read_text()
+
+
+def test_durations_are_refused_where_days_were_learnt(c45py):
+    frame = pd.DataFrame({"x": pd.to_timedelta([1, 20] * 9, unit="D"), "y": list("ab") * 9})
+    frame.to_csv("t.csv", index=False)
+    c45py("import t.csv --target y")
+    c45py("-f t")
+    with pytest.raises(ValueError, match="was learnt in 'days'"):
+        load("t.tree").predict(frame)
+
+
+def test_a_marker_may_have_gained_a_decimal_point(c45py):
+    write(csv="x,y\n" + "-999.0,a\n1.0,a\n2.0,b\n" * 5)
+    c45py("import t.csv --target y --unknown -999 --type x=discrete")
+    assert Path("t.data").read_text().startswith("?,a\n1.0,a\n")
+
+
+def test_a_category_that_pandas_read_as_missing_is_noticed(c45py):
+    write(csv="x,n,y\n" + "None,1.5,a\nLow,1.5,b\nHigh,2.5,b\n" * 9)
+    c45py("import t.csv --target y")
+    c45py("-f t")
+    with pytest.warns(UserWarning, match="keep_default_na"):
+        load("t.tree").predict(pd.read_csv("t.csv"))
+    as_typed = pd.read_csv("t.csv", dtype=str, keep_default_na=False)
+    assert load("t.tree").predict(as_typed).tolist() == as_typed["y"].tolist()

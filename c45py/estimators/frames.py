@@ -151,6 +151,8 @@ def _frame_of(X: Any) -> Frame:
         return _ArrowFrame(X, X.column_names)
     if (polars := sys.modules.get("polars")) and isinstance(X, polars.DataFrame):
         return _PolarsFrame(X, X.columns)
+    if polars and isinstance(X, polars.LazyFrame):
+        raise ValueError("X is a LazyFrame; give X.collect()")
     if isinstance(X, np.ma.MaskedArray):
         X = np.where(np.ma.getmaskarray(X), np.nan if X.dtype.kind == "f" else None, X.data)  # type: ignore[arg-type]
     table = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")

@@ -29,6 +29,7 @@ from c45py.report.explanations import explainer
 from c45py.workers import LEAST_ROWS_PER_PART, Workers
 
 MOST_CELLS_PER_BLOCK = 1 << 20
+MISSING_TO_PANDAS = ("None", "NA", "NULL", "null", "n/a")
 
 
 class _Source(NamedTuple):
@@ -125,6 +126,8 @@ class Scorer:
         numbers = frame.numbers() if self._takes_numbers else None
         arrays = [frame.column(p).array for p in places.tolist()] if numbers is None else []
         source = _Source(frame, places, numbers, arrays, set())
+        for field, array in zip(self.fields, arrays, strict=False):
+            _warn_of_lost_values(field, array)
 
         def score(span: tuple[int, int], threads: Workers) -> Array:
             if by_leaf is None:
@@ -197,6 +200,15 @@ def _spans(n_rows: int, n_columns: int, workers: Workers) -> list[tuple[int, int
     if n_rows < 2 * LEAST_ROWS_PER_PART and n_cells <= MOST_CELLS_PER_BLOCK:
         return [(0, n_rows)]
     return workers.split(n_rows, 1 + n_cells // (MOST_CELLS_PER_BLOCK * workers.count))
+
+
+def _warn_of_lost_values(field: Field, array: Any) -> None:
+    for value in MISSING_TO_PANDAS if array.null_count else ():
+        if value in field.meanings and value not in array.unique().to_pylist():
+            warn(
+                f"column {quoted(field.attribute.name)} has missing values, and lacks its category"
+                f" {quoted(value)}; if pandas read that as missing, give it keep_default_na=False"
+            )
 
 
 def _break_ties(probabilities: Doubles, labels: Labels) -> None:

@@ -99,7 +99,7 @@ class Scoring:
             table = None
             if settings.sheet or not (first and schema.table.header and is_plain(first, fields)):
                 table = table_to_score(
-                    source, first, fields, schema.table, settings.sheet, self.seeks_class
+                    source, first, fields, schema.table, settings.sheet, self.seeks_class, self.warn
                 )
             how = fields, schema, self._forgives, self.warn, self.request.keep
             if table:

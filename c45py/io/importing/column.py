@@ -21,6 +21,17 @@ class NeedsTexts(Exception):
     """The column may be one of categories, so its numerals must be counted by their text."""
 
 
+def _with_other_spellings(markers: Collection[str], profile: Profile) -> tuple[str, ...]:
+    """N/A means the same in any letter case, and pandas writes -999 as -999.0."""
+
+    def key(text: str) -> str:
+        return "N/A" if text.upper() == "N/A" else text.removesuffix(".0")
+
+    keys = set(map(key, markers))
+    met = (entry.text for entry in profile.entries if key(entry.text) in keys) if keys else ()
+    return (*markers, *keys & {"N/A"}, *met)
+
+
 class ImportedColumn:
     def __init__(
         self,
@@ -32,10 +43,7 @@ class ImportedColumn:
     ) -> None:
         """The user said that `markers` mean unknown here, and that the `kept` ones do not."""
         self.name, self.profile, self.table = name, profile, table
-        if "n/a" in map(folded, markers):  # which means the same in any letter case
-            texts = (entry.text for entry in profile.entries if len(entry.text) == len("N/A"))
-            markers = [*markers, "N/A", *(text for text in texts if folded(text) == "n/a")]
-        self.markers, self.kept = tuple(markers), kept
+        self.markers, self.kept = _with_other_spellings(markers, profile), kept
         odd = dict(profile.odd_styles())
         self.has_odd_characters = bool(odd)
         styles = [*profile.styles, *odd.values()]

@@ -1,5 +1,6 @@
 """Arrow's columns, and the Parquet files that hold them."""
 
+import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
@@ -11,12 +12,13 @@ from c45py._kernels.parse.texts import Texts
 from c45py.arrays import Array, Doubles
 from c45py.data.readings import DURATIONS, FIFTEEN_DIGITS, Reading
 from c45py.data.schema import Attribute, Kind
-from c45py.errors import InputError
+from c45py.errors import InputError, quoted
 from c45py.io.source import Source
 from c45py.io.tables.table import EPOCH_SECONDS, Omissions, Table, Typed
 
 CELLS_PER_BLOCK = 1 << 20
 FEWEST_ROWS_PER_BLOCK = 256
+PERIODS = b"pandas.period"
 PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
@@ -74,9 +76,8 @@ def _moments(cells: Any) -> Typed:
     kind, is_null = cells.type, cells.is_null().to_numpy(zero_copy_only=False)
     ticks = cells.view(pa.int32() if kind.bit_width == 32 else pa.int64()).fill_null(0).to_numpy()
     if types.is_duration(kind):
-        return Typed(
-            np.where(is_null, np.nan, ticks / PER_SECOND[kind.unit]), Kind.CONTINUOUS, False
-        )
+        spans = np.where(is_null, np.nan, ticks / PER_SECOND[kind.unit])
+        return Typed(spans, Kind.CONTINUOUS, has_text=False, is_duration=True)
     seconds = np.where(is_null, np.nan, ticks // PER_SECOND[kind.unit])
     if types.is_time(kind):
         return Typed(seconds, Kind.TIME, has_text=False)
@@ -124,13 +125,39 @@ def undo_widening(numbers: Doubles) -> None:
     numbers[was_single] = widened(singles[was_single])
 
 
+def _with_periods_as_dates(batch: Any, name: str) -> Any:
+    """pandas stores a period as a count from 1970, in a unit that only it can interpret."""
+    for number, field in enumerate(batch.schema):
+        metadata = field.metadata or {}
+        kind = getattr(field.type, "extension_name", "").encode()
+        if PERIODS in (kind, metadata.get(b"ARROW:extension:name")):
+            try:
+                import pandas as pd
+            except ImportError:
+                raise InputError(
+                    f"{name}: column {quoted(field.name)} holds pandas' periods; install pandas,"
+                    " or save them as dates"
+                ) from None
+            cells = batch.column(number)
+            unit = (
+                field.type.freq
+                if kind
+                else json.loads(metadata[b"ARROW:extension:metadata"])["freq"]
+            )
+            counts = getattr(cells, "storage", cells).fill_null(pd.NaT.value).to_numpy()
+            dates = pd.PeriodIndex.from_ordinals(counts, freq=unit).to_timestamp()
+            batch = batch.set_column(number, field.name, pa.array(dates))
+    return batch
+
+
 def parquet_table(source: Source) -> Table:
     def batches() -> Iterator[Any]:
         try:
             file = parquet.ParquetFile(source.stream(), pre_buffer=False)
             schema = file.schema_arrow
             size = max(FEWEST_ROWS_PER_BLOCK, CELLS_PER_BLOCK // max(1, len(schema)))
-            yield from file.iter_batches(size, use_threads=False)
+            for batch in file.iter_batches(size, use_threads=False):
+                yield _with_periods_as_dates(batch, source.name)
             if not file.metadata.num_rows:
                 yield pa.RecordBatch.from_pylist([], schema)
         except (pa.ArrowException, OSError) as error:

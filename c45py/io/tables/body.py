@@ -78,6 +78,8 @@ class Body:
         headings = self.layout.headings
         if self.layout.header_row is None or self.width == 1:
             return grid
+        if "".join(headings).isdecimal() and self.columns.recur(headings):  # as a case may
+            return grid
         starts = grid.firsts + 2 * (self.width - 1)
         is_alike = grid.edges[starts + 1] - grid.edges[starts] == len(headings[-1].encode())
         if not (is_alike.any() and any(headings)):

@@ -58,6 +58,7 @@ class ColumnReader:
         }
         for column, cells in typed.items():
             if cells:
+                self._check_units(cells, fields[column])
                 meanings[column] = values = _converted(cells, fields[column])
                 rows = np.flatnonzero(np.isnan(values) & (cells.has_text | ~np.isnan(cells.values)))
                 if len(rows):
@@ -74,6 +75,14 @@ class ColumnReader:
             if field.reading.unknown and field.attribute.kind is Kind.CONTINUOUS:
                 meanings[column][np.isin(meanings[column], field.unknown_numbers)] = np.nan
         return meanings, +n_forgiven
+
+    def _check_units(self, cells: Typed, field: Field) -> None:
+        if cells.is_duration and field.reading.units:
+            raise InputError(
+                f"{self.table.name}: attribute {quoted(field.attribute.name)} was learnt in"
+                f" {quoted(field.reading.units[0])}, but has durations here; make them numbers"
+                " in that unit"
+            )
 
     def _interpret(self, block: RowBlock, column: int, rows: Array) -> tuple[list[float], int]:
         field, cells = self.fields[column], list(block.texts(column).take(rows))

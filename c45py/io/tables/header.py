@@ -35,6 +35,11 @@ class Columns:
         ]
         self.is_filled = [10 * (counts[""] - 1) < len(rows) for counts in self.counts]
 
+    def recur(self, row: list[str]) -> bool:
+        """Whether each cell of a whole row is met again in its column."""
+        pairs = zip(self.places.tolist(), self.counts, strict=True)
+        return all(place < len(row) and counts[row[place]] for place, counts in pairs)
+
     def judge(self, cells: list[str], is_counted: bool = False) -> Evidence:
         """`cells` are those at `places`. `is_counted` says that they are among the rows seen."""
         numerals = words = recurring = novel = 0

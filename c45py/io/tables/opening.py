@@ -7,6 +7,7 @@ __lazy_modules__ = [
 ]
 
 import re
+from collections.abc import Callable
 from itertools import chain
 
 from c45py.data.readings import TableSettings
@@ -59,6 +60,7 @@ def table_to_score(
     usual: TableSettings,
     sheet: str,
     seeks_class: bool,
+    warn: Callable[[str], None],
 ) -> Table | None:
     """None if it is laid out as a .data file is. `first` is its opening, if it is text."""
     layouts = fields, [field for field in fields if not field.is_class]
@@ -74,6 +76,11 @@ def table_to_score(
     table, layout = open_table(source, wanted, sheet, usual.sheet, for_learning=False)
     if layout is None:
         return table
+    if usual.header and (headings := _numbered_header(table.headings, layouts[1], layout, values)):
+        if layout.columns.recur(table.headings):
+            place = table.place(table.header_line)
+            warn(f"{place}: took this row for a header, since its numbers name the columns")
+        return table._replace(headings=headings)
     named = keys.intersection(map(name_key, table.headings))
     is_comment = table.headings[0].startswith("|") or (
         table.settings.separator == "|" and not table.headings[0] and len(table.headings) == 2
@@ -91,3 +98,20 @@ def table_to_score(
         if len(columns) == len(table.headings):
             return table._replace(headings=[field.attribute.name for field in columns])
     return None if first else table
+
+
+def _numbered_header(
+    headings: list[str], fields: list[Field], layout: Layout, values: frozenset[str]
+) -> list[str] | None:
+    """Numbers look like a case, but may be the attributes' names, or pandas' for unnamed ones."""
+    names = [field.attribute.name for field in fields]
+    numbers = [heading for heading in headings if heading.isdecimal()]
+    if any(folded(heading) in values for heading in set(headings).difference(numbers)):
+        return None
+    if len(names) > 1 and sorted(numbers) == sorted(names):
+        return headings
+    is_unnamed = all(name == f"x{place}" for place, name in enumerate(names))
+    is_counting = numbers == list(map(str, range(len(names))))
+    if is_unnamed and is_counting and (len(names) > 2 or not layout.columns.recur(headings)):
+        return [f"x{heading}" if heading in numbers else heading for heading in headings]
+    return None

@@ -18,6 +18,7 @@ class Typed(NamedTuple):
     values: Doubles  # NaN in the other cells
     kind: Kind  # continuous, time or timestamp
     has_text: bool  # otherwise the other cells are null
+    is_duration: bool = False  # in seconds
 
 
 class RowBlock(Protocol):
