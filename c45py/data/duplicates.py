@@ -2,16 +2,21 @@
 
 __lazy_modules__ = ["c45py._kernels.core.hashing"]
 
+from itertools import batched
+
 import numpy as np
 
 from c45py._kernels.core.hashing import mix_codes
 from c45py.arrays import Array
+from c45py.data.columns import Column
 from c45py.data.dataset import View
+from c45py.data.schema import FIRST_VALUE
 from c45py.workers import Workers
 
 MANY_DUPLICATES = 0.2
 SAMPLE_CASES = 1000
 MOST_ATTRIBUTES = 200  # cases that agree on so many are copies
+ATTRIBUTES_AT_ONCE = 8
 MOST_CHANCE = 1e-4  # of a match, were the attributes independent; otherwise matches are natural
 MIXER, SLOT_SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(48)
 
@@ -24,11 +29,15 @@ def duplicate_share(training: View, test: View | None) -> float:
     if len(others.rows) * _chance_of_a_match(sample) > MOST_CHANCE:
         return 0
     ours, theirs = (np.zeros(len(view.rows), np.uint64) for view in (sample, others))
-    for number in training.attributes[:MOST_ATTRIBUTES]:
-        ours, theirs = _mixed(ours, sample, number), _mixed(theirs, others, number)
+    places = np.arange(len(sample.rows), dtype=np.uint32)
+    for numbers in batched(training.attributes[:MOST_ATTRIBUTES], ATTRIBUTES_AT_ONCE, strict=False):
+        for number in numbers:
+            column = training.dataset.columns[number]
+            mix_codes(_coded_like(column, sample, number), places, ours)
+            mix_codes(column.codes, others.rows, theirs)
         is_taken = np.zeros(1 << 16, bool)
         is_taken[ours >> SLOT_SHIFT] = True
-        may_match = is_taken[theirs >> SLOT_SHIFT]  # so that later columns cost next to nothing
+        may_match = np.flatnonzero(is_taken[theirs >> SLOT_SHIFT])  # later columns then cost little
         others, theirs = others.take(may_match), theirs[may_match]
     if test is None:
         groups = others.rows if others.groups is None else others.groups
@@ -85,10 +94,12 @@ def _chance_of_a_match(sample: View) -> float:
     return chance
 
 
-def _mixed(hashes: Array, view: View, number: int) -> Array:
-    """Two files code their numbers differently, so the numbers themselves are used."""
-    column = view.dataset.columns[number]
-    values = view.codes(number) if column.values is None else column.numbers(view.rows)
-    hashes = (hashes ^ values.astype(float).view(np.uint64)) * MIXER
-    mixed: Array = (hashes ^ hashes >> np.uint64(32)) * MIXER
-    return mixed
+def _coded_like(column: Column, view: View, number: int) -> Array:
+    """Two files code their numbers differently. Those that the column lacks get a spare code."""
+    own, codes = view.dataset.columns[number], view.codes(number)
+    if column.values is None or own is column:
+        return codes
+    numbers, values = own.numbers(view.rows), np.append(column.values, np.nan)
+    places = column.values.searchsorted(numbers)
+    places[values[places] != numbers] = len(column.values)
+    return np.where(codes < FIRST_VALUE, codes, FIRST_VALUE + places).astype(np.uint32)

@@ -4,10 +4,11 @@ __lazy_modules__ = ["c45py.learn.soft_thresholds"]
 
 import math
 import threading
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
+from c45py._kernels.core.counting import codes_present
 from c45py._kernels.core.heap import release_freed_memory
 from c45py._kernels.tree.builder import TreeBuilder
 from c45py._kernels.tree.global_pruning import GlobalPruner
@@ -33,14 +34,20 @@ CELLS_PER_NODE = 10  # freeing one is about as much work as so many cells of a t
 COMMON_SHARE = 0.75  # of the cases, beside which the other classes are rare
 
 _packed_in_use = WeakValueDictionary[object, PackedRows]()  # folds that overlap in time share them
+_packed_last = WeakKeyDictionary[Dataset, PackedRows]()  # kept for the next fold
 _packing = threading.Lock()
 
 
-def _packed_rows(dataset: Dataset, attributes: list[int], workers: Workers) -> PackedRows:
+def _packed_rows(view: View, attributes: list[int], workers: Workers) -> PackedRows:
+    dataset = view.dataset
     key = dataset.native, *attributes
     with _packing:
-        if (rows := _packed_in_use.get(key)) is None:
+        rows = _packed_in_use.get(key)
+        _packed_last.pop(dataset, None)
+        if rows is None:
             rows = _packed_in_use[key] = PackedRows(dataset.native, attributes, workers)
+        if len(view.rows) < len(dataset):
+            _packed_last[dataset] = rows
     return rows
 
 
@@ -89,7 +96,7 @@ class TreeLearner:
         return tree
 
     def grow(self, weights: Singles, easy: Mask | None = None) -> TreeBuilder:
-        rows = _packed_rows(self.view.dataset, self.usable, self.workers)
+        rows = _packed_rows(self.view, self.usable, self.workers)
         self._kept_rows = rows if self.parameters.trials > 1 else None
         builder = TreeBuilder(rows, self.policy, weights.sum(dtype=np.float64))
         growing = weights if easy is None else np.where(easy, 0, weights)
@@ -210,8 +217,7 @@ def _snap_thresholds(tree: Tree, view: View) -> None:
     for attribute in tree.tested_attributes:
         column = view.dataset.columns[attribute]
         if column.values is not None:
-            present = np.zeros(FIRST_VALUE + len(column.values), bool)
-            present[view.codes(attribute)] = True
+            present = codes_present(column.codes, view.rows, FIRST_VALUE + len(column.values))
             values = column.values[present[FIRST_VALUE:]]
             tests = (tree.nodes["kind"] != NodeKind.LEAF) & (tree.nodes["attribute"] == attribute)
             places = np.searchsorted(values, tree.nodes["threshold"][tests], side="right")

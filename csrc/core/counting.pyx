@@ -58,3 +58,13 @@ def count_codes(const Code[::1] codes, Py_ssize_t n_codes):
         for i in range(n_runs * RUN, codes.shape[0]):
             counts[codes[i]] += 1
     return counts.base
+
+
+def codes_present(const Code[::1] codes, const uint32_t[::1] rows, Py_ssize_t n_codes):
+    """By code, whether any of these rows has it."""
+    cdef uint8_t[::1] present = np.zeros(n_codes, np.uint8)
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(rows.shape[0]):
+            present[codes[rows[i]]] = True
+    return present.base.view(bool)

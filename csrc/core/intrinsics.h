@@ -36,7 +36,7 @@
 #endif
 
 /* Four words that the bitwise operators treat as one. */
-typedef uint64_t Lanes __attribute__((vector_size(32), aligned(8), may_alias));
+typedef uint64_t Lanes __attribute__((vector_size(32), aligned(1), may_alias));
 #define any_bit(lanes) (((lanes)[0] | (lanes)[1] | (lanes)[2] | (lanes)[3]) != 0)
 
 #define make_lanes(a, b, c, d) ((Lanes){a, b, c, d})

@@ -5,7 +5,7 @@ counted many at a time, by comparing each row with each code.
 """
 
 from libc.stdint cimport uint16_t, uint64_t, uint8_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from ..core.dataset cimport Code
 from ..core.intrinsics cimport (
@@ -145,6 +145,11 @@ cdef inline void count_vectors(
         group += LANES
 
 
+cdef inline void copy_lanes(Bytes* target, const uint8_t* source) noexcept nogil:
+    """Fewer stores than memcpy's let the processor wait for more rows at once."""
+    (<Lanes*>target)[0] = (<const Lanes*>source)[0]
+
+
 cdef dispatched_void count_run(
     const Positions* positions,
     const Case* cases,
@@ -156,6 +161,7 @@ cdef dispatched_void count_run(
     """Rows are first copied together, since they are read several times, and lie on many pages."""
     cdef Bytes rows[VECTORS * LONGEST_RUN]
     cdef const uint8_t* packed
+    cdef const uint8_t* row
     cdef size_t row_size = positions.row_size
     cdef Py_ssize_t i
     cdef int vector, end
@@ -163,10 +169,12 @@ cdef dispatched_void count_run(
         packed = positions.packed + start
         if stop - start > VECTORS * WIDTH // 2:
             for i in range(count):
-                memcpy(&rows[VECTORS * i], packed + cases[i].row * row_size, VECTORS * WIDTH)
+                row = packed + cases[i].row * row_size
+                copy_lanes(&rows[VECTORS * i], row)
+                copy_lanes(&rows[VECTORS * i + 2], row + 2 * WIDTH)
         else:
             for i in range(count):
-                memcpy(&rows[VECTORS * i], packed + cases[i].row * row_size, VECTORS * WIDTH // 2)
+                copy_lanes(&rows[VECTORS * i], packed + cases[i].row * row_size)
         for vector in range(min(<int>VECTORS, (stop - start + WIDTH - 1) // WIDTH)):
             end = min(start + WIDTH, stop)
             count_vectors(positions, rows + vector, count, cases.mass, start, end, bins)

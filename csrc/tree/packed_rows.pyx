@@ -25,6 +25,7 @@ cdef enum:
     TILE = 256  # rows transposed at a time, so that writes stay in the cache
     FEW_CODES = 128
     FEWEST_COMPARED = 8  # attributes; fewer are counted faster one case at a time
+    LINE = 64  # bytes of the cache
     SLACK = 32  # bytes that a vector may read past the last row
 
 
@@ -44,6 +45,12 @@ cdef inline uint32_t lowest_code(const NativeColumn* column) noexcept:
     if column.has_unknown:
         return UNKNOWN
     return NOT_APPLICABLE if column.has_not_applicable else FIRST_VALUE
+
+
+cdef Py_ssize_t padded(Py_ssize_t size) noexcept:
+    """A row that straddles two lines of the cache costs twice the wait, so a little room pays."""
+    cdef Py_ssize_t whole = LINE // 2 if size <= LINE // 2 else (size + LINE - 1) // LINE * LINE
+    return whole if 3 * whole <= 4 * size else size
 
 
 cdef inline void scatter(
@@ -95,9 +102,9 @@ cdef class PackedRows:
                 positions.n_narrow += column.n_codes <= 256
         self.place_bins()
 
-        positions.row_size = offset_in_row(positions, positions.n_packed)
-        self.packed = np.empty(dataset.n_rows * positions.row_size + SLACK, np.uint8)
-        positions.packed = &self.packed[0]
+        positions.row_size = padded(offset_in_row(positions, positions.n_packed))
+        self.packed = np.empty(dataset.n_rows * positions.row_size + SLACK + LINE, np.uint8)
+        positions.packed = &self.packed[-<size_t>&self.packed[0] % LINE]
         for position in range(positions.n_packed):
             column = &positions.by_row[positions.attributes[position]]
             column.codes = positions.packed + offset_in_row(positions, position)
