@@ -119,7 +119,8 @@ class TreeLearner:
         view = self.view
         pruner = GlobalPruner(tree.nodes, tree.frequencies)
         errors = pruner.leaf_errors
-        if any(view.dataset.columns[number].has_unknown for number in tree.tested_attributes):
+        incomplete = {number for number in self.usable if view.dataset.columns[number].has_unknown}
+        if incomplete and not incomplete.isdisjoint(tree.tested_attributes):
             wrong = tree.predict(view, self.workers).labels != view.labels
             errors = total_weight(weights, wrong)
         self.workers.run(lambda: pruner.prune(errors, len(view.rows), self.workers.stop))

@@ -265,18 +265,22 @@ cdef class TreeClassifier:
         cdef uint32_t size, place = group.start
         memcpy(router.spare, router.refs + group.start, count * sizeof(RowRef))
         memset(router.places - 1, 0, (n_branches + 1) * sizeof(uint32_t))
+        for i in range(count):  # apart from the counting, which would hold up the reading
+            router.branches[i] = code_at(&column, router.spare[i].row)
         for i in range(count):
-            router.branches[i] = whole_branch(&test, routes, code_at(&column, router.spare[i].row))
-            router.places[router.branches[i]] += 1
+            router.branches[i] = branch = whole_branch(&test, routes, router.branches[i])
+            router.places[branch] += 1
         for branch in range(-1, n_branches):
             size, router.places[branch] = router.places[branch], place
             router.groups[n_groups] = NodeRows(test.first_child + branch, place, place + size)
             n_groups += (size > 0) & (branch >= 0)
             place += size
+        for i in range(count):  # likewise apart from the moving
+            branch = router.branches[i]
+            router.branches[i] = place = router.places[branch]
+            router.places[branch] = place + 1
         for i in range(count):
-            place = router.places[router.branches[i]]
-            router.places[router.branches[i]] = place + 1
-            router.refs[place] = router.spare[i]
+            router.refs[router.branches[i]] = router.spare[i]
         return n_groups
 
     cdef inline int32_t walk(self, Py_ssize_t row, int32_t node) noexcept nogil:
