@@ -205,7 +205,7 @@ def test_the_training_cases_are_known_on_standard_input(c45py, samples):
     assert "--require judges held-out cases" in result.err
 
 
-@pytest.mark.parametrize("last", ["4,3,monthly,All", "4,3,weekly,Total"])
+@pytest.mark.parametrize("last", ["4,3,monthly,All", "4,3,annual,Total"])
 def test_a_last_case_may_hold_a_word_for_totals(c45py, last):
     write(names="no, yes.\nplan: annual, monthly.\n", data="annual,no\nmonthly,yes\n" * 5)
     write(csv=f"id,tenure,plan,channel\n1,50,annual,Email\n2,30,annual,SMS\n{last}\n")

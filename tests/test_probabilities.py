@@ -235,3 +235,14 @@ def test_cases_whose_classes_were_made_equal_are_still_ranked(c45py):
     shares = estimates[tied, 1] / estimates[tied].sum(axis=1)
     assert len(set(shares)) > 10
     assert np.diff(shares).max() < 1e-5
+
+
+def test_a_class_that_lies_in_one_group_keeps_its_share(c45py):
+    rng = np.random.default_rng(0)
+    labels = np.repeat([0, 1, 2], [250, 250, 100])
+    sites = np.where(labels == 2, 0, rng.integers(1, 20, 600))
+    rows = zip(sites, rng.normal(2 * labels), labels, strict=True)
+    names = "c0, c1, c2.\nsite: label.\nx: continuous.\n"
+    write(names=names, data="".join(f"s{site},{x:.2f},c{y}\n" for site, x, y in rows))
+    table = scored(c45py, "--calibrate", "t.data")[3]
+    assert table[:, 2].mean() == pytest.approx(1 / 6, rel=0.2)

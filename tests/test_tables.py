@@ -86,6 +86,7 @@ SHAPES = {
     "padded notes": HEADER + BODY + "Source: a survey,,,\n",
     "scattered notes": HEADER + BODY + ",,see over,\n",
     "total and mean": HEADER + BODY + "300,Total,1305,-\n10,Mean,43.5,0.3\n",
+    "mean after a dash": HEADER + BODY + "-,Mean,43.5,-\n",
     "total first": HEADER + "300,Total,1305,all\n" + BODY,
     "total and source": HEADER + BODY + "300,Total,1305,30\n\nSource: a survey, 2020\n",
     "a note with commas": HEADER + BODY + "\nNotes: p, q, r, and s\n",

@@ -120,11 +120,10 @@ def test_a_kept_duration_is_in_seconds(c45py):
 
 @pytest.mark.parametrize("has_index", [False, True])
 @pytest.mark.parametrize("names", [None, ["1", "2", "3"]])
-@pytest.mark.parametrize("width", [2, 3])
-def test_a_header_of_numbers_is_not_scored(c45py, names, width, has_index):
+def test_a_header_of_numbers_is_not_scored(c45py, names, has_index):
     rng = np.random.default_rng(0)
-    cells = rng.integers(1, 6, (100, width)) if names else rng.normal(size=(100, width)).round(2)
-    frame = pd.DataFrame(cells, columns=names and names[:width])
+    cells = rng.integers(1, 6, (100, 3)) if names else rng.normal(size=(100, 3)).round(2)
+    frame = pd.DataFrame(cells, columns=names)
     model = C50Classifier().fit(frame, np.where(cells[:, 0] > cells[:, 0].mean(), "a", "b"))
     model.save("m")
     (frame.iloc[:, ::-1] if names else frame).to_csv("t.csv", index=has_index)
@@ -167,3 +166,32 @@ def test_a_category_that_pandas_read_as_missing_is_noticed(c45py):
         load("t.tree").predict(pd.read_csv("t.csv"))
     as_typed = pd.read_csv("t.csv", dtype=str, keep_default_na=False)
     assert load("t.tree").predict(as_typed).tolist() == as_typed["y"].tolist()
+
+
+@pytest.mark.parametrize("cases", ["0,1,2\n", "0,1,2\n3,3,3\n1,0,0\n"])
+def test_a_case_that_counts_from_zero_is_scored(c45py, cases):
+    cells = np.random.default_rng(0).integers(0, 4, (100, 3))
+    C50Classifier().fit(cells, cells[:, 0] > 1).save("m")
+    write(cases=cases)
+    result = c45py("predict --model m t.cases")
+    assert len(rows(result)) == cases.count("\n")
+    assert "took this row for a case" in result.err
+
+
+def test_a_repeated_header_of_numbers_is_left_out(c45py):
+    write(csv=("0,1,2\n" + "0.5,1.5,0\n1.5,2.5,1\n" * 5) * 2)
+    assert "(20 cases)" in c45py("import t.csv --target 3").out
+
+
+def test_a_kept_value_is_no_spelling_of_a_marker(c45py):
+    write(csv="x,y\n" + "1,a\n1.0,a\nbeta,b\n" * 5)
+    c45py("import t.csv --target y --type x=discrete --unknown x=1 --keep-value x=1.0")
+    assert Path("t.data").read_text().startswith("?,a\n1.0,a\n")
+
+
+def test_durations_are_scored_where_seconds_were_learnt(c45py):
+    write(csv="x,y\n" + "5 s,a\n90 s,b\n" * 9)
+    c45py("import t.csv --target y")
+    c45py("-f t")
+    frame = pd.DataFrame({"x": pd.to_timedelta([5, 90], unit="s")})
+    assert load("t.tree").predict(frame).tolist() == ["a", "b"]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from pyarrow import types
 
 from c45py.arrays import Array, Doubles
@@ -22,6 +23,9 @@ class _Batch:
 
     def column(self, place: int) -> Any:
         return self._array
+
+    def field(self, place: int) -> Any:
+        return pa.field("", self._array.type)
 
 
 def typed(array: Any) -> Typed | None:

@@ -5,11 +5,12 @@ from functools import reduce
 
 import numpy as np
 
-from c45py.arrays import Doubles, Labels, Singles
+from c45py._kernels.predict.calibration import Calibrator
+from c45py.arrays import Doubles
 from c45py.data.dataset import View
 from c45py.data.duplicates import content_order
 from c45py.learn.weights import Costs, initial_weights
-from c45py.models.calibration import ByClass, significant, usual_spread
+from c45py.models.calibration import ByClass, Calibration, significant, usual_spread
 from c45py.models.classifier import Classifier, recalibrated
 from c45py.models.ensemble import Ensemble, members_of
 from c45py.models.probabilities import estimates_of
@@ -26,15 +27,8 @@ def with_usual_calibration(classifier: Classifier, view: View, workers: Workers)
     factors = classifier.calibration.class_factors
     is_weighted = view.schema.case_weight is not None
     if factors or (is_boosted and (is_weighted or n_classes <= FEW_CLASSES)):
-        workers = workers.for_cells(len(view.rows) * len(view.attributes))
-        sample, weights = _sample(view, workers)
-        by_member = workers.stream(
-            lambda member, alone: estimates_of(member, sample, alone)[1],
-            members_of(classifier),
-            workers.count,
-        )
-        odds = reduce(operator.iadd, by_member) ** classifier.calibration.power
-        factors = scaled(matching_factors(odds, sample.labels, weights, factors))
+        matcher = ShareMatcher(classifier, view, workers)
+        factors = scaled(matcher.factors(classifier.calibration) * (factors or 1.0))
     return recalibrated(
         classifier,
         class_factors=factors,
@@ -42,6 +36,39 @@ def with_usual_calibration(classifier: Classifier, view: View, workers: Workers)
         costs=view.costs,
         decides=is_boosted and view.costs is not None,  # for the vote forgets the costs
     )
+
+
+class ShareMatcher:
+    """Finds the factors that make each class's mean probability its share of the training cases.
+
+    A mean owes little to overfitting, so these cases serve, and none need be held out.
+    """
+
+    def __init__(self, classifier: Classifier, view: View, workers: Workers) -> None:
+        workers = workers.for_cells(len(view.rows) * len(view.attributes))
+        sample, self._weights = _sample(view, workers)
+        self._totals = np.bincount(sample.labels, self._weights, len(view.schema.classes))
+        by_member = workers.stream(
+            lambda member, alone: estimates_of(member, sample, alone)[1],
+            members_of(classifier),
+            workers.count,
+        )
+        self._estimates = reduce(operator.iadd, by_member)
+
+    def factors(self, calibration: Calibration) -> Doubles:
+        """To multiply into those that it has."""
+        odds, factors = self._estimates.copy(), np.ones(len(self._totals))
+        Calibrator(calibration._replace(spread=0.0), len(factors)).apply(odds, None)
+        # A share is known only so well, and few cases are easily matched by wild factors.
+        leeway = np.sqrt(self._totals * (1 - self._totals / self._totals.sum())) / 2
+        wanted = (self._weights @ odds).clip(self._totals - leeway, self._totals + leeway)
+        for _ in range(MATCHING_STEPS):
+            expected = (self._weights / (odds @ factors)) @ odds * factors
+            changes = (wanted + 0.5) / (expected + 0.5)
+            if np.ptp(changes) < MATCHED:
+                break
+            factors *= changes
+        return factors
 
 
 def _sample(view: View, workers: Workers) -> tuple[View, Doubles]:
@@ -59,21 +86,6 @@ def _sample(view: View, workers: Workers) -> tuple[View, Doubles]:
         np.bincount(labels[at], weights[at], n_classes) for at in (slice(None), places)
     )
     return view.take(places), weights[places] * (totals / taken.clip(1e-300))[labels[places]]
-
-
-def matching_factors(
-    odds: Doubles, labels: Labels, weights: Singles | Doubles, start: ByClass | None = None
-) -> Doubles:
-    """Those that make each class's mean probability its share of these cases."""
-    totals = np.bincount(labels, weights, odds.shape[1])
-    factors = np.array(start or np.ones(len(totals)))
-    for _ in range(MATCHING_STEPS):
-        expected = (weights / (odds @ factors)) @ odds * factors
-        changes = (totals + 0.5) / (expected + 0.5)
-        if np.ptp(changes) < MATCHED:
-            break
-        factors *= changes
-    return factors
 
 
 def scaled(factors: Doubles) -> ByClass:

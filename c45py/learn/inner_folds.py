@@ -12,7 +12,7 @@ from c45py.arrays import Doubles, Labels, Singles
 from c45py.data.dataset import View
 from c45py.data.duplicates import in_content_order
 from c45py.data.splits import stratified_folds
-from c45py.learn.calibrating import matching_factors, scaled
+from c45py.learn.calibrating import ShareMatcher, scaled
 from c45py.learn.weights import Costs, initial_weights
 from c45py.models.calibration import Calibration, significant
 from c45py.models.classifier import Classifier, recalibrated
@@ -23,13 +23,13 @@ type Builder = Callable[[View, Workers], Classifier]
 
 # Few cases get more folds, and repeats: up to so many cases, the folds and the repeats.
 THOROUGH_FOLDS = ((1000, 10, 6), (5000, 5, 2))
-ENOUGH_CASES, MOST_CELLS = 10_000, 250_000  # held out, for fitting so few figures
+ENOUGH_CASES, MOST_CELLS = 10_000, 250_000  # held out, for fitting two figures
 SPREAD_MULTIPLES, MOST_SPREAD = np.array([1, 2, 4, 8, 16]), 0.5
+MOST_MATCHED = 50  # classes; the work grows with their square
 LOG_POWERS = (0, -1, 1, -2, -3)  # the search starts from the best of these
 
 
 class _HeldOut(NamedTuple):
-    form: type
     calibration: Calibration
     estimates: Doubles
     predicted: Labels
@@ -41,43 +41,35 @@ def fitted_calibration(
     classifier: Classifier, view: View, build: Builder, thorough: bool, workers: Workers
 ) -> Classifier:
     """Unless it is `thorough`, the inner folds are few, and drawn from a sample."""
+    n_classes = len(view.schema.classes)
+    matcher = ShareMatcher(classifier, view, workers) if n_classes <= MOST_MATCHED else None
     view = in_content_order(view)
     if not thorough:
         view = view._replace(rows=view.rows[:: -(-len(view.rows) // ENOUGH_CASES)].copy())
     if view.n_groups < 2:
         return classifier
-    # Where boosting is abandoned, the lone tree that is left needs another power.
-    folds = [f for f in _held_out(view, build, thorough, workers) if f.form is type(classifier)]
-    if not folds:
-        return classifier
+    folds = _held_out(view, build, thorough, workers)
     usual = classifier.calibration
     spreads = np.minimum(usual.spread * SPREAD_MULTIPLES, max(usual.spread, MOST_SPREAD))
-
-    truth = np.concat([fold.truth for fold in folds])
-    weights = np.concat([fold.weights for fold in folds])
 
     @cache
     def factors(log_power: float) -> Doubles:
         """A power alone would move each class's mean probability off its share."""
-        power, even = math.exp(log_power), np.ones(len(view.schema.classes))
-        odds = np.concat([_unspread(fold, power, even, None) for fold in folds])
-        return matching_factors(odds, truth, weights)
+        even = np.ones(n_classes)
+        return matcher.factors(_sharpened(usual, log_power, even)) if matcher else even
 
     @cache
     def losses(log_power: float) -> Doubles:
-        power = math.exp(log_power)
-        return sum(
-            (_losses(fold, power, factors(log_power), spreads) for fold in folds), 0 * spreads
-        )
+        each = (_losses(fold, log_power, factors(log_power), spreads) for fold in folds)
+        return sum(each, 0 * spreads)
 
     def least_loss(log_power: float) -> float:
-        """With a prior, since folds whose trees have no tests say nothing of the power."""
-        return round(float(losses(log_power).min()) + log_power**2, 6)  # rounding errors tie
+        return round(float(losses(log_power).min()), 6)  # so that rounding errors tie
 
     best: float = min(LOG_POWERS, key=least_loss)
     for step in (1 / 2, 1 / 4, 1 / 8):
         best = min((best, best - step, best + step), key=least_loss)
-    sharpened = _sharpened(usual, math.exp(best), factors(best))
+    sharpened = _sharpened(usual, best, factors(best))
     return recalibrated(
         classifier,
         power=sharpened.power,
@@ -104,35 +96,26 @@ def _held_out(view: View, build: Builder, thorough: bool, workers: Workers) -> l
         classifier, cases = build(view.take(~masks[number]), threads), view.take(places)
         predictions, estimates = estimates_of(classifier, cases, threads)
         return _HeldOut(
-            type(classifier),
-            classifier.calibration,
-            estimates,
-            predictions.labels,
-            cases.labels,
-            weights[places],
+            classifier.calibration, estimates, predictions.labels, cases.labels, weights[places]
         )
 
     threads = workers if thorough else workers.for_cells(count * len(view.attributes))
     return threads.share(run, range(len(masks)), "Calibrating")
 
 
-def _sharpened(calibration: Calibration, power: float, factors: Doubles) -> Calibration:
+def _sharpened(calibration: Calibration, log_power: float, factors: Doubles) -> Calibration:
+    power = math.exp(log_power)
     return calibration._replace(
         power=significant(calibration.power * power),
         class_factors=scaled(factors * np.power(calibration.class_factors or 1.0, power)),
     )
 
 
-def _unspread(fold: _HeldOut, power: float, factors: Doubles, predicted: Labels | None) -> Doubles:
-    table = fold.estimates.copy()
-    calibration = _sharpened(fold.calibration, power, factors)._replace(spread=0.0)
-    Calibrator(calibration, table.shape[1]).apply(table, predicted)
-    return table
-
-
-def _losses(fold: _HeldOut, power: float, factors: Doubles, spreads: Doubles) -> Doubles:
+def _losses(fold: _HeldOut, log_power: float, factors: Doubles, spreads: Doubles) -> Doubles:
     """For each spread: the log loss of the probabilities, plus that of the confidences."""
-    table, cases = _unspread(fold, power, factors, fold.predicted), np.arange(len(fold.truth))
+    table, cases = fold.estimates.copy(), np.arange(len(fold.truth))
+    calibration = _sharpened(fold.calibration, log_power, factors)._replace(spread=0.0)
+    Calibrator(calibration, table.shape[1]).apply(table, fold.predicted)
     of_truth, confidences = (
         np.outer(1 - spreads, table[cases, labels]) + spreads[:, None] / table.shape[1]
         for labels in (fold.truth, fold.predicted)

@@ -1,6 +1,7 @@
 """Arrow's columns, and the Parquet files that hold them."""
 
 import json
+import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
@@ -18,7 +19,7 @@ from c45py.io.tables.table import EPOCH_SECONDS, Omissions, Table, Typed
 
 CELLS_PER_BLOCK = 1 << 20
 FEWEST_ROWS_PER_BLOCK = 256
-PERIODS = b"pandas.period"
+PERIODS = "pandas.period"
 PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
@@ -63,6 +64,8 @@ class ArrowBlock(NamedTuple):
 
     def _column(self, column: int) -> Any:
         cells = self.batch.column(column)
+        if (starts := _starts_of_periods(cells, self.batch.field(column))) is not None:
+            return starts
         if isinstance(cells, pa.ExtensionArray):
             is_uuid = cells.type == pa.uuid()
             return pa.array([c and str(c) for c in cells.to_pylist()]) if is_uuid else cells.storage
@@ -125,29 +128,23 @@ def undo_widening(numbers: Doubles) -> None:
     numbers[was_single] = widened(singles[was_single])
 
 
-def _with_periods_as_dates(batch: Any, name: str) -> Any:
-    """pandas stores a period as a count from 1970, in a unit that only it can interpret."""
-    for number, field in enumerate(batch.schema):
-        metadata = field.metadata or {}
-        kind = getattr(field.type, "extension_name", "").encode()
-        if PERIODS in (kind, metadata.get(b"ARROW:extension:name")):
-            try:
-                import pandas as pd
-            except ImportError:
-                raise InputError(
-                    f"{name}: column {quoted(field.name)} holds pandas' periods; install pandas,"
-                    " or save them as dates"
-                ) from None
-            cells = batch.column(number)
-            unit = (
-                field.type.freq
-                if kind
-                else json.loads(metadata[b"ARROW:extension:metadata"])["freq"]
-            )
-            counts = getattr(cells, "storage", cells).fill_null(pd.NaT.value).to_numpy()
-            dates = pd.PeriodIndex.from_ordinals(counts, freq=unit).to_timestamp()
-            batch = batch.set_column(number, field.name, pa.array(dates))
-    return batch
+def _starts_of_periods(cells: Any, field: Any) -> Any | None:
+    """pandas stores them as counts from 1970, in units that only it can interpret."""
+    if getattr(field.type, "extension_name", "") == PERIODS:  # pandas is loaded, and has said so
+        unit, cells = field.type.freq, cells.storage
+    elif (metadata := field.metadata or {}).get(b"ARROW:extension:name") == PERIODS.encode():
+        unit = json.loads(metadata[b"ARROW:extension:metadata"])["freq"]
+    else:
+        return None
+    try:
+        import pandas as pd
+    except ImportError:
+        raise InputError(
+            f"column {quoted(field.name)} holds pandas' periods; install pandas, or save dates"
+        ) from None
+    with warnings.catch_warnings(action="ignore"):  # of units that it means to drop
+        periods = pd.PeriodIndex.from_ordinals(cells.fill_null(pd.NaT.value).to_numpy(), freq=unit)
+        return pa.array(periods.to_timestamp())
 
 
 def parquet_table(source: Source) -> Table:
@@ -156,8 +153,7 @@ def parquet_table(source: Source) -> Table:
             file = parquet.ParquetFile(source.stream(), pre_buffer=False)
             schema = file.schema_arrow
             size = max(FEWEST_ROWS_PER_BLOCK, CELLS_PER_BLOCK // max(1, len(schema)))
-            for batch in file.iter_batches(size, use_threads=False):
-                yield _with_periods_as_dates(batch, source.name)
+            yield from file.iter_batches(size, use_threads=False)
             if not file.metadata.num_rows:
                 yield pa.RecordBatch.from_pylist([], schema)
         except (pa.ArrowException, OSError) as error:

@@ -78,7 +78,7 @@ class Body:
         headings = self.layout.headings
         if self.layout.header_row is None or self.width == 1:
             return grid
-        if "".join(headings).isdecimal() and self.columns.recur(headings):  # as a case may
+        if self.columns.fits(headings):
             return grid
         starts = grid.firsts + 2 * (self.width - 1)
         is_alike = grid.edges[starts + 1] - grid.edges[starts] == len(headings[-1].encode())
@@ -181,10 +181,7 @@ class Body:
         is_bare = re.fullmatch(SUMMARY, folded(cells[place])) and len(above.lines) > 1
         texts = [n for n, is_numeric in enumerate(columns.is_numeric) if not is_numeric]
         is_like_a_case = any(
-            columns.counts[n][cells[n]] > 2
-            or folded(cells[n]) in self.wanted.values
-            or (n < place and cells[n])  # a total's word comes before any other
-            for n in texts
+            columns.counts[n][cells[n]] > 2 or folded(cells[n]) in self.wanted.values for n in texts
         )
         if is_bare and not is_like_a_case:
             return True

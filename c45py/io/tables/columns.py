@@ -20,6 +20,7 @@ from c45py.io.tables.arrow import undo_widening
 from c45py.io.tables.table import RowBlock, Table, Typed
 
 BLANKS = ("", "NA", "NaN", "nan", "NULL")  # among numbers; so common that Python must not see them
+SECONDS = frozenset(("s", "sec", "secs", "second", "seconds"))
 
 
 class ColumnReader:
@@ -77,7 +78,7 @@ class ColumnReader:
         return meanings, +n_forgiven
 
     def _check_units(self, cells: Typed, field: Field) -> None:
-        if cells.is_duration and field.reading.units:
+        if cells.is_duration and not SECONDS.issuperset(map(str.lower, field.reading.units)):
             raise InputError(
                 f"{self.table.name}: attribute {quoted(field.attribute.name)} was learnt in"
                 f" {quoted(field.reading.units[0])}, but has durations here; make them numbers"

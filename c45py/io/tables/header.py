@@ -1,5 +1,6 @@
 """Finds a table's header among titles, rows of units and cases."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -35,10 +36,10 @@ class Columns:
         ]
         self.is_filled = [10 * (counts[""] - 1) < len(rows) for counts in self.counts]
 
-    def recur(self, row: list[str]) -> bool:
-        """Whether each cell of a whole row is met again in its column."""
-        pairs = zip(self.places.tolist(), self.counts, strict=True)
-        return all(place < len(row) and counts[row[place]] for place, counts in pairs)
+    def fits(self, row: list[str]) -> bool:
+        """Whether a whole row of digits could be a case, going by the others' numbers."""
+        cells = (cell for counts in self.counts for cell in counts if cell.lower() not in BLANKS)
+        return all(map(str.isdecimal, row)) and not any(re.search(r"[.,]\d", c) for c in cells)
 
     def judge(self, cells: list[str], is_counted: bool = False) -> Evidence:
         """`cells` are those at `places`. `is_counted` says that they are among the rows seen."""

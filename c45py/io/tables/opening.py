@@ -76,11 +76,8 @@ def table_to_score(
     table, layout = open_table(source, wanted, sheet, usual.sheet, for_learning=False)
     if layout is None:
         return table
-    if usual.header and (headings := _numbered_header(table.headings, layouts[1], layout, values)):
-        if layout.columns.recur(table.headings):
-            place = table.place(table.header_line)
-            warn(f"{place}: took this row for a header, since its numbers name the columns")
-        return table._replace(headings=headings)
+    if usual.header and (headed := _with_numbered_header(table, layout, layouts[1], values, warn)):
+        return headed
     named = keys.intersection(map(name_key, table.headings))
     is_comment = table.headings[0].startswith("|") or (
         table.settings.separator == "|" and not table.headings[0] and len(table.headings) == 2
@@ -100,18 +97,27 @@ def table_to_score(
     return None if first else table
 
 
-def _numbered_header(
-    headings: list[str], fields: list[Field], layout: Layout, values: frozenset[str]
-) -> list[str] | None:
+def _with_numbered_header(
+    table: Table,
+    layout: Layout,
+    fields: list[Field],
+    values: frozenset[str],
+    warn: Callable[[str], None],
+) -> Table | None:
     """Numbers look like a case, but may be the attributes' names, or pandas' for unnamed ones."""
-    names = [field.attribute.name for field in fields]
+    names, headings = [field.attribute.name for field in fields], table.headings
     numbers = [heading for heading in headings if heading.isdecimal()]
-    if any(folded(heading) in values for heading in set(headings).difference(numbers)):
+    if len(names) < 2 or any(folded(other) in values for other in {*headings} - {*numbers}):
         return None
-    if len(names) > 1 and sorted(numbers) == sorted(names):
-        return headings
-    is_unnamed = all(name == f"x{place}" for place, name in enumerate(names))
-    is_counting = numbers == list(map(str, range(len(names))))
-    if is_unnamed and is_counting and (len(names) > 2 or not layout.columns.recur(headings)):
-        return [f"x{heading}" if heading in numbers else heading for heading in headings]
-    return None
+    place = table.place(table.header_line)
+    is_doubtful = numbers == headings and (len(names) == 2 or layout.columns.fits(headings))
+    if sorted(numbers) == sorted(names):
+        if is_doubtful:
+            warn(f"{place}: took this row for a header, since its numbers name the columns")
+        return table
+    if [f"x{number}" for number in numbers] != names or numbers != [*map(str, range(len(names)))]:
+        return None
+    if is_doubtful:
+        warn(f"{place}: took this row for a case; if it is pandas' header, leave it out")
+        return None
+    return table._replace(headings=[f"x{h}" if h.isdecimal() else h for h in headings])
