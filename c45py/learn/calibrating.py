@@ -18,6 +18,7 @@ from c45py.workers import Workers
 
 MATCHING_STEPS, MATCHED = 50, 1e-4
 ENOUGH_CASES, ENOUGH_OF_A_CLASS = 6000, 200
+STANDARD_ERRORS = 0.5  # of a share; few cases are easily matched by wild factors
 FEW_CLASSES = 8  # with more, matching would be a tenth of the run
 
 
@@ -28,7 +29,8 @@ def with_usual_calibration(classifier: Classifier, view: View, workers: Workers)
     is_weighted = view.schema.case_weight is not None
     if factors or (is_boosted and (is_weighted or n_classes <= FEW_CLASSES)):
         matcher = ShareMatcher(classifier, view, workers)
-        factors = scaled(matcher.factors(classifier.calibration) * (factors or 1.0))
+        errors = 0 if factors else STANDARD_ERRORS  # those from costs are only a first guess
+        factors = scaled(matcher.factors(classifier.calibration, errors) * (factors or 1.0))
     return recalibrated(
         classifier,
         class_factors=factors,
@@ -55,12 +57,11 @@ class ShareMatcher:
         )
         self._estimates = reduce(operator.iadd, by_member)
 
-    def factors(self, calibration: Calibration) -> Doubles:
-        """To multiply into those that it has."""
+    def factors(self, calibration: Calibration, errors: float = STANDARD_ERRORS) -> Doubles:
+        """To multiply into those that it has. A mean may stay so many standard errors away."""
         odds, factors = self._estimates.copy(), np.ones(len(self._totals))
         Calibrator(calibration._replace(spread=0.0), len(factors)).apply(odds, None)
-        # A share is known only so well, and few cases are easily matched by wild factors.
-        leeway = np.sqrt(self._totals * (1 - self._totals / self._totals.sum())) / 2
+        leeway = errors * np.sqrt(self._totals * (1 - self._totals / self._totals.sum()))
         wanted = (self._weights @ odds).clip(self._totals - leeway, self._totals + leeway)
         for _ in range(MATCHING_STEPS):
             expected = (self._weights / (odds @ factors)) @ odds * factors
