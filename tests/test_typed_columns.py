@@ -143,13 +143,18 @@ def test_periods_are_their_first_days(c45py, unit):
     assert Path("t.data").read_text() == Path("v.data").read_text() == Path("u.data").read_text()
 
 
+def model_of_csv(c45py):
+    c45py("import t.csv --target y")
+    c45py("-f t")
+    return load("t.tree")
+
+
 def test_durations_are_refused_where_days_were_learnt(c45py):
     frame = pd.DataFrame({"x": pd.to_timedelta([1, 20] * 9, unit="D"), "y": list("ab") * 9})
     frame.to_csv("t.csv", index=False)
-    c45py("import t.csv --target y")
-    c45py("-f t")
+    model = model_of_csv(c45py)
     with pytest.raises(ValueError, match="was learnt in 'days'"):
-        load("t.tree").predict(frame)
+        model.predict(frame)
 
 
 def test_a_marker_may_have_gained_a_decimal_point(c45py):
@@ -160,12 +165,11 @@ def test_a_marker_may_have_gained_a_decimal_point(c45py):
 
 def test_a_category_that_pandas_read_as_missing_is_noticed(c45py):
     write(csv="x,n,y\n" + "None,1.5,a\nLow,1.5,b\nHigh,2.5,b\n" * 9)
-    c45py("import t.csv --target y")
-    c45py("-f t")
+    model = model_of_csv(c45py)
     with pytest.warns(UserWarning, match="keep_default_na"):
-        load("t.tree").predict(pd.read_csv("t.csv"))
+        model.predict(pd.read_csv("t.csv"))
     as_typed = pd.read_csv("t.csv", dtype=str, keep_default_na=False)
-    assert load("t.tree").predict(as_typed).tolist() == as_typed["y"].tolist()
+    assert model.predict(as_typed).tolist() == as_typed["y"].tolist()
 
 
 @pytest.mark.parametrize("cases", ["0,1,2\n", "0,1,2\n3,3,3\n1,0,0\n"])
@@ -191,7 +195,6 @@ def test_a_kept_value_is_no_spelling_of_a_marker(c45py):
 
 def test_durations_are_scored_where_seconds_were_learnt(c45py):
     write(csv="x,y\n" + "5 s,a\n90 s,b\n" * 9)
-    c45py("import t.csv --target y")
-    c45py("-f t")
+    model = model_of_csv(c45py)
     frame = pd.DataFrame({"x": pd.to_timedelta([5, 90], unit="s")})
-    assert load("t.tree").predict(frame).tolist() == ["a", "b"]
+    assert model.predict(frame).tolist() == ["a", "b"]
