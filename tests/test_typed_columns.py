@@ -180,6 +180,8 @@ def test_a_case_that_counts_from_zero_is_scored(c45py, cases):
     result = c45py("predict --model m t.cases")
     assert len(rows(result)) == cases.count("\n")
     assert "took this row for a case" in result.err
+    write(cases=cases.replace(",", ";").replace("\n", ";?\n"))
+    assert len(rows(c45py("predict --model m t.cases"))) == cases.count("\n")
 
 
 def test_a_repeated_header_of_numbers_is_left_out(c45py):

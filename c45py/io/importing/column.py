@@ -43,10 +43,8 @@ class ImportedColumn:
     ) -> None:
         """The user said that `markers` mean unknown here, and that the `kept` ones do not."""
         self.name, self.profile, self.table = name, profile, table
-        self.markers, self.kept = (
-            [m for m in _with_other_spellings(markers, profile) if m not in kept],
-            kept,
-        )
+        self.markers = [m for m in _with_other_spellings(markers, profile) if m not in kept]
+        self.kept = kept
         odd = dict(profile.odd_styles())
         self.has_odd_characters = bool(odd)
         styles = [*profile.styles, *odd.values()]

@@ -1,7 +1,6 @@
 """Arrow's columns, and the Parquet files that hold them."""
 
 import json
-import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
@@ -142,9 +141,8 @@ def _starts_of_periods(cells: Any, field: Any) -> Any | None:
         raise InputError(
             f"column {quoted(field.name)} holds pandas' periods; install pandas, or save dates"
         ) from None
-    with warnings.catch_warnings(action="ignore"):  # of units that it means to drop
-        periods = pd.PeriodIndex.from_ordinals(cells.fill_null(pd.NaT.value).to_numpy(), freq=unit)
-        return pa.array(periods.to_timestamp())
+    periods = pd.PeriodIndex.from_ordinals(cells.fill_null(pd.NaT.value).to_numpy(), freq=unit)
+    return pa.array(periods.to_timestamp())
 
 
 def parquet_table(source: Source) -> Table:

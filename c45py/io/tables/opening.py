@@ -107,10 +107,13 @@ def _with_numbered_header(
     """Numbers look like a case, but may be the attributes' names, or pandas' for unnamed ones."""
     names, headings = [field.attribute.name for field in fields], table.headings
     numbers = [heading for heading in headings if heading.isdecimal()]
-    if len(names) < 2 or any(folded(other) in values for other in {*headings} - {*numbers}):
+    words = {folded(heading) for heading in headings if not heading.isdecimal()}
+    if len(names) < 2 or "?" in words or not words.isdisjoint(values):
         return None
     place = table.place(table.header_line)
-    is_doubtful = numbers == headings and (len(names) == 2 or layout.columns.fits(headings))
+    is_doubtful = (
+        bool(headings[0]) and not any(words) and (len(names) == 2 or layout.columns.fits(numbers))
+    )
     if sorted(numbers) == sorted(names):
         if is_doubtful:
             warn(f"{place}: took this row for a header, since its numbers name the columns")
