@@ -157,9 +157,16 @@ def test_durations_are_refused_where_days_were_learnt(c45py):
         model.predict(frame)
 
 
-def test_a_marker_may_have_gained_a_decimal_point(c45py):
-    write(csv="x,y\n" + "-999.0,a\n1.0,a\n2.0,b\n" * 5)
-    c45py("import t.csv --target y --unknown -999 --type x=discrete")
+@pytest.mark.parametrize(
+    ("cases", "options"),
+    [
+        ("-999.0,a\n1.0,a\n2.0,b\n", "--unknown -999"),
+        ("1,a\n1.0,a\nbeta,b\n", "--unknown x=1 --keep-value x=1.0"),
+    ],
+)
+def test_a_marker_may_have_gained_a_decimal_point_unless_that_is_kept(c45py, cases, options):
+    write(csv="x,y\n" + cases * 5)
+    c45py("import t.csv --target y --type x=discrete", options)
     assert Path("t.data").read_text().startswith("?,a\n1.0,a\n")
 
 
@@ -187,12 +194,6 @@ def test_a_case_that_counts_from_zero_is_scored(c45py, cases):
 def test_a_repeated_header_of_numbers_is_left_out(c45py):
     write(csv=("0,1,2\n" + "0.5,1.5,0\n1.5,2.5,1\n" * 5) * 2)
     assert "(20 cases)" in c45py("import t.csv --target 3").out
-
-
-def test_a_kept_value_is_no_spelling_of_a_marker(c45py):
-    write(csv="x,y\n" + "1,a\n1.0,a\nbeta,b\n" * 5)
-    c45py("import t.csv --target y --type x=discrete --unknown x=1 --keep-value x=1.0")
-    assert Path("t.data").read_text().startswith("?,a\n1.0,a\n")
 
 
 def test_durations_are_scored_where_seconds_were_learnt(c45py):

@@ -64,7 +64,7 @@ class Scoring:
     ) -> None:
         self.schema, self.request, self.warn = schema, request, warn
         self.needed = schema.with_inputs(used)
-        self.digest: FileDigest | None = None  # once the file has been read
+        self.digest: FileDigest | None = None  # of labelled cases, once they have been read
         self.fields = fields_of(schema)
         labels = [field for field in self.fields if field.attribute.kind is Kind.LABEL]
         for field in self.fields:
@@ -86,7 +86,8 @@ class Scoring:
     def parsers(self, path: str) -> Iterator[Parser]:
         """At least one. They may run on any thread."""
         schema, fields, settings = self.schema, self.fields, self.request.settings
-        with contextlib.closing(Source(path, settings.encoding, schema.table.encoding)) as source:
+        source = Source(path, settings.encoding, schema.table.encoding, hashes=self.seeks_class)
+        with contextlib.closing(source):
             first = None
             if source.is_text:
                 rest = source.chunks(min(OPENING_BYTES, BLOCK_BYTES))
@@ -107,7 +108,7 @@ class Scoring:
             else:
                 enlargement = min(1 + len(self.needed) // COLUMNS_PER_BLOCK, MOST_ENLARGEMENT)
                 yield from case_parsers(source.chunks(enlargement * BLOCK_BYTES), *how)
-            self.digest = source.hasher.digest()
+            self.digest = source.hasher.digest() if source.hasher else None
 
     def batch(self, parser: Parser, workers: Workers) -> Batch:
         columns, count, names, numbers, unseen, kept = parser(workers)

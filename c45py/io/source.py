@@ -19,13 +19,18 @@ GZIP, PARQUET, WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\
 
 class Source:
     def __init__(
-        self, path: str, encoding: str = "", usual_encoding: str = "", rereads: bool = False
+        self,
+        path: str,
+        encoding: str = "",
+        usual_encoding: str = "",
+        rereads: bool = False,
+        hashes: bool = False,
     ) -> None:
         """`-` is standard input. A pipe is held in memory if its format, or `rereads`, needs it."""
         self.name = "standard input" if path == "-" else path
         self._encodings = encoding, usual_encoding
         self._path, self._size = path, 0
-        self.hasher = FileHasher(path)  # of the text last read
+        self.hasher = FileHasher(path) if hashes else None  # of the text last read
         self._resumed: Iterator[Text] | None = None
         self.decoder = Decoder(self.name, *self._encodings)
         with reading(self.name):
@@ -54,8 +59,9 @@ class Source:
         if resumed:
             return resumed
         self.decoder = Decoder(self.name, *self._encodings)
-        self.hasher = FileHasher(self._path)
-        return chunks_of(self.stream(), lambda: self._size, self.decoder, self.hasher.update)
+        self.hasher = self.hasher and FileHasher(self._path)
+        on_read = self.hasher.update if self.hasher else None
+        return chunks_of(self.stream(), lambda: self._size, self.decoder, on_read)
 
     def resume(self, texts: Iterator[Text]) -> None:
         """The next call of `chunks` gives these, so that a look at a pipe loses nothing."""
