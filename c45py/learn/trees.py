@@ -4,7 +4,7 @@ __lazy_modules__ = ["c45py.learn.soft_thresholds"]
 
 import math
 import threading
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -33,21 +33,20 @@ BYTES_PER_CASE = 12  # at least, of what growing and pruning each leave in the h
 CELLS_PER_NODE = 10  # freeing one is about as much work as so many cells of a table
 COMMON_SHARE = 0.75  # of the cases, beside which the other classes are rare
 
-_packed_in_use = WeakValueDictionary[object, PackedRows]()  # folds that overlap in time share them
-_packed_last = WeakKeyDictionary[Dataset, PackedRows]()  # kept for the next fold
+_last_packed = WeakKeyDictionary[Dataset, tuple[list[int], PackedRows]]()
 _packing = threading.Lock()
 
 
 def _packed_rows(view: View, attributes: list[int], workers: Workers) -> PackedRows:
+    """A fold leaves them for the next."""
     dataset = view.dataset
-    key = dataset.native, *attributes
     with _packing:
-        rows = _packed_in_use.get(key)
-        _packed_last.pop(dataset, None)
-        if rows is None:
-            rows = _packed_in_use[key] = PackedRows(dataset.native, attributes, workers)
+        held, rows = _last_packed.pop(dataset, (None, None))
+        if rows is None or held != attributes:
+            del rows  # before there are two
+            rows = PackedRows(dataset.native, attributes, workers)
         if len(view.rows) < len(dataset):
-            _packed_last[dataset] = rows
+            _last_packed[dataset] = attributes, rows
     return rows
 
 
@@ -96,7 +95,7 @@ class TreeLearner:
         return tree
 
     def grow(self, weights: Singles, easy: Mask | None = None) -> TreeBuilder:
-        rows = _packed_rows(self.view, self.usable, self.workers)
+        rows = self._kept_rows or _packed_rows(self.view, self.usable, self.workers)
         self._kept_rows = rows if self.parameters.trials > 1 else None
         builder = TreeBuilder(rows, self.policy, weights.sum(dtype=np.float64))
         growing = weights if easy is None else np.where(easy, 0, weights)

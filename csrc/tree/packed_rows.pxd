@@ -38,7 +38,6 @@ cdef class PackedRows:
     cdef Positions positions
     cdef readonly NativeDataset dataset
     cdef uint8_t[::1] packed
-    cdef object __weakref__
 
     cdef void place_bins(self) noexcept
 
