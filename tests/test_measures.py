@@ -107,6 +107,7 @@ def test_the_tables_and_curves_are_scikit_learns(name):
     assert [each.observed.value for each in assessment.calibration] == pytest.approx(observed)
     assert [each.mean_probability for each in assessment.calibration] == pytest.approx(expected)
 
+    scores = scores.round(6)  # as predict writes and ranks them
     alarms, recalls, _ = metrics.roc_curve(truth, scores, drop_intermediate=False)
     share, curves = truth.mean(), assessment.curves
     drawn_points = zip(curves.false_positive_rates, curves.recalls, strict=True)

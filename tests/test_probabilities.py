@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from pathlib import Path
 
 import numpy as np
@@ -246,3 +247,20 @@ def test_a_class_that_lies_in_one_group_keeps_its_share(c45py):
     write(names=names, data="".join(f"s{site},{x:.2f},c{y}\n" for site, x, y in rows))
     table = scored(c45py, "--calibrate", "t.data")[3]
     assert table[:, 2].mean() == pytest.approx(1 / 6, rel=0.2)
+
+
+@pytest.mark.parametrize("options", ["-b 5", "--learner naive-bayes"])
+def test_a_cut_off_flags_the_cases_that_its_threshold_does(c45py, options):
+    write("t", names=NAMES, data=logistic(600, 1, offset=-1)[0], test=logistic(900, 2)[0])
+    assert c45py("-f t", options).status == 0
+    report = json.loads(c45py("evaluate -f t t.test --positive yes --json").out)
+    for row in report["models"][0]["cutoffs"]:
+        rows = c45py(f"predict -f t t.test --threshold yes={row['cutoff']}").out.splitlines()
+        assert [row.split(",")[2] for row in rows].count("yes") == row["flagged"]
+
+
+def test_two_classes_made_equal_get_exactly_a_half():
+    table = np.random.default_rng(0).random((500, 2))
+    labels = table.argmin(axis=1).astype(np.uint16)
+    Calibrator(Calibration(1.7, None, 0.0031), 2).apply(table, labels)
+    assert (table == 0.5).all()

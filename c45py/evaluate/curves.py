@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from c45py.arrays import Array, Doubles, Mask
+from c45py.models.calibration import DECIMALS
 
 DEPTHS = (0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 CUTOFFS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
-NOISE = 1e-12  # probabilities this close differ only by rounding, so no cut-off goes between them
 CURVE_STEPS = 150
 
 
@@ -49,6 +49,7 @@ class Ranked:
     """`flagged[n]` cases have the n highest levels, and `found[n]` of them are positive."""
 
     def __init__(self, scores: Doubles, is_positive: Mask) -> None:
+        scores = scores.round(DECIMALS)  # as `predict --threshold` takes them
         falling, own = np.sort(scores)[::-1], np.sort(scores[is_positive])
         ends = np.flatnonzero(np.append(falling[1:] != falling[:-1], True))
         self.levels, self.flagged = falling[ends], np.append(0, ends + 1)
@@ -72,17 +73,15 @@ class Ranked:
         false_positives, false_negatives = self.flagged - self.found, self.n_positive - self.found
         of_alarm, of_miss = costs or (1, 1)
         totals = of_alarm * false_positives + of_miss * false_negatives
-        above, below = np.append(1, self.levels), np.append(self.levels, -2 * NOISE)
+        above, below = np.append(1, self.levels), np.append(self.levels, -1 / 10**DECIMALS)
         # Of round cut-offs with one effect, that nearest the middle stands for the others.
         by_place = {
             int(np.count_nonzero(self.levels >= cutoff)): cutoff
             for cutoff in sorted(CUTOFFS, key=lambda cutoff: -abs(cutoff - 0.5))
         }
-        can_cut = above - below > NOISE
-        can_cut[list(by_place)] = True
         # Of equally cheap ones, the least surprising is marked.
         usual = sorted(by_place, key=lambda place: abs(by_place[place] - 0.5))
-        best = int(np.where(can_cut, totals, np.inf).argmin())
+        best = int(np.where(above > below, totals, np.inf).argmin())
         if (cheapest := min([*usual, best], key=totals.item)) not in by_place:
             by_place[cheapest] = _roundest(float(below[cheapest]), float(above[cheapest]))
         rows = []
@@ -113,5 +112,5 @@ class Ranked:
 
 def _roundest(below: float, above: float) -> float:
     """The shortest decimal that is more than the one, and no more than the other."""
-    candidates = (round((below + above) / 2, digits) for digits in range(1, 17))
-    return next(each for each in candidates if below + NOISE / 4 < each <= above)
+    candidates = (round((below + above) / 2, digits) for digits in range(1, DECIMALS + 2))
+    return next(each for each in candidates if below < each <= above)

@@ -6,6 +6,7 @@ from c45py.arrays import Singles
 
 type ByClass = tuple[float, ...]
 
+DECIMALS = 6  # of a probability, as it is written and as a threshold meets it
 LEAST_PROBABILITY = 2e-6  # so that none prints as 0
 SPREAD_CASES = 2
 

@@ -9,8 +9,9 @@ from c45py.arrays import Array, Doubles, Labels, Singles
 from c45py.data.columns import column_of_meanings
 from c45py.data.dataset import Cases, Dataset, View
 from c45py.data.schema import Schema
+from c45py.models.calibration import DECIMALS
 
-MILLION = 1_000_000
+MILLION: int = 10**DECIMALS
 
 
 class Scored(NamedTuple):

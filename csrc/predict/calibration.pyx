@@ -65,17 +65,18 @@ cdef class Calibrator:
     cdef inline void normalise(self, double* shares, Py_ssize_t tied) noexcept nogil:
         """Unless `tied` is negative, that class is raised to the level of the likeliest."""
         cdef Py_ssize_t label, n_classes = self.factors.shape[0]
-        cdef double share, highest = 0, total = 0
+        cdef double share, highest = 0, total = 0, even = 1.0 / n_classes
         for label in range(n_classes):
             shares[label] = share = shares[label] * self.factors[label] + 1e-300
             highest = max(highest, share)
-            total += share
+            total += 0 if label == tied else share
         if tied >= 0:
-            total += highest - shares[tied]
             shares[tied] = highest
-        share = (1 - self.spread) / total
+            total += highest
+        # In this order, two tied classes get exactly a half, which a cut-off of 0.5 must not split.
         for label in range(n_classes):
-            shares[label] = shares[label] * share + self.spread / n_classes
+            share = shares[label] / total
+            shares[label] = share + self.spread * (even - share)
 
     def apply(self, double[:, ::1] estimates, const uint16_t[::1] labels):
         """In place. The labels are the classes predicted; without them, none is favoured."""

@@ -23,8 +23,8 @@ class Calibration(NamedTuple):
         odds = [(estimate / top) ** self.power * factor + TINY for estimate, factor in pairs]
         if self.costs is None and not self.decides:  # no class is likelier than the one predicted
             odds[label] = max(odds)
-        scale = (1 - self.spread) / sum(odds)
-        shares = [each * scale + self.spread / len(odds) for each in odds]
+        total, even = sum(odds), 1 / len(odds)
+        shares = [each / total + self.spread * (even - each / total) for each in odds]
         if self.decides and self.costs:
             risks = expected_costs(shares, self.costs)
             least = min(risks) * (1 + TIE)

@@ -25,12 +25,12 @@ def calibrated(
             query.add(f"CASE WHEN {label} = {n} THEN {top} ELSE {each} END", label, top, each)
             for n, each in enumerate(odds)
         ]
-    scale = query.add(f"{real(1 - calibration.spread)} / ({summed(odds)})", *odds)
-    least = real(calibration.spread / len(odds))
+    total = query.add(summed(odds), *odds)
+    spread, even = real(calibration.spread), real(1 / len(odds))
     # They are named here, since Spark's time to plan doubles with each column that is renamed.
     shares = [
-        query.add(f"{each} * {scale} + {least}", each, scale, name=f"p{n}")
-        for n, each in enumerate(odds)
+        query.add(f"{x} / {total} + {spread} * ({even} - {x} / {total})", x, total, name=f"p{n}")
+        for n, x in enumerate(odds)
     ]
     if calibration.decides and calibration.costs is not None:
         label, _ = cheapest(query, shares, calibration.costs, TIE)
