@@ -47,6 +47,12 @@ def test_the_model_is_chosen_as_predict_chooses_it(c45py, samples):
         assert ("was built after" in result.err) == (not options)
 
 
+def test_rules_are_exported_without_the_costs_that_they_do_not_consult(c45py, samples):
+    write("hypothyroid", costs="negative, hypothyroid: 10\n")
+    c45py("-f hypothyroid -r")
+    assert c45py("export -f hypothyroid --to json").json["costs"] is None
+
+
 def test_output_to_a_file(c45py, samples):
     c45py("-f golf")
     assert c45py("export -f golf --to sql -o q.sql") == (0, "", "")

@@ -1,4 +1,5 @@
 import csv
+import datetime
 import io
 import json
 import os
@@ -123,6 +124,15 @@ def test_the_model_built_last_is_used_whatever_the_times_of_the_files(c45py, sam
     assert result.out == c45py("predict golf.data --model", paths[order[-1]]).out
 
 
+def test_a_model_that_gives_only_its_day_goes_by_the_time_of_its_file(c45py, samples):
+    c45py("-f golf")
+    c45py("-f golf -r")
+    os.utime("golf.rules", (1, 1))
+    body = Path("golf.tree").read_text().splitlines(keepends=True)[1:-1]
+    Path("golf.tree").write_text(f'id="See5/C5.0 2.07 {datetime.date.today()}"\n' + "".join(body))
+    assert "using golf.tree, which was modified after" in c45py("predict -f golf golf.data").err
+
+
 def test_a_model_older_than_the_data_is_not_used_without_a_word(c45py):
     write(csv="x,y\n" + "1,a\n2,b\n" * 20)
     c45py("import t.csv --target y")
@@ -130,7 +140,9 @@ def test_a_model_older_than_the_data_is_not_used_without_a_word(c45py):
     os.utime("t.data", (1, 1))  # as after a copy
     assert c45py("predict -f t t.csv").err == ""
     write(csv="x,y\n" + "1,b\n2,a\n" * 20)
-    assert "t.tree" in c45py("import t.csv --target y --force").err
+    result = c45py("import t.csv --target y --force")
+    assert "t.tree" in result.out
+    assert not result.err
     os.utime("t.data", (1, 1))
     for command in ("predict -f t t.csv", "export -f t --to sql"):
         assert "t.tree was built from other cases than those now in t.data" in c45py(command).err

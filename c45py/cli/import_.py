@@ -133,8 +133,6 @@ def import_(table: str, stem: str | None, **given: Any) -> None:
         importer = Importer(source, request, workers, warn)
         files = {stem + suffix: content for suffix, content in importer.files.items()}
         write_outputs(files, _report(importer, stem), None, application=True)
-    if older := saved_models(stem):
-        warn(f"{' and '.join(older)} came from earlier data; build again with c45py -f {stem}")
 
 
 def _cuts(text: str) -> list[float]:
@@ -158,3 +156,5 @@ def _report(importer: Importer, stem: str) -> Iterator[str]:
         yield f"Cases in each class: {', '.join(classes)}.\n"
     if importer.group_name:
         yield f"Rows that share {quoted(importer.group_name)} are in the same file.\n"
+    if older := saved_models(stem):  # no warning, since a nightly rebuild meets this every time
+        yield f"{' and '.join(older)} came from an earlier import; build with c45py -f {stem}\n"
