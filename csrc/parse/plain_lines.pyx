@@ -16,6 +16,7 @@ from ..core.intrinsics cimport (
     lane_of_words,
     load_word,
     make_lanes,
+    prefetch,
     trailing_zeros,
 )
 from ..core.memory cimport allocate, allocate_zeros
@@ -253,9 +254,14 @@ cdef const uint8_t* read_plain_lines(
     cdef Py_ssize_t stride = n_fields + has_returns
     n_lines = count_whole_lines(reader, at, stride, min(n_lines, n_edges // stride))
     cdef Column column
+    cdef Py_ssize_t size = reader.edges[n_lines * stride] + 1, fetched = size
     for number in range(n_fields):
         if n_lines == 0:
             break
+        # The next run's text comes from memory a little at a time, while this one is read.
+        while fetched < min(size + size * (number + 1) // n_fields, reader.text_end - at):
+            prefetch(at + fetched)
+            fetched += WINDOW
         column = Column(at, reader.edges + number, stride, 0, n_lines)
         read_column(reader, number, &column, block)
         n_lines = column.line
