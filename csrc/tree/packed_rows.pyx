@@ -14,6 +14,7 @@ from ..core.dataset cimport (
     Code,
     code_address,
 )
+from ..core.intrinsics cimport prefetch
 from ..core.memory cimport allocate_zeros
 
 
@@ -142,7 +143,7 @@ cdef class PackedRows:
             positions.n_compared = 0
 
     def pack(self, Py_ssize_t start, Py_ssize_t stop):
-        cdef Py_ssize_t count, size = self.positions.row_size
+        cdef Py_ssize_t count, ahead, size = self.positions.row_size
         cdef const NativeColumn* source
         cdef const NativeColumn* target
         cdef const void* codes
@@ -155,6 +156,9 @@ cdef class PackedRows:
                     source = &self.dataset.columns[attribute]
                     target = &self.positions.by_row[attribute]
                     codes, packed = code_address(source, start), code_address(target, start)
+                    # The processor does not foresee so many streams.
+                    for ahead in range(TILE * source.width // LINE):
+                        prefetch(<const char*>codes + TILE * source.width + ahead * LINE)
                     if target.width == 1:
                         pack_codes(codes, source.width, count, <uint8_t*>packed, size)
                     else:

@@ -163,6 +163,15 @@ cdef void consider(
         best[0] = BestGrouping(score, gain - penalty / known, split, merging.size)
 
 
+cdef inline bint may_pay(const Merging* merging, double gain, int most) noexcept nogil:
+    """Whether this gain could cover the penalty of a partition into at most so many groups.
+
+    Mergers only lose gain. There are at least k^(n-k) partitions into k, which is least at an end.
+    """
+    cdef double bits = min(merging.n_groups - 2, (merging.n_groups - most) * quick_lg(most))
+    return (gain + TOLERANCE) * merging.stats.weight >= bits
+
+
 cdef inline void price_pair(const NodeStats* stats, Group* a, const Group* b) noexcept nogil:
     cdef double loss = joint_bits(stats, a, b) - (a.bits + b.bits)
     a.losses[b.rival - a.rival - 1] = loss
@@ -260,6 +269,32 @@ cdef void write_routes(
             branch += 1
 
 
+cdef int try_mergers(
+    Merging* merging, Baseline baseline, BestGrouping* best, Worker* worker
+) except -1 nogil:
+    """`best` starts as the test with a branch for each value."""
+    cdef double gain = best.gain, split = best.split
+    merge_look_alikes(merging)
+    if merging.size < 2 or not may_pay(merging, gain, min(merging.size, merging.n_groups - 1)):
+        return 0
+    count_partitions(merging, &worker.scratch)
+    if merging.size < merging.n_groups:
+        split = split_of(merging, baseline.unknown)
+        if merging.n_large >= 2:
+            consider(merging, best, gain, split, baseline.known, True)
+
+    cdef double rate = (1 - baseline.unknown / merging.stats.weight) / baseline.known
+    cdef int pair[2]
+    price_pairs(merging, &worker.scratch)
+    while merging.size > 2 and may_pay(merging, gain, merging.size - 1):
+        gain = leading_pair(merging, gain, rate, pair)
+        if pair[0] < 0 or load_atomically(worker.queue.stop):
+            break
+        split += merge_pair(merging, pair[0], pair[1])
+        consider(merging, best, gain, split, baseline.known, False)
+    return 0
+
+
 cdef int subset_split(
     const ValueCounts* histogram, Worker* worker, SplitCandidate* candidate, int32_t* routes
 ) except -1 nogil:
@@ -273,24 +308,7 @@ cdef int subset_split(
     start_groups(histogram, &worker.scratch, &merging)
     cdef int n_absent = histogram.column.n_codes - 2 - merging.n_standing
     cdef BestGrouping best = BestGrouping(gain / split, gain, split, merging.size)
-
-    merge_look_alikes(&merging)
-    count_partitions(&merging, &worker.scratch)
-    if merging.size < merging.n_groups:
-        split = split_of(&merging, baseline.unknown)
-        if merging.size >= 2 and merging.n_large >= 2:
-            consider(&merging, &best, gain, split, baseline.known, True)
-
-    cdef double rate = (1 - baseline.unknown / stats.weight) / baseline.known
-    cdef int pair[2]
-    price_pairs(&merging, &worker.scratch)
-    while merging.size > 2 and not load_atomically(worker.queue.stop):
-        gain = leading_pair(&merging, gain, rate, pair)
-        if pair[0] < 0:
-            break
-        split += merge_pair(&merging, pair[0], pair[1])
-        consider(&merging, &best, gain, split, baseline.known, False)
-
+    try_mergers(&merging, baseline, &best, worker)
     candidate.width = best.size + (n_absent > 0)
     if candidate.width <= stats.most_branches:
         candidate.gain, candidate.split = best.gain, best.split
