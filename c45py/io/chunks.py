@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
-from c45py._kernels.parse.lines import count_line_ends
+from c45py._kernels.parse.lines import join_lines
 from c45py.errors import InputError
 from c45py.io.decoding import Decoder
 from c45py.io.text import Text, joined
@@ -53,7 +53,7 @@ def chunks_of(
             )
         cut = len(piece) if is_last else 1 + piece.rfind(b"\n")
         cut = max(cut, 1 + piece.rfind(b"\r", cut, -1))  # a last CR may be half of a line end
-        content = rest + memoryview(piece)[:cut] if cut or is_last else b""
+        content, n_lines = join_lines(rest, piece, cut) if cut or is_last else (b"", 0)
         text, rest = Text(decoder.name, content, line), piece[cut:] if content else rest + piece
         if content or is_last:
             yield text
@@ -61,4 +61,4 @@ def chunks_of(
             raise InputError(
                 f"{text.place(0)}: this line is over the limit of {LONGEST_LINE} bytes"
             )
-        line += count_line_ends(text.content)
+        line += n_lines

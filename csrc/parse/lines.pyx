@@ -1,10 +1,12 @@
 """Quick looks at the lines of a text, without the GIL."""
 
-from libc.string cimport strchr, strcspn, strstr
+from cpython.bytes cimport PyBytes_FromStringAndSize
+from libc.string cimport memcpy, strchr, strcspn, strstr
 
 
 cdef enum:
     RUN = 224  # whole vectors, and few enough to count in a byte
+    TILE = 64 * RUN
 
 
 cdef dispatched_void count_equal(
@@ -40,6 +42,24 @@ def count_line_ends(bytes text):
     with nogil:
         count_ends(at, length, &count)
     return count
+
+
+def join_lines(bytes rest, const char* piece, Py_ssize_t length):
+    """`rest` and so much of `piece`, with the count of its line ends, taken while in the cache."""
+    cdef bytes text = PyBytes_FromStringAndSize(NULL, len(rest) + length)
+    cdef uint8_t* start = <uint8_t*><char*>text
+    cdef uint8_t* end = start + len(rest)
+    cdef Py_ssize_t count, total = 0
+    memcpy(start, <const char*>rest, len(rest))
+    with nogil:
+        while length > TILE:
+            memcpy(end, piece, TILE + 1)  # a CR's count depends on the next byte
+            end, piece, length = end + TILE, piece + TILE, length - TILE
+            count_ends(start, end - start, &count)
+            start, total = end, total + count
+        memcpy(end, piece, length)
+        count_ends(start, end + length - start, &count)
+    return text, total + count
 
 
 def count_bytes(bytes text, str wanted):
