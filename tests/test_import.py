@@ -316,6 +316,12 @@ def test_na_stays_a_code_beside_a_rare_word(c45py):
     assert Path("t.data").read_text().splitlines()[1] == "NA,2,b"
 
 
+def test_na_is_unknown_among_truth_values_as_r_writes_them(c45py):
+    write(csv="active,n,y\n" + "TRUE,1,a\nFALSE,2,b\nNA,NA,a\n" * 20)
+    assert c45py("import t.csv --target y").err == ""
+    assert Path("t.data").read_text().splitlines()[2] == "?,?,a"
+
+
 def test_one_million_settles_many_thousands(c45py):
     write(csv="x,y\n" + '"150,000",a\n' * 60 + '"1,250,000",b\n')
     assert c45py("import t.csv --target y").status == 0
