@@ -94,6 +94,11 @@ def test_a_tree_reads_as_a_nested_case():
     [
         ("continuous", ["REAL", "DECIMAL(9, 3)", "DOUBLE", "CHAR(9)"], "0.1", "0.101"),
         ("continuous", ["DOUBLE"], "0.30000000000000004", "0.3000000000000001"),
+        ("continuous", ["FLOAT"], "10000", "10000.04"),
+        ("continuous", ["FLOAT"], "0.1", "0.1000001"),
+        ("continuous", ["FLOAT"], "123456.78", "123456.79"),
+        ("continuous", ["FLOAT"], "-12345.68", "-12345.67"),
+        ("continuous", ["BOOLEAN"], "0", "1"),
         ("continuous", ["BIGINT"], "-9000000001", "-9000000000"),
         ("date", ["DATE", "TIMESTAMP"], "2024-02-29", "2024-03-01"),
         ("time", ["TIME"], "09:05:00", "09:05:01"),

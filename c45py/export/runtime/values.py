@@ -92,6 +92,8 @@ class Number:
         if isinstance(given, datetime.timedelta) and type(self) is Number:
             return given / datetime.timedelta(seconds=1)
         word, is_text = folded(str(given)), isinstance(given, str)
+        if word in ("true", "false") and not is_text and type(self) is Number:
+            return float(TRUTHS[word])
         if word in (WORDS_FOR_UNKNOWN if is_text else BLANKS) or str(given).strip() in self.unknown:
             return None
         if word == "n/a" and self.not_applicable:

@@ -40,7 +40,9 @@ def read_number(query: Pipeline, given: str, text: str, reading: Reading) -> str
         plain = query.add(choice, given, text, cleaned)
     else:
         plain = query.add(_replaced(sql, text, "\N{MINUS SIGN}", "-"), text)
-    value = query.add(sql.number(given, plain), given, plain)
+    is_truth = f"{text} IN ('true', 'false') AND NOT {is_text}"  # as a loader makes of 1 and 0
+    truth = f"CASE WHEN {is_truth} THEN CASE {text} WHEN 'true' THEN 1 ELSE 0 END"
+    value = query.add(f"{truth} ELSE {sql.number(given, plain)} END", given, text, plain)
     if reading.single:
         value = as_typed(query, value)
     if "%" not in reading.units:

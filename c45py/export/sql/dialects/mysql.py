@@ -63,6 +63,20 @@ class MySQL(HashedRows):
     def text(self, given: str) -> str:
         return self.exact(given)
 
+    def number(self, given: str, text: str) -> str:
+        """A FLOAT's text has only six digits, so it takes as many more as give it back."""
+        stored, parsed = self.double(given), self.double(text)
+        longer = [f"round({stored}, {n - 1} - floor(log10(abs({stored}))))" for n in (7, 8, 9)]
+        choices = "".join(
+            f"\n        WHEN {self.single(each)} = {stored} THEN {each}"
+            for each in (parsed, *longer[:-1])
+        )
+        return (
+            f"CASE WHEN NOT ({self.is_numeral(text)}) THEN NULL"
+            f"\n        WHEN {self.is_text(given)} THEN {parsed}"
+            f"\n        WHEN {parsed} = {stored} THEN {parsed}{choices} ELSE {longer[-1]} END"
+        )
+
     def same(self, left: str, right: str) -> str:
         return f"{left} <=> {right}"
 
@@ -89,7 +103,16 @@ class MySQL(HashedRows):
         )
 
     def serialized(self, given: Mapping[str, str]) -> str:
-        return self.joined(*(f"quote({self.text(column)})" for column in given.values()))
+        return self.joined(*map(self._in_full, given.values()))
+
+    def _in_full(self, given: str) -> str:
+        """Two FLOATs may have one text."""
+        text = self.text(given)
+        return (
+            f"quote(CASE WHEN {self.is_text(given)} THEN {text}"
+            f" WHEN {self.is_numeral(text)} THEN {self.joined(text, "' '", self.double(given))}"
+            f" ELSE {text} END)"
+        )
 
 
 def _escaped(characters: str) -> str:
