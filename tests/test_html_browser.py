@@ -268,6 +268,17 @@ def test_a_soft_threshold_divides_a_case(show):
     assert page.column("cases", "Share") == ["75%"]
 
 
+def test_timestamps_are_listed_as_written(show):
+    early = ["1899/12/31 23:59:00", "1969/07/20 20:17:00", "2000/02/29 00:00:00"]
+    late = ["2031/01/01 08:05:00", "9999/12/31 23:59:00"]
+    rows = [f"{moment},{'ab'[moment in late]}\n" for moment in early + late]
+    write(names="a, b.\nx: timestamp.\n", data="".join(rows))
+    for leaf, moments in (("x <=", early), ("x >", late)):
+        page = show("-f t --html-cases")
+        page.click(LEAVES, leaf)
+        assert page.column("cases", "x") == moments
+
+
 def test_each_trial_can_be_chosen(show, samples):
     page = show("-f hypothyroid -r -b 3")
     for number in (2, 1):

@@ -158,6 +158,10 @@ class Schema(NamedTuple):
         )
 
     @property
-    def epoch_day(self) -> int:
+    def epoch(self) -> datetime.date:
         """Timestamps count minutes from this day, which C5.0 derives from the model's date."""
-        return datetime.date(self.today.year - 15, 6, 1).toordinal() + DAYS_BEFORE_ORDINALS
+        return datetime.date(self.today.year - 15, 6, 1)
+
+    @property
+    def epoch_day(self) -> int:
+        return self.epoch.toordinal() + DAYS_BEFORE_ORDINALS

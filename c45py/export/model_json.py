@@ -1,8 +1,6 @@
 """The whole model as JSON. docs/model-files.md describes every key."""
 
-import datetime
-
-from c45py.data.schema import DAYS_BEFORE_ORDINALS, Attribute, Schema
+from c45py.data.schema import Attribute, Schema
 from c45py.export.exporter import Exporter, calibration_settings
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
@@ -21,7 +19,7 @@ def model_json(model: Model, kind: Exporter) -> str:
         "target": None if schema.target is None else schema.attributes[schema.target].name,
         "class_thresholds": schema.class_thresholds,
         "costs": costs_record(None if isinstance(members[0], Ruleset) else costs),
-        "epoch": datetime.date.fromordinal(schema.epoch_day - DAYS_BEFORE_ORDINALS).isoformat(),
+        "epoch": schema.epoch.isoformat(),
         "attributes": [
             _attribute(attribute, schema)
             | {"needed": number in needed, "not_applicable": schema.knows_not_applicable(number)}

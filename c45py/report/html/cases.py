@@ -45,12 +45,16 @@ def case_columns(experiment: Experiment, workers: Workers) -> Record:
 
 
 def _column(views: list[View], number: int, schema: Schema) -> Record:
-    """Numbers, or codes. `words` pairs them with their spellings, unless they are plain numbers."""
+    """Numbers, or codes. `words` pairs them with their spellings, unless they are plain numbers.
+
+    Timestamps seldom repeat, so the page spells them itself, as minutes from the `epoch`.
+    """
     attribute = schema.attributes[number]
     words: list[tuple[float, str]] = []
+    has_epoch = attribute.kind is Kind.TIMESTAMP and not attribute.formula
     if attribute.is_numeric:
         values: Array = np.concatenate([v.dataset.columns[number].numbers(v.rows) for v in views])
-        if attribute.kind is not Kind.CONTINUOUS:
+        if attribute.kind is not Kind.CONTINUOUS and not has_epoch:
             met = np.unique(values[np.isfinite(values)]).tolist()
             words = [(value, spell_value(schema, number, value)) for value in met]
     else:
@@ -62,6 +66,7 @@ def _column(views: list[View], number: int, schema: Schema) -> Record:
         "isNumeric": attribute.is_numeric,
         "values": packed(values),
         "words": words,
+        "epoch": schema.epoch.isoformat() if has_epoch else None,
     }
 
 

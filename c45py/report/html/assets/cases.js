@@ -14,7 +14,14 @@ function codeOf(column, index) {
 function spelt(column, index) {
   column.spellings ??= new Map(column.words);
   const value = column.values[index];
-  return ["?", "N/A"][codeOf(column, index)] ?? column.spellings.get(value) ?? String(value);
+  return ["?", "N/A"][codeOf(column, index)] ?? column.spellings.get(value) ?? speltNumber(column, value);
+}
+
+function speltNumber({ epoch }, value) {
+  if (!epoch) return String(value);
+  const latest = Date.UTC(9999, 11, 31, 23, 59); // whose last seconds round up to a year of five digits
+  const moment = new Date(Math.min(Date.parse(epoch) + 60000 * Math.round(value), latest));
+  return moment.toISOString().slice(0, -5).replaceAll("-", "/").replace("T", " ");
 }
 
 /** How much of a case takes a step; see Membership in memberships.py. */
