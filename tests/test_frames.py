@@ -12,6 +12,7 @@ from conftest import rows
 from support.frames import mixed_frame
 
 from c45py import C50Classifier, CFSSelector, load
+from c45py.estimators.frames import frame_of
 
 
 def as_polars(X):
@@ -277,3 +278,11 @@ def test_numbered_columns_in_another_order_are_refused():
 def test_new_cases_need_no_weights_for_a_selector():
     X = pd.DataFrame({"x": np.arange(40.0), "case weight": np.linspace(1, 2, 40)})
     assert CFSSelector().fit(X, X.x < 20).transform(X[["x"]]).columns.tolist() == ["x"]
+
+
+@pytest.mark.parametrize("last", [None, float("nan"), "0.1255", "NaN", "1E+3", "1" * 39])
+def test_a_late_decimal_keeps_its_value(last):
+    cells = [decimal.Decimal("0.12")] * 500
+    cells.append(decimal.Decimal(last) if isinstance(last, str) else last)
+    found = frame_of(pd.DataFrame({"x": cells})).column(0).array
+    assert found.to_pylist() == [cell if cell == cell else None for cell in cells]

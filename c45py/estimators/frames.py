@@ -1,7 +1,10 @@
 """Arrays and pandas, polars and Arrow tables, as Arrow's columns."""
 
+import contextlib
 import sys
 from collections.abc import Sequence
+from decimal import Decimal
+from types import NoneType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +17,7 @@ from c45py.errors import quoted
 from c45py.io.tables.arrow import has_text
 
 MARKERS = ("?", "N/A")  # these may stand among numbers or dates
+DECIMALS_SAMPLED = 200
 SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
 
@@ -184,8 +188,20 @@ def _whole(array: Any) -> Any:
     return array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
 
 
+def _decimals(column: Array) -> Any | None:
+    """By their text, which Arrow reads many times faster than it finds their type."""
+    first = pa.array(column[:DECIMALS_SAMPLED], from_pandas=True)
+    if pa.types.is_decimal128(first.type) and set(map(type, column)) <= {Decimal, NoneType}:
+        texts = pa.array([None if cell is None else str(cell) for cell in column])
+        with contextlib.suppress(pa.ArrowInvalid):  # such as one with more decimals
+            return texts.cast(pa.decimal128(38, first.type.scale))
+    return None
+
+
 def _cells_of(column: Array) -> Cells:
     try:
+        if column.dtype == object and (decimals := _decimals(column)) is not None:
+            return Cells(decimals)
         return Cells(pa.array(column, from_pandas=True))
     except pa.ArrowInvalid, pa.ArrowTypeError:
         is_marker = np.array([isinstance(cell, str) and cell in MARKERS for cell in column])
