@@ -58,7 +58,7 @@ class Decoder:
 
     def _refuse_utf8(self, piece: bytes, first_line: int) -> None:
         """Accented text in a code page is hardly ever valid UTF-8 by chance."""
-        if self.encoding != WESTERN or not re.search(rb"[\xc2-\xf4][\x80-\xbf]", piece):
+        if self.encoding != WESTERN or piece.decode(errors="ignore").isascii():
             return
         lines: dict[bool, int] = {}
         for number, line in enumerate(piece.splitlines(), first_line):

@@ -75,7 +75,7 @@ def folded(token: str) -> str:
 
 def bare(word: str) -> str:
     """Without a last period, or the .0 that programs add to whole numbers."""
-    return re.sub(r"(?<=\d)\.0+$|\.$", "", word)
+    return re.sub(r"(?<=\d)\.0+$|\.$", "", word) if "." in word else word
 
 
 def plainest(word: str) -> str:

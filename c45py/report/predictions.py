@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from json.encoder import encode_basestring_ascii as json_string
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +70,7 @@ class JsonLinesFormat(CsvFormat):
         return ""
 
     def columns(self, scored: Scored, words: Words) -> Iterator[Cells]:
-        yield _case('{"case": ', scored, json.dumps)
+        yield _case('{"case": ', scored, json_string)
         yield self.classes(', "given": ', scored.given, json.dumps)
         yield self.classes(', "predicted": ', scored.labels, json.dumps)
         yield _confidence(', "confidence": ', scored)
@@ -78,10 +79,13 @@ class JsonLinesFormat(CsvFormat):
             start = ", " if place else ', "probabilities": {'
             yield Cells(f"{start}{json.dumps(name)}: ", None, scored.millionths[:, place], 6)
             close = "}"
-        kept = (dict(zip(self.contents.kept, row, strict=True)) for row in scored.kept)
+        kept = dict(zip(self.contents.kept, scored.kept.T, strict=True))
+        for place, (name, texts) in enumerate(kept.items()):
+            start = ", " if place else f'{close}, "columns": {{'
+            yield Cells(f"{start}{json.dumps(name)}: ", map(json_string, texts))
+            close = "}"
         reasons = ([*filter(None, row)] for row in zip(*words.reasons, strict=True))
         for key, is_wanted, values in (
-            ("columns", self.contents.kept, kept),
             ("reasons", words.reasons, reasons),
             ("explanation", words.explanations, words.explanations or ()),
         ):

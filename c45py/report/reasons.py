@@ -76,7 +76,10 @@ class Reasons:
             amounts, lows, highs = totals[:, cases, places]
             values: Array = meanings[places, cases]
             values[np.isfinite(values) & (np.isfinite(lows) | np.isfinite(highs))] = np.inf
-            parts = places, values, lows, highs, np.sign(amounts), targets
+            values[amounts == 0] = 0  # which give no words, and so need not differ
+            # A NaN is found in a cache only if it is the same object.
+            shared = np.where(np.isnan(values), np.array(math.nan, object), values)
+            parts = places, shared, lows, highs, np.sign(amounts), targets
             reasons.append(list(map(self._words, *(part.tolist() for part in parts), strict=True)))
         return reasons + [[""] * len(targets)] * (count - len(reasons))
 

@@ -147,6 +147,7 @@ def case_lines(list columns, Py_ssize_t n_rows):
                 room += (NUMERAL_ROOM + 1) * n_rows
             else:
                 for row in range(n_rows):
+                    texts.fetch_ahead(row)
                     room += 2 * (texts.at(row).end - texts.at(row).at) + 2
         out = start = <char*>allocate(room)
         with nogil:

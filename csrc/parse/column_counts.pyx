@@ -76,6 +76,7 @@ cdef class ColumnCounts:
         with nogil:
             for row in range(lines.shape[0]):
                 if has_texts:
+                    texts.fetch_ahead(row)
                     cell = texts.at(row)
                 if is_typed and not isnan(values[row]):
                     place = self.add_typed(values[row], typed_form, cell, lines[row])

@@ -17,7 +17,7 @@ from .numerals cimport (
     read_numeral,
     read_short,
 )
-from .vocabulary cimport Vocabulary, Words, find_slot
+from .vocabulary cimport Vocabulary, Word, Words, close_words, find_slot, intern, open_words
 
 
 cdef enum:
@@ -62,6 +62,27 @@ cdef class Texts:
         content, edges, firsts, shift = self.owners
         return Texts(content, edges, np.asarray(firsts)[rows], shift)
 
+    def distinct(self):
+        """The different texts in order of arrival, and each row's place among them."""
+        cdef int32_t[::1] places = np.empty(self.count, np.int32)
+        cdef Words met
+        cdef Word each
+        cdef Word* word
+        cdef Span cell
+        cdef Py_ssize_t row
+        open_words(&met)
+        try:
+            with nogil:
+                for row in range(self.count):
+                    self.fetch_ahead(row)
+                    cell = self.at(row)
+                    word = intern(&met, 0, cell.at, cell.end - cell.at)
+                    places[row] = word - met.words
+            texts = [decoded(each.text, each.length) for each in met.words[:met.count]]
+        finally:
+            close_words(&met)
+        return texts, places.base
+
     def read(self, NumeralFormat numerals, Vocabulary vocabulary, int field):
         """Each cell's meaning, as a numeral or a known word; and the rows that have neither."""
         meanings, is_misfit = read_together([(self, numerals, field)], vocabulary, self.count)
@@ -78,6 +99,7 @@ cdef inline void read_cells(
     cdef int32_t word
     cdef Span cell
     for row in range(start, stop):
+        (<Texts>request.texts).fetch_ahead(row)
         cell = (<Texts>request.texts).at(row)
         if takes_plain and read_short(cell, format.decimal_mark, &plain):
             request.meanings[row] = decimal_value(plain)

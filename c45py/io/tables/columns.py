@@ -85,20 +85,21 @@ class ColumnReader:
                 " in that unit"
             )
 
-    def _interpret(self, block: RowBlock, column: int, rows: Array) -> tuple[list[float], int]:
-        field, cells = self.fields[column], list(block.texts(column).take(rows))
-        found, n_forgiven = {}, 0
-        for cell, count in Counter(cells).items():
-            meaning = field.meaning(cell[:LONGEST_TOKEN])
-            if meaning is None and not self.forgives(field, cell):
-                place = self.table.place(block.lines[rows[cells.index(cell)]])
+    def _interpret(self, block: RowBlock, column: int, rows: Array) -> tuple[Doubles, int]:
+        field, (cells, places) = self.fields[column], block.texts(column).take(rows).distinct()
+        found, is_forgiven = np.full(len(cells), field.unknown, float), np.zeros(len(cells), bool)
+        for place, cell in enumerate(cells):
+            if (meaning := field.meaning(cell[:LONGEST_TOKEN])) is not None:
+                found[place] = meaning
+            elif self.forgives(field, cell):
+                is_forgiven[place] = True
+            else:
+                line = block.lines[rows[np.argmax(places == place)]]
                 raise InputError(
-                    f"{place}: attribute {quoted(field.attribute.name)}: {quoted(cell)}"
-                    f" {field.complaint(cell)}{self.advice(field, cell)}"
+                    f"{self.table.place(line)}: attribute {quoted(field.attribute.name)}:"
+                    f" {quoted(cell)} {field.complaint(cell)}{self.advice(field, cell)}"
                 )
-            found[cell] = field.unknown if meaning is None else meaning
-            n_forgiven += count * (meaning is None)
-        return [found[cell] for cell in cells], n_forgiven
+        return found[places], int(np.count_nonzero(is_forgiven[places]))
 
 
 def _converted(typed: Typed, field: Field) -> Doubles:
