@@ -280,9 +280,12 @@ def test_new_cases_need_no_weights_for_a_selector():
     assert CFSSelector().fit(X, X.x < 20).transform(X[["x"]]).columns.tolist() == ["x"]
 
 
-@pytest.mark.parametrize("last", [None, float("nan"), "0.1255", "NaN", "1E+3", "1" * 39])
-def test_a_late_decimal_keeps_its_value(last):
-    cells = [decimal.Decimal("0.12")] * 500
+@pytest.mark.parametrize("usual", ["5", "0.12", "1." + "0" * 30])
+@pytest.mark.parametrize(
+    "last", [None, float("nan"), "0.1255", "NaN", "300000000", "4E+38", "1E-42", "1" * 39]
+)
+def test_a_late_decimal_keeps_its_value(usual, last):
+    cells = [decimal.Decimal(usual)] * 500
     cells.append(decimal.Decimal(last) if isinstance(last, str) else last)
     found = frame_of(pd.DataFrame({"x": cells})).column(0).array
     assert found.to_pylist() == [cell if cell == cell else None for cell in cells]

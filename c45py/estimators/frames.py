@@ -3,8 +3,6 @@
 import contextlib
 import sys
 from collections.abc import Sequence
-from decimal import Decimal
-from types import NoneType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -189,12 +187,11 @@ def _whole(array: Any) -> Any:
 
 
 def _decimals(column: Array) -> Any | None:
-    """By their text, which Arrow reads many times faster than it finds their type."""
+    """Finding their type takes Arrow far longer than reading them, so the first few show it."""
     first = pa.array(column[:DECIMALS_SAMPLED], from_pandas=True)
-    if pa.types.is_decimal128(first.type) and set(map(type, column)) <= {Decimal, NoneType}:
-        texts = pa.array([None if cell is None else str(cell) for cell in column])
-        with contextlib.suppress(pa.ArrowInvalid):  # such as one with more decimals
-            return texts.cast(pa.decimal128(38, first.type.scale))
+    if pa.types.is_decimal128(first.type):
+        with contextlib.suppress(pa.ArrowException, TypeError):  # a later one does not fit
+            return pa.array(column, pa.decimal128(38, first.type.scale), from_pandas=True)
     return None
 
 
