@@ -131,6 +131,10 @@ def test_a_model_that_gives_only_its_day_goes_by_the_time_of_its_file(c45py, sam
     body = Path("golf.tree").read_text().splitlines(keepends=True)[1:-1]
     Path("golf.tree").write_text(f'id="See5/C5.0 2.07 {datetime.date.today()}"\n' + "".join(body))
     assert "using golf.tree, which was modified after" in c45py("predict -f golf golf.data").err
+    Path("golf.tree").write_text('id="See5/C5.0 2.07 2019-01-01"\n' + "".join(body))
+    c45py("-f golf --learner naive-bayes")
+    os.utime("golf.bayes.json", (0, 0))
+    assert "golf.bayes.json, which was built after" in c45py("predict -f golf golf.data").err
 
 
 def test_a_model_older_than_the_data_is_not_used_without_a_word(c45py):
