@@ -113,6 +113,14 @@ def test_columns_of_the_databases_own_types(database, kind, types, low, high):
         assert classes_by_sql(database, Table(["x"], [each], [[low], [high]])) == ["a", "b"], each
 
 
+def test_categories_may_be_of_a_type_that_is_no_number(database):
+    if database.dialect in ("sqlite", "spark"):
+        pytest.skip("it has no such type")
+    low, high = (f"00000000-0000-4000-8000-00000000000{n}" for n in "ab")
+    train(f"a, b.\nx: {low}, {high}.\n", [f"{low},a", f"{high},b"] * 4)
+    assert classes_by_sql(database, Table(["x"], ["UUID"], [[low], [high]])) == ["a", "b"]
+
+
 def test_a_moment_is_the_same_in_any_sessions_zone(database):
     train("a, b.\nx: timestamp.\n", ["2024-02-01 12:00:00,a", "2024-02-01 12:01:00,b"] * 4)
     moments = ["2024-02-01 21:00:00+09:00", "2024-02-01 07:01:00-05:00"]

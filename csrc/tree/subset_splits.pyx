@@ -166,7 +166,8 @@ cdef void consider(
 cdef inline bint may_pay(const Merging* merging, double gain, int most) noexcept nogil:
     """Whether this gain could cover the penalty of a partition into at most so many groups.
 
-    Mergers only lose gain. There are at least k^(n-k) partitions into k, which is least at an end.
+    Mergers only lose gain. There are at least k^(n-k) partitions into k groups, and that is
+    smallest at k = 2 or k = `most`.
     """
     cdef double bits = min(merging.n_groups - 2, (merging.n_groups - most) * quick_lg(most))
     return (gain + TOLERANCE) * merging.stats.weight >= bits

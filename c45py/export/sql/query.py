@@ -37,7 +37,7 @@ class Request(NamedTuple):
 def sql_query(model: Model, kind: Exporter, request: Request, warn: Callable[[str], None]) -> str:
     schema, dialect, (columns, formulas) = model.schema, request.dialect, needed_attributes(model)
     table = ".".join(map(dialect.identifier, request.table))
-    given = {given_column(number): _column(schema, number, dialect) for number in columns}
+    given = _given(schema, columns, dialect)
     query = Pipeline(dialect, dialect.opening(table, given), given)
     read_values(query, schema, columns, request.strict)
     for number in formulas:
@@ -64,8 +64,16 @@ def sql_query(model: Model, kind: Exporter, request: Request, warn: Callable[[st
     return text
 
 
-def _column(schema: Schema, number: int, dialect: Dialect) -> str:
-    return f"{ROW}.{dialect.identifier(heading(schema.attributes[number]))}"
+def _given(schema: Schema, columns: list[int], dialect: Dialect) -> dict[str, str]:
+    """What is taken from each row of the table, by its alias."""
+    given = {}
+    for number in columns:
+        attribute = schema.attributes[number]
+        given[given_column(number)] = column = f"{ROW}.{dialect.identifier(heading(attribute))}"
+        has_numbers = attribute.kind is Kind.CONTINUOUS or any(map(str.isdecimal, attribute.values))
+        if has_numbers and (key := dialect.number_key(column)):
+            given[f"k{number}"] = key
+    return given
 
 
 def _add_results(

@@ -10,6 +10,7 @@ from c45py.io.importing.column import Decision, ImportedColumn
 from c45py.io.importing.profile import Entry
 
 LONGEST_VALUE = 999  # bytes; C5.0 reads no more
+# NO by itself may be Norway.
 TRUTH_WORDS = ({"TRUE", "FALSE"}, {"TRUE"}, {"FALSE"}, {"YES", "NO"}, {"YES"})
 SHORT_WORDS = ("no", "on", "off", "ok")
 
@@ -38,7 +39,7 @@ def _merged(entries: Iterable[Entry], is_exact: bool) -> tuple[dict[str, str], l
 
 
 def share_of_codes(entries: Sequence[Entry]) -> float:
-    """Among such values, NA is Namibia or North America."""
+    """Among such values, NA is Namibia or North America. Truth values are no codes."""
     if {entry.text for entry in entries} in TRUTH_WORDS:
         return 0
     n_codes = sum(entry.n_cells for entry in entries if re.fullmatch("[A-Z]{2,5}", entry.text))

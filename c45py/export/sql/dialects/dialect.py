@@ -97,6 +97,10 @@ class Dialect(ABC):
         """The column as a double, or NULL unless its text is a plain numeral."""
         return f"CASE WHEN {self.is_numeral(text)} THEN {self.double(text)} END"
 
+    def number_key(self, given: str) -> str:
+        """What tells a column's numbers apart, if `opening` would otherwise take some for one."""
+        return ""
+
     def is_numeral(self, text: str) -> str:
         return f"{self.length(text)} <= {LONGEST_NUMERAL} AND {self.matches(text, NUMERAL)}"
 

@@ -103,15 +103,13 @@ class MySQL(HashedRows):
         )
 
     def serialized(self, given: Mapping[str, str]) -> str:
-        return self.joined(*map(self._in_full, given.values()))
+        return self.joined(*(f"quote({self.text(column)})" for column in given.values()))
 
-    def _in_full(self, given: str) -> str:
+    def number_key(self, given: str) -> str:
         """Two FLOATs may have one text."""
-        text = self.text(given)
         return (
-            f"quote(CASE WHEN {self.is_text(given)} THEN {text}"
-            f" WHEN {self.is_numeral(text)} THEN {self.joined(text, "' '", self.double(given))}"
-            f" ELSE {text} END)"
+            f"CASE WHEN {self.is_text(given)} THEN NULL"
+            f" WHEN {self.is_numeral(self.text(given))} THEN {self.double(given)} END"
         )
 
 
