@@ -4,7 +4,6 @@ from c45py.data.schema import Attribute, Schema
 from c45py.export.exporter import Exporter, calibration_settings
 from c45py.models.ensemble import members_of
 from c45py.models.model import Model
-from c45py.models.ruleset import Ruleset
 from c45py.report.classifier_records import costs_record, formula_record
 from c45py.report.json_document import dump
 from c45py.report.presenter import Record
@@ -18,7 +17,7 @@ def model_json(model: Model, kind: Exporter) -> str:
         "default_class": schema.classes[classifier.default_class],
         "target": None if schema.target is None else schema.attributes[schema.target].name,
         "class_thresholds": schema.class_thresholds,
-        "costs": costs_record(None if isinstance(members[0], Ruleset) else costs),
+        "costs": costs_record(None if classifier.kind == "rules" else costs),
         "epoch": schema.epoch.isoformat(),
         "attributes": [
             _attribute(attribute, schema)
