@@ -10,6 +10,7 @@ import numpy as np
 
 from c45py._kernels.format.scored_rows import Cells, join_rows
 from c45py.arrays import Array
+from c45py.models.calibration import DECIMALS
 from c45py.report.plain_tables import csv_cell
 from c45py.report.scored import MILLION, Scored
 
@@ -52,7 +53,7 @@ class CsvFormat:
         yield self.classes(",", scored.given, lambda name: csv_cell(name or "?"))
         yield self.classes(",", scored.labels, lambda name: csv_cell(name or ""))
         yield _confidence(",", scored)
-        yield from (Cells(",", None, column, 6) for column in scored.millionths.T)
+        yield from (Cells(",", None, column, DECIMALS) for column in scored.millionths.T)
         yield from (Cells(",", map(csv_cell, texts)) for texts in scored.kept.T)
         for texts in (*words.reasons, *filter(None, [words.explanations])):
             yield Cells(",", map(cache(csv_cell), texts))  # most of them repeat
@@ -77,7 +78,7 @@ class JsonLinesFormat(CsvFormat):
         close = ""
         for place, name in enumerate(self.contents.shown):
             start = ", " if place else ', "probabilities": {'
-            yield Cells(f"{start}{json.dumps(name)}: ", None, scored.millionths[:, place], 6)
+            yield Cells(f"{start}{json.dumps(name)}: ", None, scored.millionths[:, place], DECIMALS)
             close = "}"
         kept = dict(zip(self.contents.kept, scored.kept.T, strict=True))
         for place, (name, texts) in enumerate(kept.items()):

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from c45py.export.sql.dialects.dialect import Columns, as_arrays
 from c45py.export.sql.dialects.row_ids import HashedRows
+from c45py.export.sql.rounding import SINGLE_DIGITS
 from c45py.export.sql.syntax import Step
 
 LONGEST_NAME = 64
@@ -66,7 +67,8 @@ class MySQL(HashedRows):
     def number(self, given: str, text: str) -> str:
         """A FLOAT's text has only six digits, so it takes as many more as give it back."""
         stored, parsed = self.double(given), self.double(text)
-        longer = [f"round({stored}, {n - 1} - floor(log10(abs({stored}))))" for n in (7, 8, 9)]
+        magnitude = f"floor(log10(abs({stored})))"
+        longer = [f"round({stored}, {digits - 1} - {magnitude})" for digits in SINGLE_DIGITS[1:]]
         choices = "".join(
             f"\n        WHEN {self.single(each)} = {stored} THEN {each}"
             for each in (parsed, *longer[:-1])
